@@ -1,0 +1,6 @@
+"""Real data sets and seeded generators."""
+
+from prml_core.datasets.real import motorcycle, nile, old_faithful, opticks, ripley
+from prml_core.datasets.synthetic import noisy_sinc, sinc
+
+__all__ = ["motorcycle", "nile", "noisy_sinc", "old_faithful", "opticks", "ripley", "sinc"]
