@@ -1,0 +1,32 @@
+PYTHON ?= python3
+NOTEBOOKS ?= $(wildcard book/*.ipynb book/*/*.ipynb)
+BIN := .venv/bin
+ENVIRONMENT := .venv/.installed
+
+.PHONY: book test lab outputs lint
+
+# Run every notebook and build the site in _build/html. Any warning fails.
+book: $(ENVIRONMENT)
+	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
+
+# Run the tests, then run every notebook and compare its outputs with the stored ones.
+test: $(ENVIRONMENT)
+	$(BIN)/pytest --nbval --nbval-current-env tests $(NOTEBOOKS)
+
+lab: $(ENVIRONMENT)
+	$(BIN)/jupyter lab --notebook-dir=. book/welcome.ipynb
+
+# Refresh the stored outputs. For one notebook: make outputs NOTEBOOKS=book/hmm/em.ipynb
+outputs: $(ENVIRONMENT)
+	$(BIN)/python -m prml_core.site.outputs $(NOTEBOOKS)
+
+lint: $(ENVIRONMENT)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(ENVIRONMENT): requirements.txt
+	test -d .venv || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --requirement requirements.txt
+	touch $@

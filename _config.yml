@@ -1,0 +1,52 @@
+title: PRML, step by step
+author: the prml-core contributors
+copyright: "2027"
+only_build_toc_files: true
+exclude_patterns: [".*", "build", "prml_core*", "tests"]
+
+execute:
+  # A cache would serve stale outputs after an edit to the library.
+  execute_notebooks: force
+  timeout: 300
+  stderr_output: warn
+
+latex:
+  use_jupyterbook_latex: false
+
+sphinx:
+  config:
+    # Jupyter Book's own list, less what the book does not use. Thebe, for one, throws on every page.
+    extensions:
+      - jupyter_book
+      - myst_nb
+      - sphinx_book_theme
+      - sphinx_comments
+      - sphinx_copybutton
+      - sphinx_external_toc
+      - prml_core.site.extension
+    include_patterns: ["book/**"]
+    language: en_GB
+    myst_heading_anchors: 3
+
+    html_static_path: [book/_static]
+    html_css_files: [book.css, derivation.css]
+    html_favicon: book/_static/favicon.svg
+    html_show_copyright: false
+    html_context: {default_mode: auto}
+    html_theme_options:
+      home_page_in_toc: true
+      search_bar_text: Search the book
+      # With the default, the menu does not open on a phone.
+      navbar_persistent: []
+      footer_content_items: []
+
+    nb_code_prompt_show: source
+    nb_code_prompt_hide: hide source
+    nb_merge_streams: true
+    # The default fetches the widget manager from a CDN.
+    nb_ipywidgets_js: {}
+
+    mathjax_path: mathjax/tex-chtml-full.js
+    mathjax3_config:
+      loader: {load: [ui/lazy]}
+      options: {lazyMargin: 800px}

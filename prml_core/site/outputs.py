@@ -1,0 +1,49 @@
+"""Refresh the outputs that notebooks store for nbval: `python -m prml_core.site.outputs NOTEBOOK...`.
+
+Only text is stored. HTML, images and widgets are remade whenever a notebook runs, and nbval does not compare them.
+"""
+
+import argparse
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+UNSTORED = ("text/html", "image/svg+xml", "image/png", "image/jpeg", "application/vnd.jupyter.widget-view+json")
+# Nothing here names a version or a machine, so a refresh changes a notebook only where its results changed.
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def strip(notebook: NotebookNode) -> None:
+    """Remove from an executed notebook all that is not stored."""
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for cell in notebook.cells:
+        cell.metadata.pop("execution", None)
+        for output in cell.get("outputs", []):
+            if "data" in output:
+                output.data = {mime: value for mime, value in output.data.items() if mime not in UNSTORED}
+                output.metadata = {}
+
+
+def refresh(path: Path) -> None:
+    """Run a notebook in its own folder and store its outputs. If a cell raises, the file is left as it was."""
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(notebook, kernel_name="python3", coalesce_streams=True).execute(cwd=path.parent)
+    strip(notebook)
+    nbformat.write(notebook, path)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Run notebooks and store their text outputs.")
+    parser.add_argument("notebooks", nargs="+", type=Path)
+    for path in parser.parse_args().notebooks:
+        print(path, flush=True)
+        refresh(path)
+
+
+if __name__ == "__main__":
+    main()
