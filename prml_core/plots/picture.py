@@ -1,0 +1,85 @@
+"""Panels, and the pictures that they make on a page."""
+
+import html
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.figure import Figure
+
+from prml_core.plots.style import STYLE
+from prml_core.plots.svg import UNITS, Renderer
+
+WIDTH = 360
+"""The width of a panel in points, which is about that of a phone or of half a page."""
+
+CSS = Path(__file__).with_name("picture.css").read_text(encoding="utf-8")
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One set of axes: what it shows, in words, and how to draw it."""
+
+    alt: str
+    draw: Callable[[Axes], object]
+    height: float = 280
+
+
+class Canvas(FigureCanvasBase):
+    """A figure of one panel's size, and its renderer."""
+
+    def __init__(self, height: float) -> None:
+        super().__init__(Figure((WIDTH / 72, height / 72), dpi=72))
+        self.renderer = Renderer(WIDTH, height)
+
+    def get_renderer(self) -> Renderer:
+        return self.renderer
+
+
+def add_key(ax: Axes) -> None:
+    """Name the labelled artists beneath the axes, in one row if they fit and otherwise in two columns."""
+    handles, labels = ax.get_legend_handles_labels()
+    if labels and ax.get_legend() is None:
+        fits = sum(len(label) + 5 for label in labels) <= 60
+        ax.figure.legend(handles, labels, loc="outside lower center", ncols=len(labels) if fits else 2)
+
+
+def svg(panel: Panel, elements: str) -> str:
+    """Return a panel's elements as an image in a page."""
+    box = f"0 0 {UNITS * WIDTH} {UNITS * panel.height:.0f}"
+    return f'<svg role="img" aria-label="{html.escape(panel.alt)}" viewBox="{box}">{elements}</svg>'
+
+
+def abreast(images: list[str]) -> str:
+    """Return the panels' images, laid out."""
+    return f'<div class="prml-panels mathjax_ignore">{"".join(images)}</div>'
+
+
+@rc_context(STYLE)
+def still(panel: Panel) -> str:
+    """Return a panel as an image, with margins that fit its labels."""
+    canvas = Canvas(panel.height)
+    canvas.figure.set_layout_engine("constrained")
+    ax = canvas.figure.add_subplot()
+    panel.draw(ax)
+    add_key(ax)
+    return svg(panel, canvas.renderer.render([canvas.figure]))
+
+
+class Picture:
+    """Panels and a caption, which a notebook displays."""
+
+    def __init__(self, *panels: Panel, caption: str = "") -> None:
+        self.panels, self.caption = panels, caption
+        # Drawing now lets an error stop the cell. IPython would only print one that came while displaying.
+        self._images = [still(panel) for panel in panels]
+
+    def __repr__(self) -> str:
+        return "\n".join(f"[{panel.alt}]" for panel in self.panels)
+
+    def _repr_html_(self) -> str:
+        caption = f"<figcaption>{html.escape(self.caption)}</figcaption>" if self.caption else ""
+        return f'<figure class="prml-picture"><style>{CSS}</style>{abreast(self._images)}{caption}</figure>'
