@@ -1,20 +1,109 @@
 """Array types, and the checks that turn what a user passes into them."""
 
+import math
+from numbers import Integral
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+Seed = int | np.random.Generator | None
+
+MAX_BYTES = 4 * 2**30
 
 
-def frozen(values: ArrayLike) -> Floats:
-    """Return a read-only copy."""
-    array = np.array(values, dtype=float, order="C")
-    array.flags.writeable = False
-    return array
+def floats(values: ArrayLike, name: str) -> Floats:
+    """Return the values in double precision, with NaN for masked entries and for pandas' NA."""
+    try:
+        if hasattr(values, "isna") and hasattr(values, "astype"):
+            values = values.astype(float)
+        array = np.asanyarray(values)
+        if array.dtype.kind in "cmM":
+            raise TypeError(f"it holds {array.dtype}")
+        return np.asarray(np.ma.filled(array.astype(float, copy=False), np.nan), order="C")
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
 
 
-def observations(X: ArrayLike) -> Floats:
-    """Return the data with shape (N, D)."""
-    array = np.asarray(X, dtype=float)
+def read_only(array: Floats) -> Floats:
+    """Return a view that cannot be written to."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def parameter(values: ArrayLike, name: str) -> Floats:
+    """Return a finite, read-only copy."""
+    array = floats(values, name)
+    require(np.isfinite(array), array, f"{name} must be finite")
+    return read_only(array.copy())
+
+
+def matrix(array: Floats, name: str) -> Floats:
+    """Return a matrix as it is, and a vector as one column."""
+    if array.ndim not in (1, 2) or array.size == 0:
+        raise ValueError(f"{name} must be a vector or a matrix that is not empty, but has shape {array.shape}")
     return array.reshape(len(array), -1)
+
+
+def distributions(values: ArrayLike, name: str, ndim: int) -> Floats:
+    """Return probabilities that sum to 1 along the last axis, mending the rounding of single precision."""
+    p = parameter(values, name)
+    if p.ndim != ndim or p.size == 0:
+        raise ValueError(f"{name} must be a {'vector' if ndim == 1 else 'matrix'}, but has shape {p.shape}")
+    require(p >= 0, p, f"{name} must not be negative")
+    totals = p.sum(axis=-1, keepdims=True)
+    errors = abs(totals - 1)
+    if errors.max() > 1e-6:
+        culprit = name if ndim == 1 else f"row {errors.argmax()} of {name}"
+        raise ValueError(f"{culprit} must sum to 1, but sums to {totals.flat[errors.argmax()]:.9g}")
+    return p if errors.max() < 1e-12 else read_only(p / totals)
+
+
+def observations(X: ArrayLike, columns: int | None = None) -> Floats:
+    """Return the data with shape (N, D). NaN marks a missing value."""
+    X = matrix(floats(X, "X"), "X")
+    if columns not in (None, X.shape[1]):
+        raise ValueError(f"X has {X.shape[1]} column(s), but the emissions have {columns}")
+    require(~np.isinf(X), X, "X must be finite, or NaN where a value is missing")
+    return read_only(X)
+
+
+def require(valid: NDArray[np.bool_], values: np.ndarray, rule: str) -> None:
+    """Raise a ValueError that states the rule and the first value to break it."""
+    if not valid.all():
+        raise ValueError(f"{rule}, but found {values[~valid][0]:.12g}")
+
+
+def require_count(value: int, name: str, least: int = 1) -> None:
+    """Raise a ValueError unless the value is an integer of at least `least`."""
+    if not isinstance(value, Integral) or value < least:
+        raise ValueError(f"{name} must be an integer of at least {least}, not {value!r}")
+
+
+def require_room(name: str, *shape: int) -> None:
+    """Raise a ValueError if an array of this shape would pass the memory limit."""
+    size = 8 * math.prod(map(int, shape))
+    if size > MAX_BYTES:
+        raise ValueError(
+            f"{name} of shape {shape} would take {size / 2**30:.1f} GiB of memory; "
+            f"the limit is {MAX_BYTES / 2**30:g} GiB"
+        )
+
+
+def allocate(name: str, *shape: int) -> Floats:
+    """Return an uninitialised array, within the memory limit."""
+    require_room(name, *shape)
+    return np.empty(shape)
+
+
+def log(p: Floats) -> Floats:
+    """Return ln p, with ln 0 = −∞ and no warning."""
+    with np.errstate(divide="ignore"):
+        return np.log(p)
+
+
+def ratio(numerator: Floats, denominator: Floats, otherwise: Floats) -> Floats:
+    """Return numerator / denominator, or `otherwise` where the denominator is zero."""
+    return np.divide(numerator, denominator, out=otherwise.copy(), where=denominator > 0)

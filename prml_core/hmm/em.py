@@ -1,15 +1,20 @@
-"""Maximum likelihood by EM: the Baum-Welch algorithm. PRML section 13.2.1."""
+"""The EM algorithm for hidden Markov models, known as Baum-Welch. PRML section 13.2.1."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from prml_core.hmm.arrays import Floats, observations
+from prml_core.hmm.arrays import ratio, require_count
 from prml_core.hmm.model import HMM
 from prml_core.hmm.posterior import Posterior
+from prml_core.hmm.sequences import Data, Sequences, as_sequences
+
+MAX_ITER = 1000
+TOL = 1e-7
 
 
 class Step(NamedTuple):
@@ -17,46 +22,79 @@ class Step(NamedTuple):
 
     model: HMM
     log_likelihood: float
+    """ln p(X) under this model."""
     converged: bool
 
 
-class Fit(NamedTuple):
-    """The end of EM, and the log likelihood of every model on the way."""
-
-    model: HMM
-    log_likelihoods: Floats
-    converged: bool
-
-
-def q_function(model: HMM, X: ArrayLike, posterior: Posterior) -> float:
+def q_function(model: HMM, X: Data, posterior: Posterior) -> float:
     """Return Q(θ, θ_old), for θ = model and the posterior under θ_old, with 0 ln 0 = 0. PRML (13.17)."""
-    gamma, log_density = posterior.gamma, model.emission.log_density(X)
+    gamma, log_density = posterior.gamma, model.log_emissions(X)
     initial = xlogy(posterior.gamma_1, model.pi).sum()
     transitions = xlogy(posterior.xi_sum, model.A).sum()
     emissions = gamma[gamma > 0] @ log_density[gamma > 0]
     return float(initial + transitions + emissions)
 
 
-def m_step(model: HMM, X: ArrayLike, posterior: Posterior) -> HMM:
-    """Return the model that maximises Q. PRML (13.18), (13.19)."""
-    pi = posterior.gamma_1 / posterior.gamma_1.sum()
-    A = posterior.xi_sum / posterior.xi_sum.sum(axis=1, keepdims=True)
-    return HMM(pi, A, model.emission.reestimate(observations(X), posterior.gamma))
+def m_step(model: HMM, X: Data, posterior: Posterior, fixed: Collection[str] = ()) -> HMM:
+    """Return the model that maximises Q. A state that is never left keeps its row of A. PRML (13.18), (13.19)."""
+    gamma_1, xi_sum, data, fixed = posterior.gamma_1, posterior.xi_sum, as_sequences(X), fixed_names(model, fixed)
+    pi = gamma_1 / gamma_1.sum()
+    A = ratio(xi_sum, xi_sum.sum(axis=1, keepdims=True), otherwise=model.A)
+    emission = model.emission.updated(data.values, data.weights(posterior.gamma), fixed)
+    return HMM(model.pi if "pi" in fixed else pi, model.A if "A" in fixed else A, emission)
 
 
-def baum_welch_steps(model: HMM, X: ArrayLike, *, max_iter: int = 1000, tol: float | None = 1e-8) -> Iterator[Step]:
-    """Yield the start and then each update, until ln p(X) gains less than `tol` an observation."""
-    previous = -np.inf
-    for _ in range(max_iter + 1):
-        posterior = model.smooth(X)
-        converged = tol is not None and posterior.log_likelihood - previous < tol * len(posterior.gamma)
-        yield Step(model, posterior.log_likelihood, converged)
+def baum_welch_steps(
+    model: HMM,
+    X: Data,
+    lengths: ArrayLike | None = None,
+    *,
+    known_states: ArrayLike | None = None,
+    fixed: Collection[str] = (),
+    max_iter: int = MAX_ITER,
+    tol: float | None = TOL,
+) -> Iterator[Step]:
+    """Yield the start, and then the model after each of at most `max_iter` updates.
+
+    EM has converged when what ln p(X) has left to gain is below `tol` for each observation; None never stops early.
+    `fixed` names the parameters to hold: "pi", "A", "emission", or one of the emission's own, such as "means".
+    """
+    require_count(max_iter, "max_iter", least=0)
+    if tol is not None and not tol >= 0:
+        raise ValueError(f"tol must be None or at least 0, not {tol!r}")
+    return _steps(model, as_sequences(X, lengths, known_states), fixed_names(model, fixed), max_iter, tol)
+
+
+def _steps(model: HMM, data: Sequences, fixed: set[str], max_iter: int, tol: float | None) -> Iterator[Step]:
+    previous, gain, N = -np.inf, np.inf, max(data.n_observed, 1)
+    for iteration in range(max_iter + 1):
+        posterior = model.smooth(data)
+        gain, previous_gain, previous = posterior.log_likelihood - previous, gain, posterior.log_likelihood
+        fell = gain < -1e-6 * (N + abs(previous))
+        if fell:
+            message = f"ln p(X) fell by {-gain:.3g}: {type(model.emission).__name__}.reestimate does not maximise Q"
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
+        converged = tol is not None and not fell and _remaining_gain(gain, previous_gain) <= tol * N
+        step = Step(model, posterior.log_likelihood, converged)
+        if not converged and iteration < max_iter:
+            model = m_step(model, data, posterior, fixed)
+        del posterior  # γ is large, and a run may be kept waiting beside many others.
+        yield step
         if converged:
             return
-        model, previous = m_step(model, X, posterior), posterior.log_likelihood
 
 
-def baum_welch(model: HMM, X: ArrayLike, *, max_iter: int = 1000, tol: float | None = 1e-8) -> Fit:
-    """Run `baum_welch_steps` to the end."""
-    steps = list(baum_welch_steps(model, X, max_iter=max_iter, tol=tol))
-    return Fit(steps[-1].model, np.array([step.log_likelihood for step in steps]), steps[-1].converged)
+def _remaining_gain(gain: float, previous_gain: float) -> float:
+    """Sum the gains from this one on as a geometric series, so that a slow climb is not taken for the summit."""
+    if gain <= 0:
+        return 0.0
+    return gain / (1 - gain / previous_gain) if gain < previous_gain else np.inf
+
+
+def fixed_names(model: HMM, fixed: Collection[str]) -> set[str]:
+    """Return the names of the parameters to hold, with "emission" spelled out."""
+    names = {fixed} if isinstance(fixed, str) else set(fixed)
+    choices = ["pi", "A", "emission", *model.emission.parameters]
+    if unknown := names.difference(choices):
+        raise ValueError(f"fixed names {sorted(unknown)}, but the parameters are {choices}")
+    return names.union(model.emission.parameters) if "emission" in names else names

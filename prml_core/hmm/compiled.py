@@ -1,0 +1,49 @@
+"""How the loops are compiled, and two operations in a form that the compiler can vectorise.
+
+Kernels write into arrays that their caller allocates and return only numbers: they compile faster that way.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import float64, njit
+from numba.extending import intrinsic
+
+from prml_core.hmm.arrays import Floats
+
+# Sums may be reordered, but infinities and NaN keep their meaning: ln 0 is −∞ and NaN is a missing value.
+kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"})
+
+LN_2 = math.log(2)
+TAYLOR_SERIES = tuple(1 / math.factorial(power) for power in reversed(range(13)))
+
+
+@intrinsic
+def _maxnum(_: Any, a: Any, b: Any) -> Any:
+    def generate(_: Any, builder: ir.IRBuilder, __: Any, arguments: Any) -> ir.Value:
+        double = ir.DoubleType()
+        function = builder.module.declare_intrinsic("llvm.maxnum", [double], ir.FunctionType(double, [double] * 2))
+        return builder.call(function, arguments, fastmath=("nnan", "nsz"))
+
+    return float64(float64, float64), generate
+
+
+# max(a, b) where neither is NaN. A running maximum over the built-in `max` is not vectorised.
+larger = cast(Callable[[float, float], float], _maxnum)
+
+
+@kernel
+def exp_in_place(x: Floats) -> None:
+    """Replace each x ≤ 0 of a vector by exp(x) = 2^m exp(r), where x = m ln 2 + r. Below 1e-308 it gives 0."""
+    for i in range(len(x)):
+        clipped = larger(x[i], -1023 * LN_2)
+        m = np.rint(clipped / LN_2)
+        r = clipped - m * LN_2
+        exp_r = 0.0
+        for coefficient in TAYLOR_SERIES:
+            exp_r = exp_r * r + coefficient
+        two_to_m = np.int64((np.int32(m) + 1023) << 52).view(np.float64)  # m, written into a double's exponent
+        x[i] = two_to_m * exp_r

@@ -1,0 +1,89 @@
+"""What inference and EM need from a family of emission densities."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from typing import ClassVar, Self
+
+import numpy as np
+
+from prml_core.hmm.arrays import Floats, Integers, parameter
+from prml_core.hmm.emissions.moments import mean_and_variance
+
+# A state whose total γ is below this has no weight: dividing by it could overflow.
+NO_WEIGHT = 1e-150
+
+
+@dataclass(frozen=True, eq=False)
+class Emission(ABC):
+    """One density for each of K states.
+
+    A family is a frozen dataclass with a `log_density` and a `reestimate`. Its array fields are its parameters, and
+    their first axis runs over the states. Both methods treat the rows of X alike and separately, because a value
+    that repeats may be passed only once, with its total weight. Wholly missing rows are not passed at all.
+    """
+
+    start_blur: ClassVar[float] = 0.1
+    """The weight that `fit` spreads over all states in a start, since EM never recovers from a probability of 0."""
+
+    def __post_init__(self) -> None:
+        vars(self).update({name: parameter(value, name) for name, value in self.parameters.items()})
+
+    @abstractmethod
+    def log_density(self, X: Floats) -> Floats:
+        """Return ln p(x_n | φ_k) as a new array of shape (N, K), for X of shape (N, D)."""
+
+    @abstractmethod
+    def reestimate(self, X: Floats, gamma: Floats) -> "Emission":
+        """Return the member that maximises Σ_n Σ_k γ_nk ln p(x_n | φ_k). Every state has some weight."""
+
+    def sample(self, states: Integers, rng: np.random.Generator) -> np.ndarray:
+        """Return one observation for each of the states, shape (N, D)."""
+        raise NotImplementedError(f"{type(self).__name__} needs a sample(states, rng) method to draw data")
+
+    @property
+    def parameters(self) -> dict[str, Floats]:
+        """The array fields, by name."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if np.ndim(value)}
+
+    @property
+    def n_states(self) -> int:
+        """K."""
+        for value in self.parameters.values():
+            return len(value)
+        raise TypeError(f"{type(self).__name__} must be a frozen dataclass with an array field, one row a state")
+
+    def degrees_of_freedom(self) -> dict[str, int]:
+        """Return how many free numbers each parameter holds, for AIC and BIC."""
+        return {name: value.size for name, value in self.parameters.items()}
+
+    def updated(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "Emission":
+        """Return `reestimate`, except that the parameters named in `fixed`, and states with no weight, are kept."""
+        held = self.parameters.keys() & set(fixed)
+        visited = np.einsum("nk->k", gamma) > NO_WEIGHT
+        if held == self.parameters.keys() or not visited.any():
+            return self
+        if visited.all():
+            reestimate: Callable[..., Emission] = self.reestimate
+            return (partial(reestimate, fixed=held) if held else reestimate)(X, gamma)
+        visited_only = replace(self, **{name: value[visited] for name, value in self.parameters.items()})
+        merged = {name: value.copy() for name, value in self.parameters.items()}
+        for name, value in visited_only.updated(X, gamma.compress(visited, axis=1), held).parameters.items():
+            merged[name][visited] = value
+        return replace(self, **merged)
+
+    @classmethod
+    def blank(cls, X: Floats, n_states: int) -> Self:
+        """Return a member of the right shape for X, from which `fit` makes its starts."""
+        raise TypeError(f"pass fit any {cls.__name__} with {n_states} states, in place of the class")
+
+    def features(self, X: Floats, rng: np.random.Generator) -> Floats:
+        """Return the points that `fit` clusters, one a step: the standardised data, with 0 for a missing value."""
+        mean, variance = mean_and_variance(X)
+        return np.nan_to_num((X - mean) / np.sqrt(np.where(variance > 0, variance, 1)))
+
+    def widened(self, X: Floats) -> Self | None:
+        """Return a copy in which every density that has collapsed to a spike is widened, or None if none has."""
+        return None

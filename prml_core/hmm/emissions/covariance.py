@@ -1,0 +1,55 @@
+"""Operations on stacks of covariance matrices, shape (K, D, D), that do not depend on the units of the columns."""
+
+import numpy as np
+
+from prml_core.hmm.arrays import Floats
+
+# The least eigenvalue of a correlation matrix that EM produces. A hundredth of it is taken to be zero.
+CONDITION = 1e-12
+
+
+def checked(covariances: Floats) -> Floats:
+    """Return the matrices made exactly symmetric, or raise a ValueError that names the first invalid one."""
+    _require(covariances.diagonal(axis1=1, axis2=2).min(axis=1) > 0, "positive definite")
+    correlations = covariances / _outer(_deviations(covariances))
+    _require(abs(correlations - correlations.mT).max(axis=(1, 2)) < 1e-6, "symmetric")
+    _require(np.linalg.eigvalsh(correlations)[:, 0] > CONDITION / 100, "positive definite")
+    return (covariances + covariances.mT) / 2
+
+
+def whitening(covariances: Floats) -> Floats:
+    """Return the lower triangular W with WᵀW = Σ⁻¹."""
+    sigma = _deviations(covariances)
+    return np.linalg.inv(np.linalg.cholesky(covariances / _outer(sigma))) / sigma[:, None]
+
+
+def nearness_to_floor(covariances: Floats, floor: Floats) -> tuple[Floats, Floats]:
+    """Return floor / variance along D principal directions, largest first, and those directions as rows.
+
+    The floor is diagonal, and each direction has the length of the floor's standard deviation along it.
+    """
+    _, singular_values, directions = np.linalg.svd(whitening(covariances) * np.sqrt(floor))
+    return singular_values**2, directions * np.sqrt(floor)
+
+
+def lift(covariances: Floats, floors: Floats) -> Floats:
+    """Return the least addition that puts each matrix above diag(floors[k]) and keeps it well enough conditioned.
+
+    Among all matrices above that floor, the sum is the one with the highest likelihood.
+    """
+    units = _outer(np.sqrt(np.maximum(floors, CONDITION * covariances.diagonal(axis1=1, axis2=2))))
+    eigenvalues, U = np.linalg.eigh(covariances / units)
+    return units * ((U * np.maximum(1 - eigenvalues, 0)[:, None]) @ U.mT)
+
+
+def _deviations(covariances: Floats) -> Floats:
+    return np.sqrt(covariances.diagonal(axis1=1, axis2=2))
+
+
+def _outer(vectors: Floats) -> Floats:
+    return vectors[:, :, None] * vectors[:, None]
+
+
+def _require(valid: np.ndarray, quality: str) -> None:
+    if not valid.all():
+        raise ValueError(f"the covariance of state {valid.argmin()} is not {quality}")

@@ -1,0 +1,73 @@
+"""Gaussian emissions whose columns are independent given the state."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from prml_core.hmm.arrays import Floats, Integers, matrix, observations, parameter, require
+from prml_core.hmm.compiled import kernel
+from prml_core.hmm.emissions.base import Emission
+from prml_core.hmm.emissions.floor import WIDENING, variance_floor
+from prml_core.hmm.emissions.moments import mean_and_variance, refined_mean, weighted_variance
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class DiagonalGaussian(Emission):
+    """p(x | φ_k) = Π_d N(x_d | μ_kd, σ²_kd). Both parameters have shape (K, D), or (K,) for one column."""
+
+    means: Floats
+    variances: Floats
+    start_blur: ClassVar[float] = 0.0
+
+    def __init__(self, means: ArrayLike, variances: ArrayLike) -> None:
+        means = matrix(parameter(means, "means"), "means")
+        variances = matrix(parameter(variances, "variances"), "variances")
+        if variances.shape != means.shape:
+            raise ValueError(f"variances must have the shape of the means, {means.shape}, not {variances.shape}")
+        require(variances > 0, variances, "variances must be positive")
+        vars(self).update(means=means, variances=variances)
+
+    def log_density(self, X: ArrayLike) -> Floats:
+        """Return ln p(x_n | φ_k) of the observed columns, shape (N, K)."""
+        X = observations(X, self.means.shape[1])
+        result = np.empty((len(X), len(self.means)))
+        _log_density(X, self.means, self.variances**-0.5, np.log(2 * np.pi * self.variances), result)
+        return result
+
+    def reestimate(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "DiagonalGaussian":
+        """Return the means and variances weighted by γ. PRML (13.20), (13.21)."""
+        means = self.means if "means" in fixed else refined_mean(X, gamma, self.means)
+        if "variances" in fixed:
+            return DiagonalGaussian(means, self.variances)
+        variances = weighted_variance(X, gamma, means, otherwise=self.variances)
+        floor = np.minimum(variance_floor(X), self.variances)  # Raising a variance to the floor could lower Q.
+        return DiagonalGaussian(means, np.maximum(variances, floor))
+
+    def sample(self, states: Integers, rng: np.random.Generator) -> Floats:
+        return rng.normal(self.means[states], np.sqrt(self.variances)[states])
+
+    @classmethod
+    def blank(cls, X: Floats, n_states: int) -> Self:
+        mean, variance = mean_and_variance(X)
+        return cls(mean.repeat(n_states, axis=0), np.maximum(variance, variance_floor(X)).repeat(n_states, axis=0))
+
+    def widened(self, X: Floats) -> Self | None:
+        floor = variance_floor(X)
+        collapsed = self.variances < 2 * floor
+        return type(self)(self.means, self.variances + WIDENING * floor * collapsed) if collapsed.any() else None
+
+
+@kernel
+def _log_density(X: Floats, means: Floats, inverse_sigma: Floats, log_normaliser: Floats, result: Floats) -> None:
+    K, D = means.shape
+    for n in range(len(X)):
+        for k in range(K):
+            total = 0.0
+            for d in range(D):
+                if not np.isnan(X[n, d]):
+                    z = (X[n, d] - means[k, d]) * inverse_sigma[k, d]
+                    total += z * z + log_normaliser[k, d]
+            result[n, k] = -0.5 * total

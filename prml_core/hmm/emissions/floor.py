@@ -1,0 +1,26 @@
+"""The least variance that EM may give a Gaussian, without which the likelihood has no maximum."""
+
+import numpy as np
+
+from prml_core.hmm.arrays import Floats
+
+FLOOR = 1e-10
+"""The floor, as a share of the squared spread of a column."""
+
+WIDENING = 1e8
+"""Starts are compared as if a variance on the floor were this many times larger: a tenth of the spread, squared."""
+
+
+def variance_floor(X: Floats) -> Floats:
+    """Return the floor for each column, shape (D,). It follows the column's units, and ignores its offset."""
+    return FLOOR * np.array([_spread(column) for column in X.T]) ** 2
+
+
+def _spread(column: Floats) -> float:
+    """Return the width of the values if all gaps were the median gap. Outliers and far clusters do not inflate it."""
+    for values in (column[:: len(column) // 512 + 1], column):  # A sample will do, unless it is constant.
+        gaps = np.diff(np.sort(values))
+        gaps = np.sort(gaps[gaps > 0])
+        if len(gaps):
+            return len(gaps) * gaps[(len(gaps) - 1) // 2]
+    return 1.0

@@ -1,0 +1,152 @@
+"""Inference from π, A and a table of emission densities, whatever family they came from.
+
+The scaled recursions run first. If they cannot vouch for their answer, the ones in log space take over.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import log_softmax
+
+from prml_core.hmm import logspace, sampling, scaled, viterbi
+from prml_core.hmm.arrays import Floats, Integers, allocate, log, require_room
+from prml_core.hmm.compiled import exp_in_place, kernel, larger
+
+
+class Path(NamedTuple):
+    """The most probable path."""
+
+    states: Integers
+    """argmax_Z p(Z | X), shape (N,)."""
+    log_probability: float
+    """ln p(X, Z) for that path."""
+
+
+class _ScaledPass(NamedTuple):
+    log_likelihood: float
+    b: Floats
+    row: Integers
+    alpha: Floats
+    c: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Trellis:
+    """A model unrolled over its data, as in PRML figure 13.7."""
+
+    pi: Floats
+    A: Floats
+    log_emissions: Callable[[], tuple[Floats, Integers]]
+    """Makes the table of ln p(x_n | φ_k) and its index. Each pass overwrites its own, which saves N × K numbers."""
+    bounds: Integers
+
+    def log_likelihood(self) -> float:
+        """Return ln p(X)."""
+        if forward := self._scaled_forward(rows=1):
+            return forward.log_likelihood
+        return self._log_forward(rows=1, must_be_possible=False)[0]
+
+    def filter(self) -> Floats:
+        """Return α̂, shape (N, K)."""
+        if forward := self._scaled_forward(self._N):
+            return forward.alpha
+        _, alpha = self._log_forward(self._N)
+        exp_in_place(alpha.ravel())
+        alpha /= np.einsum("nk->n", alpha)[:, None]
+        return alpha
+
+    def log_filter_at_end(self) -> Floats:
+        """Return ln α̂ at the last step, shape (K,)."""
+        return log_softmax(self._log_forward(rows=1)[1][0])
+
+    def smooth(self, xi: Floats) -> tuple[float, Floats]:
+        """Return ln p(X) and γ. Add ξ to `xi`, which has a matrix for each transition, or one for their sum."""
+        if forward := self._scaled_forward(self._N):
+            log_likelihood, b, row, gamma, c = forward
+            scaled.backward(self.A, b, row, self.bounds, gamma, c, xi, self._scratch())
+        else:
+            log_likelihood, gamma = self._log_forward(self._N)
+            logspace.backward(self._A_T, self._log_A_T, self.bounds, gamma, xi, self._scratch())
+        return log_likelihood, gamma
+
+    def best_path(self) -> Path:
+        """Return the most probable path."""
+        omega, states = allocate("the messages", self._N, len(self.pi)), np.empty(self._N, np.int64)
+        log_b, row, log_scale = self._relative_emissions()
+        log_probability, reached = viterbi.forward(log(self.pi), self._log_A_T, log_b, row, self.bounds, omega)
+        self._require_possible(reached)
+        viterbi.backtrack(self._log_A_T, self.bounds, omega, states)
+        return Path(states, log_probability + log_scale)
+
+    def sample_paths(self, n_paths: int, rng: np.random.Generator) -> Integers:
+        """Return paths drawn from p(Z | X), shape (n_paths, N)."""
+        require_room("the paths", n_paths, self._N)
+        _, log_alpha = self._log_forward(self._N)
+        paths, scratch = np.empty((n_paths, self._N), np.int64), self._scratch()
+        for path in paths:
+            uniforms = rng.random(self._N)
+            sampling.posterior_path(self._A_T, self._log_A_T, self.bounds, log_alpha, uniforms, path, scratch)
+        return paths
+
+    def _scaled_forward(self, rows: int) -> _ScaledPass | None:
+        alpha, c = allocate("the messages", rows, len(self.pi)), np.empty(rows)
+        b, row, log_scale = self._relative_emissions()
+        exp_in_place(b.ravel())
+        log_likelihood = scaled.forward(self.pi, self._A_T, b, row, self.bounds, alpha, c, self._scratch()[0])
+        return None if math.isnan(log_likelihood) else _ScaledPass(log_likelihood + log_scale, b, row, alpha, c)
+
+    def _log_forward(self, rows: int, must_be_possible: bool = True) -> tuple[float, Floats]:
+        log_alpha = allocate("the messages", rows, len(self.pi))
+        log_b, row, log_scale = self._relative_emissions()
+        log_likelihood, reached = logspace.forward(
+            log(self.pi), self._A_T, self._log_A_T, log_b, row, self.bounds, log_alpha, self._scratch()
+        )
+        if must_be_possible:
+            self._require_possible(reached)
+        return log_likelihood + log_scale, log_alpha
+
+    def _relative_emissions(self) -> tuple[Floats, Integers, float]:
+        """Return the table with each row's maximum taken out, its index, and the sum of those maxima over the steps."""
+        log_b, row = self.log_emissions()
+        return log_b, row, _subtract_maxima(log_b, row, np.empty(len(log_b)))
+
+    def _require_possible(self, reached: int) -> None:
+        if reached < self._N:
+            raise ValueError(f"X is impossible under the model: no path explains the observation at index {reached}")
+
+    def _scratch(self) -> Floats:
+        return np.empty((3, len(self.pi)))
+
+    @property
+    def _N(self) -> int:
+        return int(self.bounds[-1])
+
+    @cached_property
+    def _A_T(self) -> Floats:
+        """Aᵀ, so that the sums over a state's predecessors run along memory."""
+        return self.A.T.copy()
+
+    @cached_property
+    def _log_A_T(self) -> Floats:
+        return log(self._A_T)
+
+
+@kernel
+def _subtract_maxima(log_b: Floats, row: Integers, maxima: Floats) -> float:
+    U, K = log_b.shape
+    for u in range(U):
+        largest = -math.inf
+        for k in range(K):
+            largest = larger(largest, log_b[u, k])
+        maxima[u] = largest
+        if largest > -math.inf:
+            for k in range(K):
+                log_b[u, k] -= largest
+    total = 0.0
+    for n in range(len(row)):
+        total += maxima[row[n]]
+    return total

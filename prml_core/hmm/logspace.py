@@ -1,0 +1,114 @@
+"""Recursions on ln α, which cannot underflow, for the data that the scaled recursions give up on.
+
+log_b[row[n], k] is ln p(x_n | φ_k) and log_alpha[n, k] is ln α(z_nk), each up to a constant for each n that makes the
+largest entry zero. An output with a single row is reused at every step.
+"""
+
+import math
+
+from prml_core.hmm.arrays import Floats, Integers
+from prml_core.hmm.compiled import kernel, larger
+from prml_core.hmm.scaled import TINY
+
+UNDERFLOW = -708.0
+
+
+@kernel
+def exp(x: float) -> float:
+    """Return exp(x), sparing the library its slow path for underflow."""
+    return math.exp(x) if x > UNDERFLOW else 0.0
+
+
+@kernel
+def predecessors(
+    log_alpha: Floats, n: int, alpha: Floats, A_T: Floats, log_A_T: Floats, k: int, weights: Floats
+) -> tuple[float, float]:
+    """Write α(z_nj) A_jk as weights[j] × exp(offset), and return the offset and the sum of the weights.
+
+    The weights are proportional to p(z_nj | z_{n+1,k}, X). `alpha` is exp(log_alpha[n]), which usually suffices.
+    """
+    K = len(alpha)
+    total = 0.0
+    for j in range(K):
+        weights[j] = alpha[j] * A_T[k, j]
+        total += weights[j]
+    offset = 0.0
+    if total < TINY:
+        offset, total = -math.inf, 0.0
+        for j in range(K):
+            weights[j] = log_alpha[n, j] + log_A_T[k, j]
+            offset = larger(offset, weights[j])
+        for j in range(K):
+            weights[j] = exp(weights[j] - offset) if weights[j] > -math.inf else 0.0
+            total += weights[j]
+    return offset, total
+
+
+@kernel
+def forward(
+    log_pi: Floats,
+    A_T: Floats,
+    log_A_T: Floats,
+    log_b: Floats,
+    row: Integers,
+    bounds: Integers,
+    log_alpha: Floats,
+    scratch: Floats,
+) -> tuple[float, int]:
+    """Fill ln α, and return ln p(X) and the number of steps before the first impossible one. PRML (13.36), (13.42)."""
+    K = len(log_pi)
+    log_predicted, alpha, weights = scratch[0], scratch[1], scratch[2]
+    log_likelihood = 0.0
+    for r in range(len(bounds) - 1):
+        for k in range(K):
+            log_predicted[k] = log_pi[k]
+        alpha_sum = 0.0
+        for step in range(bounds[r], bounds[r + 1]):
+            n, x_n = min(step, len(log_alpha) - 1), row[step]
+            largest = -math.inf
+            for k in range(K):
+                log_alpha[n, k] = log_b[x_n, k] + log_predicted[k]
+                largest = larger(largest, log_alpha[n, k])
+            if largest == -math.inf:
+                return -math.inf, step
+            log_likelihood += largest
+            alpha_sum = 0.0
+            for k in range(K):
+                log_alpha[n, k] -= largest
+                alpha[k] = exp(log_alpha[n, k])
+                alpha_sum += alpha[k]
+            for k in range(K):
+                offset, total = predecessors(log_alpha, n, alpha, A_T, log_A_T, k, weights)
+                log_predicted[k] = offset + math.log(total) if total > 0 else -math.inf
+        log_likelihood += math.log(alpha_sum)
+    return log_likelihood, len(row)
+
+
+@kernel
+def backward(A_T: Floats, log_A_T: Floats, bounds: Integers, log_alpha: Floats, xi: Floats, scratch: Floats) -> None:
+    """Turn ln α into γ in place, and add each step's ξ to `xi`. PRML (13.13), (13.14).
+
+    ξ(z_nj, z_{n+1,k}) = p(z_nj | z_{n+1,k}, X) γ(z_{n+1,k}). Both factors are probabilities, so no β can overflow.
+    """
+    K = len(A_T)
+    gamma_n, alpha, weights = scratch[0], scratch[1], scratch[2]
+    gamma = log_alpha
+    for r in range(len(bounds) - 1):
+        last = bounds[r + 1] - 1
+        for n in range(last, bounds[r] - 1, -1):
+            pair = min(n - r, len(xi) - 1)
+            for j in range(K):
+                alpha[j] = exp(log_alpha[n, j])
+                gamma_n[j] = alpha[j] if n == last else 0.0
+            for k in range(K):
+                if n < last and gamma[n + 1, k] > 0:
+                    _, total = predecessors(log_alpha, n, alpha, A_T, log_A_T, k, weights)
+                    for j in range(K):
+                        xi_jk = weights[j] / total * gamma[n + 1, k]
+                        xi[pair, j, k] += xi_jk
+                        gamma_n[j] += xi_jk
+            gamma_sum = 0.0
+            for j in range(K):
+                gamma_sum += gamma_n[j]
+            for j in range(K):
+                gamma[n, j] = gamma_n[j] / gamma_sum

@@ -1,0 +1,157 @@
+"""Observed sequences, checked once and laid out for the recursions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from prml_core.hmm.arrays import Floats, Integers, floats, observations, read_only, require, require_room
+from prml_core.hmm.compiled import kernel
+from prml_core.hmm.emissions import Emission
+
+UNKNOWN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Sequences:
+    """N steps in R sequences. Symbols and counts repeat, so each is kept, and its density computed, only once."""
+
+    values: Floats
+    """The observations that occur, shape (U, D). None is wholly missing."""
+    row: Integers
+    """x_n is values[row[n]], or wholly missing if row[n] is U. Shape (N,)."""
+    bounds: Integers
+    """Sequence r runs from step bounds[r] up to step bounds[r + 1]. Shape (R + 1,)."""
+    known_states: Integers | None
+    """The state at each step, or UNKNOWN. Shape (N,)."""
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    @property
+    def n_observed(self) -> int:
+        """The number of steps that are not wholly missing."""
+        return int(np.count_nonzero(self.row < len(self.values)))
+
+    def unpacked(self) -> Floats:
+        """Return X, shape (N, D)."""
+        return np.vstack([self.values, np.full(self.values.shape[1], np.nan)])[self.row]
+
+    def log_emissions(self, emission: Emission) -> tuple[Floats, Integers]:
+        """Return a new table and its index, such that table[index[n], k] is ln p(x_n | φ_k).
+
+        A missing step has probability 1 in every state, and a step whose state is known has 0 in all the others.
+        """
+        K = emission.n_states
+        table = _checked_log_density(emission, self.values) if len(self.values) else np.empty((0, K))
+        if self.row.max() == len(table):
+            table = np.vstack([table, np.zeros(K)])
+        if self.known_states is None:
+            return table, self.row
+        known = self.known_states[:, None]
+        require(known < K, known, f"known_states must be below the number of states, {K}")
+        require_room("the table of emission densities", len(self), K)
+        table = table[self.row]
+        table[(known != UNKNOWN) & (known != np.arange(K))] = -np.inf
+        return table, np.arange(len(self))
+
+    def weights(self, gamma: Floats) -> Floats:
+        """Return the total γ of each of the values, shape (U, K)."""
+        if len(gamma) != len(self):
+            raise ValueError(f"X has {len(self)} steps, but the posterior has {len(gamma)}")
+        if len(self.values) == len(self):
+            return gamma
+        totals = np.zeros((len(self.values) + 1, gamma.shape[1]))
+        _add_rows(gamma, self.row, totals)
+        return totals[:-1]
+
+
+Data = ArrayLike | Sequences
+
+
+def as_sequences(
+    X: Data, lengths: ArrayLike | None = None, known_states: ArrayLike | None = None, *, copy: bool = False
+) -> Sequences:
+    """Check the data and lay them out, unless that is done already."""
+    if isinstance(X, Sequences):
+        return X
+    X = observations(X)
+    values, row = _tabulate(X)
+    bounds = np.array([0, len(X)]) if lengths is None else _bounds(lengths, len(X))
+    known = None if known_states is None else _known_states(known_states, len(X))
+    return Sequences(read_only(values.copy() if copy else values), row, bounds, known)
+
+
+def _tabulate(X: Floats) -> tuple[Floats, Integers]:
+    N, D = X.shape
+    if D == 1:
+        values, row = np.empty((N, 1)), np.empty(N, np.int64)
+        U = _index_small_integers(X, np.zeros(N, np.int64), values, row)
+        if U:
+            return values[:U].copy(), row
+    if not np.isnan(X).any():
+        return X, np.arange(N)
+    observed = ~np.isnan(X).all(axis=1)
+    return X[observed], np.where(observed, observed.cumsum() - 1, observed.sum())
+
+
+@kernel
+def _index_small_integers(X: Floats, rank: Integers, values: Floats, row: Integers) -> int:
+    """List a column's values in order of appearance and return their number, or 0 unless all are in range(N)."""
+    N, U, any_missing = len(X), 0, False
+    for n in range(N):
+        x = X[n, 0]
+        if np.isnan(x):
+            row[n], any_missing = -1, True
+            continue
+        if x < 0 or x >= N or x != int(x):
+            return 0
+        if rank[int(x)] == 0:
+            values[U, 0] = x
+            U += 1
+            rank[int(x)] = U
+        row[n] = rank[int(x)] - 1
+    if any_missing:
+        for n in range(N):
+            row[n] = U if row[n] < 0 else row[n]
+    return U
+
+
+@kernel
+def _add_rows(gamma: Floats, row: Integers, totals: Floats) -> None:
+    for n in range(len(row)):
+        for k in range(gamma.shape[1]):
+            totals[row[n], k] += gamma[n, k]
+
+
+def _bounds(lengths: ArrayLike, N: int) -> Integers:
+    lengths = floats(lengths, "lengths")
+    if lengths.ndim != 1:
+        raise ValueError(f"lengths must list one length for each sequence, but has shape {lengths.shape}")
+    require((lengths >= 1) & (lengths == np.floor(lengths)), lengths, "lengths must be positive integers")
+    if lengths.sum() != N:
+        raise ValueError(f"lengths sum to {lengths.sum():.0f}, but X has {N} steps")
+    return np.append(0, lengths.cumsum()).astype(np.int64)
+
+
+def _known_states(known_states: ArrayLike, N: int) -> Integers:
+    states = floats(known_states, "known_states")
+    if states.shape != (N,):
+        raise ValueError(f"known_states must have shape ({N},), one entry for each step, not {states.shape}")
+    states = np.where(np.isnan(states), UNKNOWN, states)
+    valid = (states >= UNKNOWN) & (states < 2**31) & (states == np.floor(states))
+    require(valid, states, "known_states must be state numbers, or -1 or NaN where the state is unknown")
+    return states.astype(np.int64)
+
+
+def _checked_log_density(emission: Emission, X: Floats) -> Floats:
+    """Call a family that may be the reader's own: the compiled loops trust the shape, and overwrite the result."""
+    shape, name = (len(X), emission.n_states), type(emission).__name__
+    require_room("the table of emission densities", *shape)
+    table = np.require(emission.log_density(X), float, ["C", "W", "O", "E"])
+    if table.shape != shape:
+        raise ValueError(f"{name}.log_density must return shape {shape}, not {table.shape}")
+    if not table.max() < np.inf:
+        x = X[(table < np.inf).all(axis=1).argmin()]
+        raise ValueError(f"{name}.log_density returned NaN or +inf for the observation {x}")
+    return table

@@ -1,0 +1,105 @@
+"""Starting points for EM. Each is the model implied by a rough guess at the state of every step."""
+
+import warnings
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+from scipy.optimize import linear_sum_assignment
+
+from prml_core.hmm.arrays import Floats, Integers, require_room
+from prml_core.hmm.emissions import Emission
+from prml_core.hmm.model import HMM
+from prml_core.hmm.sequences import UNKNOWN, Sequences
+
+K_MEANS_ROWS = 5000
+
+
+def starts(
+    data: Sequences, emission: Emission, n_starts: int, left_to_right: bool, rng: np.random.Generator
+) -> Iterator[HMM]:
+    """Yield up to `n_starts` different models with emissions of the given kind."""
+    K, seen = emission.n_states, set()
+    require_room("the posterior", len(data), K)
+    require_room("A", K, K)
+    data.log_emissions(emission)  # Refuse data that do not belong to the family, before any clustering.
+    for attempt in range(n_starts):
+        if left_to_right:
+            guess = _segments(data.bounds, np.ones(K) if attempt == 0 else rng.exponential(size=K))
+        else:
+            guess = _clusters(_view(emission.features(data.unpacked(), rng), attempt, rng), K, rng)
+        if data.known_states is not None:
+            guess = _reconciled(guess, data.known_states, K, rename=not left_to_right)
+        if (key := hash(guess.tobytes())) not in seen:
+            seen.add(key)
+            pi, A = _left_to_right_chain(data.bounds, K) if left_to_right else _free_chain(guess, K)
+            yield HMM(pi, A, _emission(emission, data, guess))
+
+
+def _view(features: Floats, attempt: int, rng: np.random.Generator) -> Floats:
+    """Return the features as seen in one of several ways, each of which sets another kind of state apart."""
+    match attempt % 4:
+        case 0:  # States with different means.
+            return features
+        case 1:  # States that overlap, but last.
+            return uniform_filter1d(features, rng.integers(3, 12), axis=0)
+        case 2:  # States that differ in spread or in correlation.
+            projections = features @ rng.standard_normal((features.shape[1], 4))
+            local_size = uniform_filter1d(np.sqrt(abs(projections)), rng.integers(3, 20), axis=0)
+            return local_size / (local_size.std(axis=0) + 1e-12)
+        case _:  # States that differ in a few columns only, or that outliers dwarf.
+            ranks = [np.searchsorted(np.sort(column), column) for column in features.T]
+            return np.column_stack(ranks) * rng.exponential(size=len(ranks))
+
+
+def _clusters(points: Floats, K: int, rng: np.random.Generator) -> Integers:
+    """Return the labels of k-means, numbered in order of appearance."""
+    from sklearn.cluster import KMeans  # Slow to import, and needed only here.
+    from sklearn.exceptions import ConvergenceWarning
+
+    subset = rng.choice(len(points), min(len(points), max(K_MEANS_ROWS, K)), replace=False)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Fewer than K distinct points.
+        labels = KMeans(K, n_init=1, random_state=rng.integers(2**31)).fit(points[subset]).predict(points)
+    _, first_steps, labels = np.unique(labels, return_index=True, return_inverse=True)
+    return first_steps.argsort().argsort()[labels]
+
+
+def _segments(bounds: Integers, shares: Floats) -> Integers:
+    """Cut every sequence into consecutive parts, in proportion to the shares."""
+    lengths = np.diff(bounds)
+    elapsed = (np.arange(bounds[-1]) - bounds[:-1].repeat(lengths)) / lengths.repeat(lengths)
+    return np.searchsorted(shares.cumsum()[:-1] / shares.sum(), elapsed, side="right")
+
+
+def _reconciled(guess: Integers, known_states: Integers, K: int, rename: bool) -> Integers:
+    """Return the guess with the known states written in, after renaming its clusters to agree with them."""
+    known = known_states != UNKNOWN
+    if rename:
+        _, names = linear_sum_assignment(_pair_counts(guess[known], known_states[known], K), maximize=True)
+        guess = names[guess]
+    return np.where(known, known_states, guess)
+
+
+def _pair_counts(first: Integers, second: Integers, K: int) -> Integers:
+    return np.bincount(first * K + second, minlength=K * K).reshape(K, K)
+
+
+def _free_chain(guess: Integers, K: int) -> tuple[Floats, Floats]:
+    """Return a uniform π, and an A half way between the guess's transitions and uniform ones."""
+    moves = _pair_counts(guess[:-1], guess[1:], K) + 1 / K
+    return np.full(K, 1 / K), (moves / moves.sum(axis=1, keepdims=True) + 1 / K) / 2
+
+
+def _left_to_right_chain(bounds: Integers, K: int) -> tuple[Floats, Floats]:
+    """Return π and A for a chain that climbs through its states once in a typical sequence."""
+    move = min(K / np.diff(bounds).mean(), 0.5)
+    A = (1 - move) * np.eye(K) + move * np.eye(K, k=1)
+    A[-1, -1] = 1
+    return np.eye(K)[0], A
+
+
+def _emission(emission: Emission, data: Sequences, guess: Integers) -> Emission:
+    """Return the emissions that an M step would give if γ were the guess."""
+    K = emission.n_states
+    gamma = ((1 - emission.start_blur) * np.eye(K) + emission.start_blur / K)[guess]
+    return emission.updated(data.values, data.weights(gamma))

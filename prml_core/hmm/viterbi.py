@@ -1,0 +1,55 @@
+"""The Viterbi algorithm. PRML section 13.2.5."""
+
+import math
+
+from prml_core.hmm.arrays import Floats, Integers
+from prml_core.hmm.compiled import kernel, larger
+
+# ω is brought back to zero once it has sunk this far, so that its differences keep their digits.
+DRIFT = -1e3
+
+
+@kernel
+def forward(
+    log_pi: Floats, log_A_T: Floats, log_b: Floats, row: Integers, bounds: Integers, omega: Floats
+) -> tuple[float, int]:
+    """Fill ω, and return max_Z ln p(X, Z) and the number of steps before the first impossible one.
+
+    PRML (13.68), (13.69).
+    """
+    K = len(log_pi)
+    log_probability = 0.0
+    for r in range(len(bounds) - 1):
+        first, last = bounds[r], bounds[r + 1] - 1
+        for n in range(first, last + 1):
+            x_n, largest = row[n], -math.inf
+            for k in range(K):
+                if n == first:
+                    best = log_pi[k]
+                else:
+                    best = -math.inf
+                    for j in range(K):
+                        best = larger(best, log_A_T[k, j] + omega[n - 1, j])
+                omega[n, k] = log_b[x_n, k] + best
+                largest = larger(largest, omega[n, k])
+            if largest < DRIFT or n == last:
+                if largest == -math.inf:
+                    return -math.inf, n
+                log_probability += largest
+                for k in range(K):
+                    omega[n, k] -= largest
+    return log_probability, len(row)
+
+
+@kernel
+def backtrack(log_A_T: Floats, bounds: Integers, omega: Floats, states: Integers) -> None:
+    """Fill in the best path. PRML (13.71), with ψ found only for the one state a step that needs it."""
+    for r in range(len(bounds) - 1):
+        last, k = bounds[r + 1] - 1, 0
+        for n in range(last, bounds[r] - 1, -1):
+            best, psi = -math.inf, 0
+            for j in range(len(log_A_T)):
+                score = omega[n, j] if n == last else omega[n, j] + log_A_T[k, j]
+                if score > best:
+                    best, psi = score, j
+            states[n] = k = psi
