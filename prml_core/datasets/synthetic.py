@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from prml_core.hmm import HMM, Gaussian, Sample
+
 
 def sinc(X: np.ndarray) -> np.ndarray:
     """Return sin(x)/x for each row of X, shape (N, 1)."""
@@ -12,3 +14,21 @@ def noisy_sinc(N: int = 100, noise: float = 0.1, seed: int = 0) -> tuple[np.ndar
     """Return N even points on [-10, 10], shape (N, 1), and sin(x)/x plus Gaussian noise, as in Tipping (2001)."""
     X = np.linspace(-10, 10, N)[:, None]
     return X, sinc(X) + np.random.default_rng(seed).normal(0, noise, N)
+
+
+def three_gaussian_hmm(stay: float = 0.9) -> HMM:
+    """Return an HMM like that of PRML's figure 13.8: three Gaussians in the plane, and a chain that tends to stay put.
+
+    The figure's chain stays with probability 0.9 and moves to each other state with 0.05. The Gaussians are our own.
+    """
+    if not 0 <= stay <= 1:
+        raise ValueError(f"stay is a probability, so it must lie between 0 and 1, not {stay}")
+    means = [[0.27, 0.38], [0.50, 0.52], [0.73, 0.64]]
+    rising, falling = [[0.018, 0.012], [0.012, 0.018]], [[0.018, -0.012], [-0.012, 0.018]]
+    A = np.where(np.eye(3, dtype=bool), stay, (1 - stay) / 2)
+    return HMM(np.full(3, 1 / 3), A, Gaussian(means, [rising, falling, rising]))
+
+
+def three_gaussians(N: int = 300, stay: float = 0.9, seed: int = 0) -> Sample:
+    """Return N successive points, shape (N, 2), and their hidden states, drawn from `three_gaussian_hmm`."""
+    return three_gaussian_hmm(stay).sample(N, seed)

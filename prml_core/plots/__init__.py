@@ -16,6 +16,20 @@ outlines: prefer Unicode (αᵢ, γ) where it will do. Hatching and Gouraud shad
 """
 
 from prml_core.plots.picture import Panel, Picture
+from prml_core.plots.reel import MovingPanel
 from prml_core.plots.style import BLUE, COLOURS, GREEN, INK, ORANGE, PAPER, PURPLE, RED, SKY
 
-__all__ = ["BLUE", "COLOURS", "GREEN", "INK", "ORANGE", "PAPER", "PURPLE", "RED", "SKY", "Panel", "Picture"]
+__all__ = [
+    "BLUE",
+    "COLOURS",
+    "GREEN",
+    "INK",
+    "ORANGE",
+    "PAPER",
+    "PURPLE",
+    "RED",
+    "SKY",
+    "MovingPanel",
+    "Panel",
+    "Picture",
+]

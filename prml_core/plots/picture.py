@@ -4,6 +4,7 @@ import html
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -29,11 +30,13 @@ class Panel:
 
 
 class Canvas(FigureCanvasBase):
-    """A figure of one panel's size, and its renderer."""
+    """A panel drawn on a figure of its own."""
 
-    def __init__(self, height: float) -> None:
-        super().__init__(Figure((WIDTH / 72, height / 72), dpi=72))
-        self.renderer = Renderer(WIDTH, height)
+    def __init__(self, panel: Panel, layout: Literal["constrained"] | None = None) -> None:
+        super().__init__(Figure((WIDTH / 72, panel.height / 72), dpi=72, layout=layout))
+        self.renderer = Renderer(WIDTH, panel.height)
+        self.ax = self.figure.add_subplot()
+        panel.draw(self.ax)
 
     def get_renderer(self) -> Renderer:
         return self.renderer
@@ -47,8 +50,9 @@ def add_key(ax: Axes) -> None:
         ax.figure.legend(handles, labels, loc="outside lower center", ncols=len(labels) if fits else 2)
 
 
-def svg(panel: Panel, elements: str) -> str:
-    """Return a panel's elements as an image in a page."""
+def svg(panel: Panel, *layers: str) -> str:
+    """Return layers of elements as one image in a page."""
+    elements = "".join(f'<g aria-hidden="true">{layer}</g>' for layer in layers)
     box = f"0 0 {UNITS * WIDTH} {UNITS * panel.height:.0f}"
     return f'<svg role="img" aria-label="{html.escape(panel.alt)}" viewBox="{box}">{elements}</svg>'
 
@@ -61,11 +65,8 @@ def abreast(images: list[str]) -> str:
 @rc_context(STYLE)
 def still(panel: Panel) -> str:
     """Return a panel as an image, with margins that fit its labels."""
-    canvas = Canvas(panel.height)
-    canvas.figure.set_layout_engine("constrained")
-    ax = canvas.figure.add_subplot()
-    panel.draw(ax)
-    add_key(ax)
+    canvas = Canvas(panel, layout="constrained")
+    add_key(canvas.ax)
     return svg(panel, canvas.renderer.render([canvas.figure]))
 
 

@@ -23,7 +23,7 @@ from matplotlib.transforms import Affine2D, Transform
 
 from prml_core.plots.style import INK, PAPER
 
-UNITS = 10
+UNITS = 5
 """SVG units in a point."""
 
 NARROWER = 0.9
@@ -51,7 +51,7 @@ def stroke(gc: GraphicsContextBase) -> str:
         return ""
     dashes: Any = gc.get_dashes()[1]
     pattern = f' stroke-dasharray="{" ".join(f"{UNITS * dash:.0f}" for dash in dashes)}"' if dashes else ""
-    return f'{colour} stroke-width="{UNITS * gc.get_linewidth():.0f}"{pattern}'
+    return f'{colour} stroke-width="{UNITS * gc.get_linewidth():.3g}"{pattern}'
 
 
 def fill(gc: GraphicsContextBase, face: Any) -> str:
@@ -180,7 +180,7 @@ class Renderer(RendererBase):
         self.add(
             gc,
             f'<text transform="translate({UNITS * x:.0f} {UNITS * y:.0f}){turn}" x="{shift:.0f}" text-anchor="{anchor}"'
-            f' font-size="{UNITS * prop.get_size_in_points():.0f}"{weight}{slant}{paint("fill", gc.get_rgb())}>'
+            f' font-size="{UNITS * prop.get_size_in_points():.3g}"{weight}{slant}{paint("fill", gc.get_rgb())}>'
             f"{html.escape(s)}</text>",
         )
 

@@ -1,0 +1,73 @@
+"""Drawings of a relevance vector machine with one input. PRML 7.2.1."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from prml_core.plots.axes import iteration_axis, label_as_text, segments
+from prml_core.plots.style import BLUE, INK, RED
+from prml_core.rvm import RegressionState
+
+CURVE_POINTS = 111
+
+
+def draw_data(ax: Axes, X: np.ndarray, t: np.ndarray, xlabel: str = "input x", ylabel: str = "target t") -> None:
+    """Draw the training points, with room around them for a band."""
+    ax.plot(X[:, 0], t, "o", color=INK, alpha=0.45, markersize=3, markeredgewidth=0, label="data")
+    ax.margins(0.03, 0.12)
+    label_as_text(ax, xlabel, ylabel)
+
+
+def draw_fit(ax: Axes, state: RegressionState, X: np.ndarray, t: np.ndarray) -> None:
+    """Draw the predictive mean and standard deviation, and ring the surviving points. PRML (7.90), (7.91)."""
+    x = np.linspace(X.min(), X.max(), CURVE_POINTS)
+    mean, std = state.predict(x[:, None], return_std=True)
+    ax.plot(X[state.active, 0], t[state.active], "o", color=RED, fillstyle="none", markersize=8, label="surviving")
+    ax.plot(x, mean, color=BLUE, label="predictive mean")
+    band = np.r_[x, x[::-1]], np.r_[mean + std, (mean - std)[::-1]]
+    ax.fill(*band, color=BLUE, alpha=0.2, linewidth=0, label="± 1 standard deviation")
+
+
+def log_alpha_paths(states: Sequence[RegressionState], M: int) -> np.ndarray:
+    """Return ln αᵢ at each iteration, shape (len(states), M). It is infinite once i has been pruned."""
+    paths = np.full((len(states), M), np.inf)
+    for path, state in zip(paths, states, strict=True):
+        path[state.active] = np.log(state.alpha)
+    return paths
+
+
+def draw_alpha_paths(ax: Axes, paths: np.ndarray, iterations: np.ndarray) -> None:
+    """Draw each ln αᵢ through these iterations. A pruned one leaves by the top of the axes."""
+    finite = paths[np.isfinite(paths)]
+    low, high = finite.min() - 1, np.quantile(finite, 0.995) + 2
+    survives = np.isfinite(paths[-1])
+    # A path ends at its first infinite value, and NaN lifts the pen between one path and the next.
+    shown = np.where(np.isinf(paths), high + (high - low) / 20, paths)
+    shown[1:][np.isinf(paths[:-1])] = np.nan
+    y = np.vstack([shown, np.full(paths.shape[1], np.nan)])
+    x = np.broadcast_to(np.append(iterations, np.nan)[:, None], y.shape)
+    ax.plot(x.T[~survives].ravel(), y.T[~survives].ravel(), color=INK, alpha=0.3, linewidth=0.6, label="to be pruned")
+    ax.plot(x.T[survives].ravel(), y.T[survives].ravel(), color=RED, linewidth=1.3, label="relevant")
+    ax.set(ylabel="ln αᵢ", ylim=(low, high))
+    iteration_axis(ax, iterations[-1])
+
+
+def draw_alphas(ax: Axes, state: RegressionState, iteration: int) -> None:
+    """Mark the present ln αᵢ on their paths."""
+    ax.axvline(iteration, color=INK, alpha=0.3, linewidth=0.8)
+    x = np.full(len(state.alpha), iteration)
+    ax.plot(x, np.log(state.alpha), "o", color=BLUE, markersize=4, markeredgewidth=0, label="now")
+
+
+def draw_gammas(ax: Axes, state: RegressionState, X: np.ndarray) -> None:
+    """Draw each surviving γᵢ as a stem at its kernel's centre. PRML (7.89)."""
+    x = X[state.active, 0]
+    ax.plot(*segments(x, 0 * x, x, state.gamma), color=RED, linewidth=2, label="γᵢ, at the centre of kernel i")
+
+
+def draw_evidence(ax: Axes, log_evidences: np.ndarray, iterations: np.ndarray) -> None:
+    """Draw the log evidence through these iterations. PRML (7.85)."""
+    ax.plot(iterations, log_evidences, color=INK, alpha=0.6, linewidth=1.3, label="the whole run")
+    ax.set_ylabel("ln p(t | α, β)")
+    iteration_axis(ax, iterations[-1])

@@ -1,0 +1,125 @@
+"""The animation `em-gamma-xi`: γ and ξ settle as EM fits a Gaussian HMM. PRML 13.2.1."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from ipywidgets import IntSlider
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_array
+
+from prml_core.hmm import HMM, Gaussian, baum_welch_steps, entropy, m_step, q_function
+from prml_core.plots import INK, MovingPanel
+from prml_core.plots import hmm as plots
+from prml_core.plots.axes import label_as_text
+from prml_core.widgets.player import Player
+from prml_core.widgets.run import Control, Run, middle, signed, spread
+
+FRAMES = 18
+WINDOW = 40
+"""γ and ξ are drawn against time for this many observations."""
+
+MAX_ITER, TOL = 200, 1e-5
+
+
+def em_gamma_xi(
+    X: ArrayLike,
+    *,
+    states: Sequence[int] = (2, 3, 4),
+    starts: Sequence[int] = (0, 1, 2),
+    xlabel: str | None = None,
+    ylabel: str | None = None,
+) -> Player:
+    """Return a player of EM fitting a Gaussian HMM to one sequence X, shape (N,) or (N, D).
+
+    `states` and `starts` are the presets for K and for the seed of `random_start`; each control starts at its middle
+    one. One column is drawn against time. Of more than two, all are fitted and the first two are drawn.
+    """
+    data = check_array(np.column_stack([X]), dtype=float, ensure_min_samples=2, input_name="X")
+    first_K, first_start = middle(states), middle(starts)
+    if not 1 <= min(states) <= max(states) <= plots.MAX_STATES:
+        raise ValueError(f"between 1 and {plots.MAX_STATES} states can be drawn, not {states}")
+    defaults = ("time n", "x") if data.shape[1] == 1 else ("x₁", "x₂")
+    labels = xlabel or defaults[0], ylabel or defaults[1]
+
+    def animation(K: int, start: int) -> Run:
+        return em_run(data, random_start(data, K, start), *labels)
+
+    K = IntSlider(first_K, min=1, max=plots.MAX_STATES, description="States K", continuous_update=False)
+    start = IntSlider(first_start, max=max(20, *starts), description="Random start", continuous_update=False)
+    return Player("em-gamma-xi", animation, K=Control(K, states), start=Control(start, starts))
+
+
+def random_start(X: np.ndarray, K: int, seed: int) -> HMM:
+    """Return a naive first guess: K random rows of X as the means, the data's own variances, and uniform π and A."""
+    distinct = np.unique(X, axis=0)
+    if len(distinct) < K:
+        raise ValueError(f"{K} states need {K} distinct observations, but X has {len(distinct)}")
+    if not np.ptp(X, axis=0).all():
+        raise ValueError("every column of X must vary")
+    means = distinct[np.sort(np.random.default_rng(seed).choice(len(distinct), K, replace=False))]
+    return HMM(np.full(K, 1 / K), np.full((K, K), 1 / K), Gaussian(means, [np.diag(X.var(axis=0))] * K))
+
+
+def em_run(X: np.ndarray, start: HMM, xlabel: str, ylabel: str) -> Run:
+    """Run EM, and return the panels and captions of the chosen iterations."""
+    (N, D), K = X.shape, len(start.pi)
+    history = list(baum_welch_steps(start, X, max_iter=MAX_ITER, tol=TOL))
+    models = [step.model for step in history]
+    posteriors = [model.smooth(X) for model in models]
+    updates = [*models[1:], m_step(models[-1], X, posteriors[-1])]
+    likelihoods = np.array([step.log_likelihood for step in history])
+    bounds = np.array([q_function(new, X, old) + entropy(old) for new, old in zip(updates, posteriors, strict=True)])
+    iterations = spread(len(history), FRAMES)
+    points = np.c_[np.arange(1, N + 1), X] if D == 1 else X[:, :2]
+    window = min(N, WINDOW)
+
+    def data_axes(ax: Axes) -> None:
+        ax.update_datalim(points)
+        ax.margins(0.06)
+        plots.name_states(ax, K)
+        ax.set_title("The data, coloured by γ, and each emission to 2σ")
+        label_as_text(ax, xlabel, ylabel)
+
+    def draw_data(ax: Axes, i: int) -> None:
+        plots.draw_points(ax, points, posteriors[iterations[i]].gamma)
+        (plots.draw_levels if D == 1 else plots.draw_ellipses)(ax, models[iterations[i]].emission)
+
+    def time_axes(ax: Axes) -> None:
+        plots.time_axes(ax, window, K)
+        ax.plot([], [], color=INK, alpha=0.8, label="ξ: the heavier the link, the likelier the move")
+        ax.set_title(f"γ and ξ over the first {window} observations")
+
+    def draw_time(ax: Axes, i: int) -> None:
+        plots.draw_gamma(ax, posteriors[iterations[i]].gamma[:window])
+        plots.draw_xi(ax, posteriors[iterations[i]].xi[: window - 1])
+
+    def table_axes(ax: Axes) -> None:
+        plots.table_axes(ax, K)
+        ax.set_title("Expected transitions, and the A they imply")
+
+    def likelihood_axes(ax: Axes) -> None:
+        plots.likelihood_axes(ax, likelihoods)
+        ax.set_title("The log likelihood and its bound")
+
+    panels = [
+        MovingPanel(f"The data, coloured by γ, under {K} Gaussian emissions.", data_axes, move=draw_data),
+        MovingPanel("γ at each time as a stacked bar, above a trellis whose links show ξ.", time_axes, move=draw_time),
+        MovingPanel(
+            "Two tables: the expected number of each transition, and the same with each row scaled to sum to one.",
+            table_axes,
+            240,
+            move=lambda ax, i: plots.draw_transitions(ax, posteriors[iterations[i]].xi_sum, updates[iterations[i]].A),
+        ),
+        MovingPanel(
+            f"The log likelihood climbs from {likelihoods[0]:.1f} to {likelihoods[-1]:.1f}, with its bound beneath it.",
+            likelihood_axes,
+            240,
+            move=lambda ax, i: plots.draw_climb(ax, likelihoods[: iterations[i] + 1], bounds),
+        ),
+    ]
+    captions = [
+        f"Iteration {i}: ln p(X) = {signed(likelihoods[i])}, entropy of the path {signed(entropy(posteriors[i]))}"
+        for i in iterations
+    ]
+    return Run(panels, captions)

@@ -1,0 +1,72 @@
+"""What an animation hands to the player: its controls, and a run for any of their values."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from ipywidgets import ValueWidget
+
+from prml_core.plots import MovingPanel
+from prml_core.plots.picture import abreast, svg
+from prml_core.plots.reel import Reel
+
+T = TypeVar("T")
+
+STEP_MILLISECONDS = 300
+
+
+@dataclass(frozen=True)
+class Control:
+    """A parameter: the widget that sets it in JupyterLab, and the values on offer where there is no kernel."""
+
+    widget: ValueWidget
+    presets: Sequence[Any]
+
+    def __post_init__(self) -> None:
+        middle(self.presets)  # raises if there is none
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of an algorithm, ready to draw: its panels, and a line of text for each step."""
+
+    panels: Sequence[MovingPanel]
+    captions: Sequence[str]
+
+    @property
+    def last(self) -> int:
+        return len(self.captions) - 1
+
+    @cached_property
+    def reels(self) -> list[Reel]:
+        return [Reel(panel) for panel in self.panels]
+
+    def html(self, step: int) -> str:
+        """Return the panels at one step."""
+        return abreast([svg(reel.panel, reel.background, reel.frame(step)) for reel in self.reels])
+
+
+Animation = Callable[..., Run]
+
+
+def spread(iterations: int, frames: int) -> np.ndarray:
+    """Choose which iterations to draw: all if they are few, and otherwise the first few and then ever wider strides."""
+    chosen = list(range(min(iterations, 2)))
+    for remaining in range(min(iterations, frames) - 2, 0, -1):
+        ratio = ((iterations - 1) / chosen[-1]) ** (1 / remaining)
+        chosen.append(max(chosen[-1] + 1, round(chosen[-1] * ratio)))
+    return np.array(chosen)
+
+
+def signed(value: float) -> str:
+    """Return a number to one decimal place, with a true minus sign."""
+    return f"{value:z.1f}".replace("-", "−")
+
+
+def middle(presets: Sequence[T]) -> T:
+    """Return the preset at which a control starts."""
+    if len(presets) == 0:
+        raise ValueError("a control needs at least one preset value")
+    return presets[len(presets) // 2]

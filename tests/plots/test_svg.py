@@ -1,0 +1,79 @@
+"""The renderer's output, read back as XML. tests/browser/test_renderer.py compares its pixels with Matplotlib's."""
+
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
+
+from prml_core.plots import BLUE, INK, PAPER, MovingPanel, Panel, Picture
+from prml_core.plots.axes import label_as_text
+from prml_core.plots.picture import still
+from prml_core.plots.reel import Reel
+from prml_core.plots.svg import outline
+
+
+def drawn(draw, alt="A test."):
+    return ElementTree.fromstring(still(Panel(alt, draw)))
+
+
+def texts(image):
+    return [text.text for text in image.iter("text")]
+
+
+def test_outline_is_relative_and_returns_to_the_start_after_closing():
+    vertices = [(1, 1), (4, 1), (6, 2), (6, 5), (0, 0), (2, 3), (np.nan, 0), (7, 7), (8, 9)]
+    closed = Path(vertices[:6], [Path.MOVETO, Path.LINETO, Path.CURVE3, Path.CURVE3, Path.CLOSEPOLY, Path.MOVETO])
+    assert outline(closed, Affine2D()) == "m1 1l3 0q2 1 2 4zm1 2"
+    assert outline(Path(vertices[5:]), Affine2D()) == "m2 3m5 4l1 2"
+
+
+def test_ink_and_paper_follow_the_theme_and_other_colours_stay():
+    def draw(ax):
+        ax.set_axis_off()
+        ax.plot([0], [0], "s", markerfacecolor=PAPER, markeredgecolor=INK)
+        ax.plot([0, 1], color=BLUE, alpha=0.5)
+
+    marker, line = drawn(draw).iter("path")
+    assert (marker.get("fill"), marker.get("stroke")) == ("var(--paper)", "currentColor")
+    assert (line.get("stroke"), line.get("stroke-opacity")) == (BLUE, "0.50")
+
+
+@pytest.mark.parametrize("label", ["<script>alert(1)</script>", "$x_1", "$x_1$", 'a "b" & c'])
+def test_a_readers_words_stay_text(label):
+    image = drawn(lambda ax: label_as_text(ax, label, "y"), alt=label)
+    assert label in texts(image)
+    assert image.get("aria-label") == label
+
+
+def test_labelled_artists_get_one_key():
+    def draw(ax, own_legend):
+        ax.plot([0, 1], label="rising")
+        if own_legend:
+            ax.legend()
+
+    assert [texts(drawn(lambda ax, own=own: draw(ax, own))).count("rising") for own in (False, True)] == [1, 1]
+
+
+def test_picture_draws_at_once_so_that_an_error_stops_the_cell():
+    with pytest.raises(ZeroDivisionError):
+        Picture(Panel("Broken.", lambda ax: 1 / 0))
+
+
+def test_picture_has_no_ids_and_escapes_its_caption():
+    picture = Picture(Panel("A line.", lambda ax: ax.plot([0, 1], "o-")), caption="a < b")
+    assert " id=" not in picture._repr_html_()
+    assert "a &lt; b" in picture._repr_html_()
+    assert repr(picture) == "[A line.]"
+
+
+def test_frames_hold_only_what_moves_and_do_not_depend_on_their_order():
+    def move(ax, step):
+        ax.plot([0, 1], [0, 10 * step], label="moving")
+
+    reel = Reel(MovingPanel("A test.", lambda ax: ax.set(title="Standing", xlim=(0, 1)), move=move))
+    first, second, first_again = reel.frame(1), reel.frame(2), reel.frame(1)
+    assert first == first_again != second
+    assert first.count("<path") == 1
+    assert {"Standing", "moving"} <= set(texts(ElementTree.fromstring(f"<g>{reel.background}</g>")))

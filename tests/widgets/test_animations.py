@@ -1,0 +1,103 @@
+import html
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from prml_core import datasets
+from prml_core.hmm import baum_welch
+from prml_core.rvm import RVMRegressor
+from prml_core.widgets import alpha_pruning, em, em_gamma_xi, random_start
+from prml_core.widgets.run import signed
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+X, t = datasets.noisy_sinc(40)
+FAITHFUL = datasets.old_faithful()
+
+
+def play_through(player):
+    """Return the panels at every step."""
+    run = player.run()
+    return [run.html(step) for step in range(run.last + 1)]
+
+
+def test_pruning_ends_at_the_estimators_fit_for_any_width_and_noise():
+    face = alpha_pruning(X, datasets.sinc(X), noises=(0.1,)).face
+    face.parameters["width"].value, face.parameters["noise"].value = 1.7, 0.17
+    fit = RVMRegressor(gamma=0.5 / 1.7**2, solver="reestimate").fit(*datasets.noisy_sinc(40, noise=0.17))
+    assert f"{len(fit.relevance_)} of 40 kernels" in face.caption.value
+    assert face.caption.value.endswith(signed(fit.log_evidence_))
+
+
+def test_em_ends_at_the_fit_of_baum_welch_for_any_k_and_start():
+    face = em_gamma_xi(FAITHFUL).face
+    face.parameters["K"].value, face.parameters["start"].value = 2, 7
+    fit = baum_welch(random_start(FAITHFUL, 2, 7), FAITHFUL, tol=em.TOL)
+    assert f"ln p(X) = {signed(fit.log_likelihoods[-1])}" in face.caption.value
+
+
+def test_em_bound_lies_between_successive_likelihoods():
+    run, ax = em_gamma_xi(FAITHFUL).run(), Figure().add_subplot()
+    run.panels[-1].move(ax, run.last)
+    assert np.diff(ax.lines[1].get_ydata()).min() > -1e-6
+
+
+@pytest.mark.parametrize(
+    ("inputs", "targets"),
+    [
+        (X[:, 0].tolist(), t.tolist()),
+        (pd.DataFrame(X), pd.Series(t)),
+        (1e6 + X[::-1], 1e-6 * t),
+        (X, np.random.default_rng(3).normal(size=40)),
+        ([0, 1, 2], [1, 3, 2]),
+    ],
+    ids=["lists", "pandas", "odd units", "pure noise", "three points"],
+)
+def test_pruning_draws_a_readers_data(inputs, targets):
+    frames = play_through(alpha_pruning(inputs, targets))
+    assert frames[0] != frames[-1]
+    assert "nan" not in "".join(frames)
+
+
+@pytest.mark.parametrize(
+    ("data", "K"),
+    [
+        (datasets.nile()[1], 2),
+        (pd.DataFrame(FAITHFUL), 1),
+        (FAITHFUL, 6),
+        (np.random.default_rng(0).normal(size=(25, 3)), 2),
+    ],
+    ids=["one column", "pandas, one state", "six states", "short, three columns"],
+)
+def test_em_draws_a_readers_data(data, K):
+    frames = play_through(em_gamma_xi(data, states=(K,)))
+    assert frames[0] != frames[-1]
+    assert "nan" not in "".join(frames)
+
+
+def test_a_readers_labels_stay_text():
+    labels = {"xlabel": "<script>alert(1)</script>", "ylabel": "$x_1$ or $x_1"}
+    for player in alpha_pruning(X, t, **labels), em_gamma_xi(FAITHFUL, **labels):
+        for label in labels.values():
+            assert f">{html.escape(label)}</text>" in player.face.panels.value
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: alpha_pruning(FAITHFUL, FAITHFUL[:, 0]), "one column, not 2"),
+        (lambda: alpha_pruning(X, t[1:]), "inconsistent numbers of samples"),
+        (lambda: alpha_pruning(0 * X, t), "more than one value"),
+        (lambda: alpha_pruning(X, t, widths=(0, 1)), "widths must be positive"),
+        (lambda: alpha_pruning(X, t, noises=()), "at least one preset"),
+        (lambda: em_gamma_xi([1, np.nan, 2]), "NaN"),
+        (lambda: em_gamma_xi(FAITHFUL, states=(7,)), "between 1 and 6 states"),
+        (lambda: em_gamma_xi([1, 2, 1, 2]), "3 states need 3 distinct observations"),
+        (lambda: em_gamma_xi(np.c_[t, 0 * t]), "every column of X must vary"),
+    ],
+)
+def test_bad_input_is_explained(make, cause):
+    with pytest.raises(ValueError, match=cause):
+        make()

@@ -1,0 +1,81 @@
+import base64
+import gzip
+import json
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from ipywidgets import IntSlider
+
+from prml_core.plots import MovingPanel
+from prml_core.site.static import STATIC_FLAG
+from prml_core.widgets import Control, Player, Run
+from prml_core.widgets.run import spread
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def counting(to):
+    if to == 9:
+        raise ValueError("<nine> is too many")
+    panel = MovingPanel("A count.", lambda ax: None, move=lambda ax, step: ax.text(0, 0, f"{step} of {to}"))
+    return Run([panel], [f"<step {step}>" for step in range(to + 1)])
+
+
+def counter(presets=(2, 4)):
+    return Player("counter", counting, to=Control(IntSlider(4, description="<To>"), presets))
+
+
+@given(st.integers(1, 20_000), st.integers(3, 60))
+def test_spread_keeps_the_first_and_last_iterations_and_repeats_none(iterations, frames):
+    chosen = spread(iterations, frames).tolist()
+    assert chosen == sorted(set(chosen))
+    assert (chosen[0], chosen[-1], len(chosen)) == (0, iterations - 1, min(iterations, frames))
+
+
+def test_live_face_opens_at_the_end_and_follows_the_slider():
+    face = counter().face
+    assert "4 of 4" in face.panels.value
+    face.step.value = 1
+    assert "1 of 4" in face.panels.value
+    assert face.caption.value == "&lt;step 1&gt;"
+
+
+@pytest.mark.parametrize(("step", "to", "shown"), [(4, 7, 7), (4, 2, 2), (1, 7, 1), (3, 2, 2)])
+def test_refit_keeps_the_readers_place(step, to, shown):
+    face = counter().face
+    face.step.value = step
+    face.parameters["to"].value = to
+    assert f"{shown} of {to}" in face.panels.value
+    assert (face.step.value, face.play.value, face.step.max, face.play.max) == (shown, shown, to, to)
+
+
+def test_failed_refit_is_explained_and_the_next_one_works():
+    face = counter().face
+    face.parameters["to"].value = 9
+    assert "&lt;nine&gt; is too many" in face.caption.value
+    face.parameters["to"].value = 5
+    assert face.caption.value == "&lt;step 5&gt;"
+
+
+def test_static_face_holds_every_step_of_every_preset():
+    page = counter().to_html()
+    films = json.loads(gzip.decompress(base64.b64decode(re.search('data-films="(.*?)"', page)[1])))
+    frames = {key: film["panels"][0]["frames"] for key, film in films.items()}
+    assert {key: len(steps) for key, steps in frames.items()} == {"0": 3, "1": 5}
+    assert "1 of 2" in frames["0"][1]
+    assert "4 of 4" in page
+    assert "<To>" not in page
+    assert "<step" not in page
+
+
+def test_the_build_gets_html_and_a_notebook_gets_widgets(monkeypatch):
+    assert set(counter()._repr_mimebundle_()) == {"text/plain", WIDGET}
+    monkeypatch.setenv(STATIC_FLAG, "1")
+    assert set(counter()._repr_mimebundle_()) == {"text/plain", "text/html"}
+
+
+def test_control_needs_a_preset():
+    with pytest.raises(ValueError, match="at least one preset"):
+        counter(presets=())
