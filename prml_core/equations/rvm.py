@@ -1,0 +1,57 @@
+"""The relevance vector machine for regression. PRML 7.2.1."""
+
+from sympy import Rational, Symbol, pi, symbols
+
+from prml_core.symbolic import (
+    Result,
+    d,
+    define,
+    det,
+    diag,
+    equation,
+    identity,
+    inverse,
+    ln,
+    matrix,
+    notation,
+    squared_norm,
+    total,
+    unit,
+    vector,
+)
+
+N, M = symbols("N M", integer=True, positive=True)  # data points and basis functions
+i, j = symbols("i j", integer=True)
+half = Rational(1, 2)
+
+Phi = matrix("Phi", N, M)
+t = vector("t", N)
+alpha = vector("alpha", M, "positive")
+beta = Symbol("beta", positive=True)
+I_N, I_M = identity(N), identity(M)
+
+A = define("A", diag(alpha))
+B = define("B", beta * I_N)
+Sigma = define("Sigma", (A + beta * Phi.T * Phi).I, "7.83")
+m = define("m", beta * Sigma * Phi.T * t, "7.82")
+C = define("C", inverse(beta) * I_N + Phi * A.I * Phi.T, "7.86")
+gamma = notation(r"\gamma_{#1}", 1 - alpha[i] * Sigma[i, i], i, indices=(i,), label="7.89")
+J = notation(r"\mathbf{J}_{#1#1}", unit(i, M) * unit(i, M).T, i, indices=(i,))
+
+log_evidence = notation(
+    r"\ln p(\mathbf{t} \mid \mathbf{X}, \boldsymbol{\alpha}, \beta)",
+    -half * (N * ln(2 * pi) + ln(det(C)) + t.T * C.I * t),
+    label="7.85",
+)
+evidence_by_posterior = Result(
+    "ex7.12/3",
+    log_evidence,
+    -half * (N * ln(2 * pi) + ln(det(A.I)) + ln(det(Sigma.I)) + ln(det(B.I)) + t.T * B * t - m.T * Sigma.I * m),
+)
+
+alpha_update = Result("7.87", equation(d(log_evidence, alpha[i]), 0), equation(alpha[i], gamma / m[i] ** 2))
+beta_update = Result(
+    "7.88",
+    equation(d(log_evidence, beta), 0),
+    equation(inverse(beta), squared_norm(t - Phi * m) / (N - total(i, 1, M, gamma))),
+)

@@ -1,0 +1,42 @@
+"""Drawings of the paths through a short chain, and of what summing them out leaves. PRML (13.13)."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from prml_core.plots.style import COLOURS, INK, PAPER
+
+WIDEST = 16  # points, for a path of probability one
+
+
+def trellis_axes(ax: Axes, N: int, K: int, n: int) -> None:
+    """Set up a trellis whose time step n, counted from 0, is singled out."""
+    ax.axvspan(n + 0.8, n + 1.2, color=INK, alpha=0.08, linewidth=0)
+    times, states = np.meshgrid(np.arange(N) + 1, np.arange(K) + 1)
+    ax.plot(times.ravel(), states.ravel(), "o", color=INK, alpha=0.35, markersize=7, markeredgewidth=0)
+    ax.set(
+        xlabel="time", ylabel="state", xticks=times[0], yticks=states[:, 0], xlim=(0.7, N + 0.3), ylim=(K + 0.4, 0.6)
+    )
+
+
+def draw_paths(ax: Axes, paths: np.ndarray, probabilities: np.ndarray, n: int, alpha: float) -> None:
+    """Draw each path in the colour of its state at time n, and as thick as it is probable."""
+    for path, probability in zip(paths, probabilities, strict=True):
+        lane = 0.05 * (np.roll(path, 1) - np.roll(path, -1)) + 0.02 * (np.roll(path, 2) - path)  # keeps paths apart
+        width = 0.4 + WIDEST * probability
+        ax.plot(np.arange(len(path)) + 1, path + 1 + lane, color=COLOURS[path[n]], linewidth=width, alpha=alpha)
+
+
+def pile_axes(ax: Axes, gamma: np.ndarray) -> None:
+    """Set up one pile a state, with a mark at the height that it will reach."""
+    states = np.arange(len(gamma)) + 1
+    ax.barh(states, gamma, height=0.6, fill=False, edgecolor=INK, linestyle="--", label="γ, from forward-backward")
+    ax.set(xlabel="probability", yticks=states, xlim=(0, 1), ylim=(len(gamma) + 0.4, 0.6))
+
+
+def draw_piles(ax: Axes, probabilities: np.ndarray) -> None:
+    """Pile up the probabilities, shape (settings, K), with one slice a path."""
+    for k, (slices, colour) in enumerate(zip(probabilities.T, COLOURS, strict=False)):
+        edges = np.cumsum(slices)
+        ax.fill([0, edges[-1], edges[-1], 0], k + 1 + np.array([-0.3, -0.3, 0.3, 0.3]), color=colour, linewidth=0)
+        cuts = edges[:-1][slices[:-1] > 0.004]
+        ax.plot(np.repeat(cuts, 3), np.tile([k + 0.7, k + 1.3, np.nan], len(cuts)), color=PAPER, linewidth=0.8)

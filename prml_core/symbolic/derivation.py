@@ -1,0 +1,129 @@
+"""Derivations, definitions and assumptions. Displaying one enters it in the book's ledger."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from sympy import Expr, Tuple
+
+from prml_core.symbolic.errors import StepError
+from prml_core.symbolic.expressions import Named, as_expression
+from prml_core.symbolic.notes import proved_note
+from prml_core.symbolic.printing.panel import Panel, Phrase, Row, Shown, anchor, relation, tag
+from prml_core.symbolic.results import Result, as_result, require_use
+from prml_core.symbolic.verdict import Verdict, check
+
+
+@dataclass(frozen=True)
+class Step:
+    verdict: Verdict
+    reason: str
+    cited: tuple[Result, ...]
+
+    def aside(self) -> Phrase:
+        references = [x for n, result in enumerate(self.cited) for x in (", " if n else " by ", *result.reference())]
+        return [self.reason, *references, "."]
+
+
+@dataclass(frozen=True, repr=False)
+class Derivation(Result):
+    """A result, with the proved steps that lead from its left side to its right."""
+
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def lines(self) -> list[Expr]:
+        """The start, and then the line that each step reaches."""
+        return [self.lhs, *(step.verdict.rhs for step in self.steps)]
+
+    def panel(self) -> Panel:
+        rows = [Row(step.verdict.rhs, relation(self.lhs), step.aside()) for step in self.steps]
+        conditions = dict.fromkeys(condition for step in self.steps for condition in step.verdict.conditions)
+        note = proved_note(Tuple(*self.lines), conditions)
+        return Panel("proved", [Row(self.lhs, aside=[tag(self.label)]), *rows], [note], anchor(self.label))
+
+    def ledger(self) -> list[dict[str, Any]]:
+        cites = sorted({result.label for step in self.steps for result in step.cited})
+        rules = sorted({rule.name for step in self.steps for rule in step.verdict.rules})
+        return [_entry(self.label, "proved", len(self.steps), cites=cites, rules=rules)]
+
+
+@dataclass(frozen=True, repr=False)
+class Given(Shown):
+    """Results that the book starts from, and does not prove."""
+
+    kind: str
+    results: tuple[Result, ...]
+    note: str = ""
+
+    @property
+    def anchor(self) -> str:
+        return next((anchor(result.label) for result in self.results if result.label), "")
+
+    def panel(self) -> Panel:
+        rows = [row for result in self.results for row in result.rows([tag(result.label)] if result.label else [])]
+        return Panel(self.kind, rows, [[self.note]] if self.note else [], self.anchor)
+
+    def ledger(self) -> list[dict[str, Any]]:
+        shared = {"anchor": self.anchor}
+        return [_entry(result.label, self.kind, 0) | shared for result in self.results if result.label]
+
+
+def derive(goal: str | Result, start: Any, *steps: tuple[Any, ...]) -> Derivation:
+    """Prove a chain of steps, each `(line, reason, *cited)`, or raise a StepError that shows the first to fail.
+
+    The goal is a label, or a result that other chapters cite: then the chain must run from its left side to its right.
+    """
+    label = goal.label if isinstance(goal, Result) else goal
+    if not steps:
+        raise ValueError(f"{tag(label)} has no steps")
+    line, proved = as_expression(start), []
+    for number, step in enumerate(steps, 1):
+        try:
+            proved.append(_prove_step(label, line, *step))
+        except (StepError, ValueError) as error:
+            raise StepError(f"step {number} of {tag(label)} fails: {error}") from None
+        line = as_expression(step[0])
+    derivation = Derivation(label, as_expression(start), line, steps=tuple(proved))
+    if isinstance(goal, Result) and derivation.sides() != goal.sides():
+        raise StepError(f"the steps of {tag(label)} do not run from one side to the other of\n{goal}")
+    return derivation
+
+
+def definitions(*names: Named) -> Given:
+    """Show what each name means. The line is generated from the body that the checker uses."""
+    return Given("definition", tuple(Result(name.label, name, name.body) for name in names))
+
+
+def assumed(result: Result | Named, why: str) -> Given:
+    """Show a result that is taken on trust, with the reason. It must still survive the checker."""
+    _require_true(result := as_result(result))
+    return Given("assumed", (result,), f"Assumed: {why}")
+
+
+def _prove_step(label: str, before: Expr, after: Any, reason: str, *citations: Result | Named) -> Step:
+    if not (isinstance(reason, str) and reason):
+        raise ValueError("a step is (line, reason, *cited), and its reason is missing")
+    verdict = check(before, after)
+    if not verdict:
+        raise StepError(f"it is {verdict.status}.\n\n{verdict}")
+    cited = tuple(map(as_result, citations))
+    for result in cited:
+        if result.label == label:
+            raise StepError("a result cannot be cited in its own proof")
+        _require_true(result)
+    require_use(before, as_expression(after), cited)
+    return Step(verdict, reason, cited)
+
+
+def _require_true(result: Result) -> None:
+    is_definition = isinstance(result.lhs, Named) and result.lhs.body == result.rhs
+    if not (is_definition or isinstance(result, Derivation) or (verdict := _checked(result.lhs, result.rhs))):
+        raise StepError(f"{tag(result.label)} is {verdict.status}.\n\n{verdict}")
+
+
+_checked = lru_cache(maxsize=256)(check)
+
+
+def _entry(label: str, kind: str, steps: int, **details: Any) -> dict[str, Any]:
+    return {"label": label, "kind": kind, "steps": steps, "anchor": anchor(label), "cites": [], **details}

@@ -1,0 +1,110 @@
+"""Ordinary SymPy expressions, converted to nodes on the way in. SymPy counts entries from 0, and we from 1."""
+
+from functools import reduce
+from numbers import Real
+from typing import Any
+
+import sympy
+from sympy import Expr, S
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions.calculus import Derivative, Log, Product, Sum
+from prml_core.symbolic.expressions.matrices import Determinant, Identity, Matrix, Trace, Zero
+from prml_core.symbolic.expressions.node import (
+    Entry,
+    Inverse,
+    Minus,
+    Negative,
+    Node,
+    Plus,
+    Power,
+    Quotient,
+    Times,
+    Transpose,
+    as_expression,
+)
+from prml_core.symbolic.expressions.statements import Equation
+from prml_core.symbolic.expressions.traversal import substitute
+
+UNARY = {sympy.Transpose: Transpose, sympy.Trace: Trace, sympy.Determinant: Determinant, sympy.log: Log}
+
+
+@as_expression.register(Real)
+@as_expression.register(sympy.MatrixBase)
+@as_expression.register(sympy.Basic)
+def _convert(value: Any) -> Expr:
+    expr = sympy.sympify(value, strict=True)
+    match expr:
+        case Node() | sympy.NumberSymbol() | sympy.Symbol(is_commutative=True):
+            return expr
+        case sympy.Float():
+            return _convert(sympy.Rational(str(expr)))
+        case sympy.Rational():
+            size = abs(expr) if expr.q == 1 else Quotient(abs(expr.p), expr.q)
+            return Negative(size) if expr < 0 else size
+        case sympy.MatrixSymbol():
+            return Matrix(expr.name, *expr.shape, "general")
+        case sympy.Identity():
+            return Identity(expr.rows)
+        case sympy.ZeroMatrix():
+            return Zero(*expr.shape)
+        case MatrixElement():
+            return Entry(_convert(expr.parent), expr.i + 1, expr.j + 1)
+        case sympy.Add():
+            return reduce(_add, expr.args if expr.is_Matrix else expr.as_ordered_terms(), None)
+        case sympy.Mul():
+            return _multiply(expr.args)
+        case sympy.Pow() | sympy.MatPow() | sympy.exp():
+            return _raise(expr.base, expr.exp)
+        case sympy.Sum() | sympy.Product():
+            return _convert_loop(expr)
+        case sympy.Derivative():
+            return reduce(Derivative, map(_convert, expr.variables), _convert(expr.expr))
+        case sympy.Eq():
+            return Equation(_convert(expr.lhs), _convert(expr.rhs))
+    if type(expr) in UNARY and len(expr.args) == 1:
+        return UNARY[type(expr)](_convert(expr.args[0]))
+    raise Unsupported(f"the checker has no rule for {type(expr).__name__}: {expr}")
+
+
+def _add(total: Expr | None, term: Expr) -> Expr:
+    node = _convert(term)
+    if total is None:
+        return node
+    return Minus(total, node.operand) if isinstance(node, Negative) else Plus(total, node)
+
+
+def _multiply(factors: tuple[Expr, ...]) -> Expr:
+    sign, above, below = 1, [], []
+    for factor in factors:
+        if factor.is_Rational:
+            sign *= -1 if factor < 0 else 1
+            above.append(S(abs(factor.p)))
+            below.append(S(factor.q))
+        elif factor.is_Pow and factor.is_commutative and factor.exp.is_Rational and factor.exp < 0:
+            below.append(1 / factor)
+        else:
+            above.append(factor)
+    top, bottom = (reduce(Times, [_convert(x) for x in side if x != 1] or [S.One]) for side in (above, below))
+    size = top if bottom == 1 else Quotient(top, bottom)
+    return size if sign > 0 else Negative(size)
+
+
+def _raise(base: Expr, exponent: Expr) -> Expr:
+    if base.is_commutative and exponent == -1:
+        return Quotient(1, _convert(base))
+    if not base.is_commutative and exponent.is_Integer and exponent < 0:
+        return Inverse(_convert(base) if exponent == -1 else _raise(base, -exponent))
+    return Power(_convert(base), _convert(exponent))
+
+
+def _convert_loop(expr: sympy.Sum | sympy.Product) -> Expr:
+    body, loop = _convert(expr.function), Sum if isinstance(expr, sympy.Sum) else Product
+    if expr.has(S.Infinity, S.NegativeInfinity):
+        raise Unsupported(f"the checker has no rule for an infinite range: {expr}")
+    for index, first, last in expr.limits:
+        if first == 0:
+            body, first, last = substitute(body, {index: index - 1}), S.One, last + 1
+        body = loop(index, first, last, body)
+    return body

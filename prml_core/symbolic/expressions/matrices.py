@@ -1,0 +1,108 @@
+"""Matrices, and the scalars that are made from them."""
+
+from typing import Literal, get_args
+
+from sympy import Expr, S, Symbol
+
+from prml_core.symbolic.errors import ShapeError
+from prml_core.symbolic.expressions.node import SCALAR, Index, Node, Shape, describe_shape, shape, square_shape
+
+Structure = Literal["general", "positive", "symmetric", "positive definite"]
+
+
+class Matrix(Node):
+    """Any real matrix of this shape and structure. "positive" speaks of its entries."""
+
+    name: str
+    rows: Index
+    cols: Index
+    structure: Structure
+
+    def checked_shape(self) -> Shape:
+        if self.structure not in get_args(Structure):
+            raise ValueError(f"structure must be one of {get_args(Structure)}, not {self.structure!r}")
+        if self.symmetric and self.rows != self.cols:
+            raise ShapeError(f"{self.name} is {self.structure}, so it must be square, not {self.rows}×{self.cols}")
+        return self.rows, self.cols
+
+    @property
+    def symmetric(self) -> bool:
+        return self.structure in ("symmetric", "positive definite")
+
+
+class Varying(Node):
+    """Any matrix that is a smooth function of one scalar."""
+
+    name: str
+    rows: Index
+    cols: Index
+    variable: Symbol
+
+    def checked_shape(self) -> Shape:
+        return self.rows, self.cols
+
+
+class Identity(Node):
+    size: Index
+
+    def checked_shape(self) -> Shape:
+        return self.size, self.size
+
+
+class Zero(Node):
+    rows: Index
+    cols: Index
+
+    def checked_shape(self) -> Shape:
+        return self.rows, self.cols
+
+
+class Unit(Node):
+    """The column eᵢ: one at the index, zero elsewhere."""
+
+    index: Index
+    size: Index
+
+    def checked_shape(self) -> Shape:
+        return self.size, S.One
+
+
+def _column_size(role: str, expr: Expr) -> Expr:
+    rows, cols = shape(expr)
+    if cols != 1:
+        raise ShapeError(f"{role} must be a column, but {describe_shape(expr)}")
+    return rows
+
+
+class Diagonal(Node):
+    """The diagonal matrix that holds a column's entries."""
+
+    operand: Expr
+
+    def checked_shape(self) -> Shape:
+        size = _column_size("a diagonal", self.operand)
+        return size, size
+
+
+class SquaredNorm(Node):
+    operand: Expr
+
+    def checked_shape(self) -> Shape:
+        _column_size("the operand of a norm", self.operand)
+        return SCALAR
+
+
+class Trace(Node):
+    operand: Expr
+
+    def checked_shape(self) -> Shape:
+        square_shape("the operand of a trace", self.operand)
+        return SCALAR
+
+
+class Determinant(Node):
+    operand: Expr
+
+    def checked_shape(self) -> Shape:
+        square_shape("the operand of a determinant", self.operand)
+        return SCALAR

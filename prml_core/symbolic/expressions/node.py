@@ -1,0 +1,261 @@
+"""The base of every expression, and the arithmetic that Python's operators build.
+
+SymPy reorders and simplifies as it builds. These nodes never do, so a line prints as it was written.
+Their leaves are ordinary SymPy symbols and integers. A 1×1 matrix and a scalar are the same thing.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterator
+from functools import cached_property, singledispatch
+from typing import Annotated, Any, ClassVar, dataclass_transform
+
+from sympy import Basic, Expr, S, Symbol, Tuple, sympify
+from sympy.core.symbol import Str
+
+from prml_core.symbolic.errors import ShapeError
+
+Index = Annotated[Expr, "a size or an index, which stays a plain SymPy expression"]
+Shape = tuple[Index, Index]
+SCALAR: Shape = (S.One, S.One)
+
+
+@singledispatch
+def as_expression(value: Any) -> Expr:
+    """Return a number or an ordinary SymPy expression as a tree of nodes. `conversion` holds the cases."""
+    raise TypeError(f"expected a number or a SymPy expression, not {type(value).__name__}")
+
+
+def shape(expr: Expr) -> Shape:
+    return expr.shape if isinstance(expr, Node) else SCALAR
+
+
+def describe_shape(expr: Expr) -> str:
+    rows, cols = shape(expr)
+    return f"{expr} is " + ("a scalar" if shape(expr) == SCALAR else f"{rows}×{cols}")
+
+
+def common_shape(action: str, left: Expr, right: Expr) -> Shape:
+    if shape(left) != shape(right):
+        raise ShapeError(f"cannot {action}: {describe_shape(left)}, but {describe_shape(right)}")
+    return shape(left)
+
+
+def square_shape(role: str, expr: Expr) -> Shape:
+    rows, cols = shape(expr)
+    if rows != cols:
+        raise ShapeError(f"{role} must be square, but {describe_shape(expr)}")
+    return rows, cols
+
+
+def scalar_shape(role: str, expr: Expr) -> Shape:
+    if shape(expr) != SCALAR:
+        raise ShapeError(f"{role} must be a scalar, but {describe_shape(expr)}")
+    return SCALAR
+
+
+def _as_argument(field: Any, annotation: Any = None) -> Basic:
+    if annotation is Expr:
+        return field if isinstance(field, Node) else as_expression(field)
+    if isinstance(field, str):
+        return Str(field)
+    return Tuple(*map(_as_argument, field)) if isinstance(field, tuple) else sympify(field, strict=True)
+
+
+def _as_field(argument: Basic) -> Any:
+    if isinstance(argument, Str):
+        return argument.name
+    return tuple(map(_as_field, argument)) if isinstance(argument, Tuple) else argument
+
+
+@dataclass_transform(eq_default=False)
+class Node(Expr):
+    """An inert, shape-checked SymPy expression.
+
+    A subclass lists its fields as a dataclass does. Those annotated `Expr` are converted to nodes.
+    """
+
+    _fields: ClassVar[dict[str, Any]]
+    _op_priority = 100.0  # in `symbol * node`, the node builds the product
+    is_commutative = False
+    is_number = False
+    __iter__ = None  # indexing gives an entry; a node is no sequence
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if fields := inspect.get_annotations(cls, eval_str=True):
+            cls._fields, cls.__match_args__ = fields, tuple(fields)  # type: ignore[misc]
+
+    def __new__(cls, *fields: Any) -> Any:
+        node = Basic.__new__(cls, *map(_as_argument, fields, cls._fields.values()))
+        vars(node).update(zip(cls._fields, map(_as_field, node.args), strict=True))
+        node.shape = node.checked_shape()
+        return node
+
+    def checked_shape(self) -> Shape:
+        """Return the shape, or raise a ShapeError if the fields do not fit together."""
+        return SCALAR
+
+    @property
+    def free_symbols(self) -> set[Symbol]:
+        return set(self._free_symbols)
+
+    @cached_property
+    def _free_symbols(self) -> frozenset[Symbol]:
+        return frozenset(symbol for argument in self.args for symbol in argument.free_symbols)
+
+    def as_coefficient(self, expr: Expr) -> None:
+        """Tell `sympy.log` that nothing factors out."""
+
+    def __add__(self, other: Any) -> Node:
+        return Plus(self, other)
+
+    def __radd__(self, other: Any) -> Node:
+        return Plus(other, self)
+
+    def __sub__(self, other: Any) -> Node:
+        return Minus(self, other)
+
+    def __rsub__(self, other: Any) -> Node:
+        return Minus(other, self)
+
+    def __mul__(self, other: Any) -> Node:
+        return Times(self, other)
+
+    def __rmul__(self, other: Any) -> Node:
+        return Times(other, self)
+
+    __matmul__, __rmatmul__ = __mul__, __rmul__
+
+    def __truediv__(self, other: Any) -> Node:
+        return Quotient(self, other)
+
+    def __rtruediv__(self, other: Any) -> Node:
+        return Quotient(other, self)
+
+    def __pow__(self, other: Any) -> Node:
+        return Inverse(self) if other == -1 else Power(self, other)
+
+    def __rpow__(self, other: Any) -> Node:
+        return Power(other, self)
+
+    def __neg__(self) -> Node:
+        return Negative(self)
+
+    def __getitem__(self, index: Any) -> Node:
+        if isinstance(index, tuple):
+            return Entry(self, *index)
+        if 1 not in self.shape:
+            raise ShapeError(f"an entry needs two indices: {describe_shape(self)}")
+        return Entry(self, index, 1) if self.shape[1] == 1 else Entry(self, 1, index)
+
+    @property
+    def T(self) -> Node:
+        return Transpose(self)
+
+    @property
+    def I(self) -> Node:
+        return Inverse(self)
+
+    def _sympystr(self, printer: Any) -> str:
+        from prml_core.symbolic.printing import text
+
+        return text(self)
+
+    def _latex(self, printer: Any) -> str:
+        from prml_core.symbolic.printing import latex
+
+        return latex(self)
+
+
+class Plus(Node):
+    left: Expr
+    right: Expr
+
+    def checked_shape(self) -> Shape:
+        return common_shape("add", self.left, self.right)
+
+
+class Minus(Node):
+    left: Expr
+    right: Expr
+
+    def checked_shape(self) -> Shape:
+        return common_shape("subtract", self.left, self.right)
+
+
+class Negative(Node):
+    operand: Expr
+
+    def checked_shape(self) -> Shape:
+        return shape(self.operand)
+
+
+class Times(Node):
+    """A matrix product, or a multiple if either side is a scalar."""
+
+    left: Expr
+    right: Expr
+
+    def checked_shape(self) -> Shape:
+        left, right = shape(self.left), shape(self.right)
+        if SCALAR in (left, right):
+            return right if left == SCALAR else left
+        if left[1] != right[0]:
+            raise ShapeError(f"cannot multiply: {describe_shape(self.left)}, but {describe_shape(self.right)}")
+        return left[0], right[1]
+
+
+class Quotient(Node):
+    numerator: Expr
+    denominator: Expr
+
+    def checked_shape(self) -> Shape:
+        scalar_shape("a denominator", self.denominator)
+        return shape(self.numerator)
+
+
+class Power(Node):
+    """Any power of a scalar, or a natural power of a matrix."""
+
+    base: Expr
+    exponent: Expr
+
+    def checked_shape(self) -> Shape:
+        scalar_shape("an exponent", self.exponent)
+        if self.exponent.is_Integer:
+            return square_shape("the base of a power", self.base)
+        return scalar_shape(f"the base of the power {self.exponent}", self.base)
+
+
+class Inverse(Node):
+    operand: Expr
+
+    def checked_shape(self) -> Shape:
+        return square_shape("a matrix to invert", self.operand)
+
+
+class Transpose(Node):
+    operand: Expr
+
+    def checked_shape(self) -> Shape:
+        rows, cols = shape(self.operand)
+        return cols, rows
+
+
+class Entry(Node):
+    """One entry of a matrix. Indices count from 1, as in PRML."""
+
+    matrix: Expr
+    row: Index
+    col: Index
+
+
+def factors(expr: Expr) -> Iterator[Expr]:
+    """Yield the factors of a product written from left to right. One that was bracketed stays whole."""
+    if isinstance(expr, Times):
+        yield from factors(expr.left)
+        yield expr.right
+    else:
+        yield expr

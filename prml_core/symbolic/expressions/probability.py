@@ -1,0 +1,89 @@
+"""A chain of discrete latent variables, distributions over its paths, and sums over its variables."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from sympy import Expr
+
+from prml_core.symbolic.expressions.node import Index, Node, Shape, scalar_shape
+
+
+class Chain(Node):
+    """The variables z₁ … z_N, each in one of K states. `Z[n]` is one of them, and `Z[n, k]` is z_nk."""
+
+    name: str
+    length: Index
+    states: Index
+
+    def __getitem__(self, index: Any) -> Node:
+        return Indicator(self, *index) if isinstance(index, tuple) else Variable(self, index)
+
+    def without(self, *positions: Index) -> Rest:
+        return Rest(self, positions)
+
+
+class Variable(Node):
+    chain: Chain
+    position: Index
+
+
+class Rest(Node):
+    """All the variables of a chain but those at some positions."""
+
+    chain: Chain
+    positions: tuple[Index, ...]
+
+
+class Indicator(Node):
+    """z_nk of the 1-of-K coding: one if variable n is in state k, and zero otherwise."""
+
+    chain: Chain
+    position: Index
+    state: Index
+
+
+Block = Chain | Variable | Rest
+
+
+def as_blocks(blocks: Block | tuple[Block, ...]) -> tuple[Block, ...]:
+    """Return one block or several as a tuple, with a whole chain as the rest that leaves nothing out."""
+    blocks = blocks if isinstance(blocks, tuple) else (blocks,)
+    for block in blocks:
+        if not isinstance(block, Block):
+            raise TypeError(f"expected a chain's variables, such as Z, Z[n] or Z.without(n), not {block}")
+    return tuple(block.without() if isinstance(block, Chain) else block for block in blocks)
+
+
+class Distribution(Node):
+    """Any distribution over a chain's paths. `context` is the LaTeX for what it is conditioned on."""
+
+    chain: Chain
+    context: str
+
+    def __call__(self, *of: Block, given: Block | tuple[Block, ...] = ()) -> Probability:
+        return Probability(self, as_blocks(of), as_blocks(given))
+
+
+class Probability(Node):
+    """A marginal or a conditional of a distribution, at the states that its variables are in."""
+
+    distribution: Distribution
+    of: tuple[Variable | Rest, ...]
+    given: tuple[Variable | Rest, ...]
+
+    def checked_shape(self) -> Shape:
+        for block in self.of + self.given:
+            if block.chain != self.distribution.chain:
+                raise ValueError(f"{block} is no part of the chain {self.distribution.chain}")
+        return super().checked_shape()
+
+
+class SumOver(Node):
+    """The sum over every setting of some variables."""
+
+    block: Variable | Rest
+    body: Expr
+
+    def checked_shape(self) -> Shape:
+        return scalar_shape("the body of a sum over variables", self.body)

@@ -1,0 +1,73 @@
+"""Which symbols are sizes and indices, and the ranges in which they make sense."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from sympy import Basic, Expr, Symbol, default_sort_key
+
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions.calculus import Indexed
+from prml_core.symbolic.expressions.matrices import Unit
+from prml_core.symbolic.expressions.node import Entry, Node, shape
+from prml_core.symbolic.expressions.probability import Chain, Indicator, Rest, Variable
+from prml_core.symbolic.expressions.traversal import parts
+
+
+def dimensions(expr: Expr) -> set[Expr]:
+    """Return the number of rows and of columns of every part, and the length and states of every chain."""
+    nodes = [part for part in parts(expr) if isinstance(part, Node)]
+    return {n for node in nodes for n in ((node.length, node.states) if isinstance(node, Chain) else node.shape)}
+
+
+def size_symbols(expr: Expr) -> list[Symbol]:
+    symbols = {symbol for dimension in dimensions(expr) for symbol in dimension.free_symbols}
+    return sorted(symbols & expr.free_symbols, key=default_sort_key)
+
+
+def free_indices(expr: Expr) -> list[Symbol]:
+    """Return the free symbols, other than sizes, that pick an entry or limit a sum."""
+    symbols = {symbol for part in parts(expr) for margin in _own_margins(part) for symbol in margin.free_symbols}
+    return sorted(symbols & expr.free_symbols - set(size_symbols(expr)), key=default_sort_key)
+
+
+@lru_cache(maxsize=10_000)
+def margins(expr: Basic) -> frozenset[Expr]:
+    """Return the quantities that must not be negative if every index is to stay in its range."""
+    if isinstance(expr, Indexed):
+        inner = {_least(margin, expr) for margin in margins(expr.body)}
+    else:
+        inner = {margin for argument in expr.args for margin in margins(argument)}
+    return frozenset(margin for margin in {*inner, *_own_margins(expr)} if not margin.is_nonnegative)
+
+
+def _own_margins(expr: Basic) -> Iterator[Expr]:
+    match expr:
+        case Indexed(_, first, last):
+            yield last - first + 1  # a range may be empty, but may not run backwards
+        case Entry(matrix, row, col):
+            yield from _between(row, shape(matrix)[0])
+            yield from _between(col, shape(matrix)[1])
+        case Unit(index, size):
+            yield from _between(index, size)
+        case Variable(chain, position):
+            yield from _between(position, chain.length)
+        case Indicator(chain, position, state):
+            yield from _between(position, chain.length)
+            yield from _between(state, chain.states)
+        case Rest(chain, positions):
+            for position in positions:
+                yield from _between(position, chain.length)
+
+
+def _between(index: Expr, size: Expr) -> tuple[Expr, Expr]:
+    if index.has(Node) or index.is_integer is False or index.is_Float:
+        raise Unsupported(f"an index must be an integer or built from integer symbols, not {index}")
+    return index - 1, size - index
+
+
+def _least(margin: Expr, loop: Indexed) -> Expr:
+    """Return the least value of a margin while the loop's index runs."""
+    slope = margin.diff(loop.index)
+    if not slope.is_Integer:
+        raise Unsupported(f"an index must be linear in {loop.index}, with an integer slope")
+    return margin.xreplace({loop.index: loop.first if slope > 0 else loop.last})

@@ -1,0 +1,50 @@
+"""Definitions and equations."""
+
+from sympy import Expr, Symbol
+
+from prml_core.symbolic.expressions.node import Node, Shape, common_shape, shape
+from prml_core.symbolic.expressions.traversal import substitute
+
+
+class Named(Node):
+    """A definition, which prints as its name and means its body. The label is its equation's number, or empty."""
+
+    name: str
+    body: Expr
+    label: str
+
+    def checked_shape(self) -> Shape:
+        return shape(self.body)
+
+
+class Notation(Named):
+    """A definition that prints as LaTeX, with `#1`, `#2` … standing for the expressions in `shown`.
+
+    Call it to put other indices in place of its `indices`.
+    """
+
+    name: str
+    body: Expr
+    label: str
+    shown: tuple[Expr, ...]
+    indices: tuple[Symbol, ...]
+
+    def __call__(self, *indices: Expr) -> Expr:
+        if len(indices) != len(self.indices):
+            raise TypeError(f"{self} takes the indices {self.indices}, but got {indices}")
+        return substitute(self, dict(zip(self.indices, indices, strict=True)))
+
+
+class Equation(Node):
+    """A line of a chain of equivalences."""
+
+    left: Expr
+    right: Expr
+
+    def checked_shape(self) -> Shape:
+        return common_shape("equate", self.left, self.right)
+
+
+def unfold(expr: Expr) -> Expr:
+    """Return what a name means; any other expression is returned as it is."""
+    return unfold(expr.body) if isinstance(expr, Named) else expr

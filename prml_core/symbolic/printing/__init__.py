@@ -1,0 +1,6 @@
+"""Expressions as LaTeX and as plain text."""
+
+from prml_core.symbolic.printing.latex import latex, latex_pieces
+from prml_core.symbolic.printing.text import latex_to_text, text
+
+__all__ = ["latex", "latex_pieces", "latex_to_text", "text"]

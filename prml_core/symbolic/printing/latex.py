@@ -1,0 +1,214 @@
+"""LaTeX in PRML's notation, in the order that the expression was written.
+
+The printer is trusted: the reader sees nothing else. A bracket is dropped only where the value cannot change.
+"""
+
+import re
+
+import sympy
+from sympy import Expr, Symbol
+
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Chain,
+    Derivative,
+    Determinant,
+    Diagonal,
+    Distribution,
+    Entry,
+    Equation,
+    Identity,
+    Indexed,
+    Indicator,
+    Inverse,
+    Log,
+    Matrix,
+    Minus,
+    Named,
+    Negative,
+    Node,
+    Notation,
+    Plus,
+    Power,
+    Probability,
+    Product,
+    Quotient,
+    Rest,
+    SquaredNorm,
+    Sum,
+    SumOver,
+    Times,
+    Trace,
+    Transpose,
+    Unit,
+    Variable,
+    Varying,
+    Zero,
+    as_expression,
+    factors,
+    shape,
+)
+from prml_core.symbolic.printing.names import name_latex
+
+BREAK = "\0"  # marks a place where a long line may wrap
+
+
+def latex(expr: Expr) -> str:
+    return _print(as_expression(expr)).replace(BREAK, "")
+
+
+def latex_pieces(expr: Expr) -> list[str]:
+    """Return the LaTeX, cut at each place where a long line may wrap."""
+    return _print(as_expression(expr)).split(BREAK)
+
+
+def _print(expr: Expr) -> str:
+    match expr:
+        case Equation(left, right):
+            return f"{_print(left)} {BREAK}= {_print(right)}"
+        case Plus(left, right):
+            return f"{_print(left)} {BREAK}+ {_term(right)}"
+        case Minus(left, right):
+            return f"{_print(left)} {BREAK}- {_term(right)}"
+        case Negative(operand):
+            return f"-{_term(operand)}"
+        case Times():
+            return _product(list(factors(expr)))
+        case Quotient(numerator, denominator):
+            return rf"\frac{{{latex(numerator)}}}{{{latex(denominator)}}}"
+        case Power(base, exponent):
+            return f"{_base(base)}^{{{latex(exponent)}}}"
+        case Inverse(operand):
+            return f"{_base(operand)}^{{-1}}"
+        case Transpose(operand):
+            return rf"{_base(operand)}^{{\mathsf{{T}}}}"
+        case Entry():
+            return _entry(expr)
+        case Trace(operand):
+            return rf"\operatorname{{Tr}}{_bracket(latex(operand))}"
+        case Diagonal(operand):
+            return rf"\operatorname{{diag}}{_bracket(latex(operand))}"
+        case Determinant(operand) if shape(operand) == SCALAR:  # bars would read as an absolute value
+            return rf"\operatorname{{det}}{_bracket(latex(operand))}"
+        case Determinant(operand):
+            return _bracket(latex(operand), r"\lvert ", r"\rvert ").strip()
+        case SquaredNorm(operand):
+            return _bracket(latex(operand), r"\lVert ", r"\rVert") + "^{2}"
+        case Log(operand):
+            bare = not isinstance(operand, Plus | Minus | Negative | Times)
+            return rf"\ln {_print(operand) if bare else _bracket(_print(operand))}"
+        case Derivative(operand, variable) if _is_short(operand):
+            return rf"\frac{{\partial {latex(operand)}}}{{\partial {latex(variable)}}}"
+        case Derivative(operand, variable):
+            bare = not isinstance(operand, Plus | Minus | Negative | Times)
+            body = _print(operand) if bare else _bracket(_print(operand))
+            return rf"\frac{{\partial}}{{\partial {latex(variable)}}} {body}"
+        case Sum(index, first, last, body) | Product(index, first, last, body):
+            sign = r"\sum" if isinstance(expr, Sum) else r"\prod"
+            return f"{sign}_{{{latex(index)}={_index(first)}}}^{{{_index(last)}}} {_term(body)}"
+        case SumOver(block, body):
+            return rf"\sum_{{{latex(block)}}} {_term(body)}"
+        case Probability(distribution, of, given):
+            conditions = ", ".join(filter(None, [*map(latex, given), distribution.context]))
+            return "p(" + ", ".join(map(latex, of)) + (rf" \mid {conditions})" if conditions else ")")
+    return _symbol(expr)
+
+
+def _symbol(expr: Expr) -> str:
+    match expr:
+        case Notation(template, shown=shown):
+            return re.sub(r"#(\d)", lambda slot: _index(shown[int(slot[1]) - 1]), template)
+        case Matrix(name) | Varying(name) | Named(name):
+            return name_latex(name, bold=shape(expr) != SCALAR)
+        case Identity(size):
+            return rf"\mathbf{{I}}_{{{_index(size)}}}"
+        case Zero():
+            return r"\mathbf{0}"
+        case Unit(index):
+            return rf"\mathbf{{e}}_{{{_index(index)}}}"
+        case Distribution(chain):
+            return latex(expr(chain))
+        case Chain(name) | Rest(Chain(name), ()):
+            return name_latex(name.upper(), bold=True)
+        case Rest(chain, positions):
+            return f"{latex(chain)}_{{/{','.join(map(_index, positions))}}}"
+        case Variable(chain, position):
+            return _subscripted(name_latex(chain.name.lower(), bold=True), position)
+        case Indicator(chain, position, state):
+            return _subscripted(name_latex(chain.name.lower()), position, state)
+        case Symbol():
+            return name_latex(expr.name)
+    return sympy.latex(expr)  # an integer, π or e
+
+
+def _index(index: Expr) -> str:
+    return latex(index) if isinstance(index, Node) else latex(index).replace(" + ", "+").replace(" - ", "-")
+
+
+def _subscripted(stem: str, *indices: Expr) -> str:
+    printed = [_index(index) for index in indices]
+    separator = "" if all(len(index) == 1 for index in printed) and not "".join(printed).isdigit() else ","
+    return f"{_bracket(stem) if '_' in stem else stem}_{{{separator.join(printed)}}}"
+
+
+def _entry(entry: Entry) -> str:
+    matrix = entry.matrix
+    indices = [index for index, size in zip((entry.row, entry.col), shape(matrix), strict=True) if size != 1]
+    plain = isinstance(matrix, Matrix | Varying | Named) and not isinstance(matrix, Notation)
+    return _subscripted(name_latex(matrix.name) if plain else _bracket(latex(matrix)), *indices or [entry.row])
+
+
+def _product(written: list[Expr]) -> str:
+    printed = ""
+    for place, factor in enumerate(written):
+        first, last = place == 0, place == len(written) - 1
+        if isinstance(factor, Plus | Minus | Times) or (_is_signed(factor) and not first):
+            piece = _bracket(_print(factor))
+        elif _is_open(factor) and not last:
+            piece = _bracket(_print(factor), *("[]" if isinstance(factor, Indexed | SumOver) else "()"))
+        else:
+            piece = _print(factor)
+        if not first:
+            wide = isinstance(factor, Probability | Log | Indexed | SumOver | Notation)
+            printed += r" \cdot " if re.match(r"\d|\\frac\{\d+\}\{\d+\}", piece) else f" {BREAK}" if wide else " "
+        printed += piece
+    return printed
+
+
+def _term(expr: Expr) -> str:
+    return _bracket(_print(expr)) if isinstance(expr, Plus | Minus) or _is_signed(expr) else _print(expr)
+
+
+def _base(expr: Expr) -> str:
+    closed = expr.is_Atom or isinstance(expr, Matrix | Varying | Named | Identity | Unit | Zero | Entry | Indicator)
+    return latex(expr) if closed or isinstance(expr, Probability | Determinant) else _bracket(latex(expr))
+
+
+def _is_short(expr: Expr) -> bool:
+    """Say whether an operand fits above the bar of its derivative."""
+    core = expr.operand if isinstance(expr, Inverse | Transpose) else expr
+    return isinstance(core, Symbol | Matrix | Varying | Named) and not isinstance(core, Notation)
+
+
+def _is_signed(expr: Expr) -> bool:
+    return isinstance(next(factors(expr)), Negative)
+
+
+def _is_open(expr: Expr) -> bool:
+    """Say whether an expression ends in an operator that would swallow the next factor."""
+    match expr:
+        case Negative(last) | Times(_, last):
+            return _is_open(last)
+        case Derivative(operand):
+            return not _is_short(operand)
+        case Notation(template):
+            return template.startswith(r"\ln")
+    return isinstance(expr, Log | Indexed | SumOver)
+
+
+def _bracket(content: str, opening: str = "(", closing: str = ")") -> str:
+    r"""Enclose in brackets of a fixed size: unlike `\left(`, they survive a line break."""
+    for marks, size in ((r"\\sum|\\prod", "Bigg"), (r"\\frac", "bigg"), (r"[(^]", "big")):
+        if re.search(marks, content):
+            return f"\\{size}l{opening}{content}\\{size}r{closing}"
+    return f"{opening}{content}{closing}"

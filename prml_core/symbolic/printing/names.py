@@ -1,0 +1,33 @@
+"""Names as LaTeX. Whatever is not a plain letter, a Greek name or a subscript stays text."""
+
+import re
+import unicodedata
+
+_GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
+_CAPITAL_NAMES = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+GREEK = {
+    name: unicodedata.lookup(f"GREEK {'SMALL' if name.islower() else 'CAPITAL'} LETTER {name.replace('mb', 'm')}")
+    for name in f"{_GREEK_NAMES} {_CAPITAL_NAMES}".split()
+}
+NAME = re.compile(r"([A-Za-z]+)(?:_([A-Za-z]+|\d+)|(\d+))?('*)", re.ASCII)
+
+
+def name_latex(name: str, *, bold: bool = False) -> str:
+    if not (match := NAME.fullmatch(name)):
+        return _literal(name)
+    stem, subscript = _word(match[1], bold), match[2] or match[3]
+    return (stem if subscript is None else f"{stem}_{{{_word(subscript, False)}}}") + match[4]
+
+
+def _word(word: str, bold: bool) -> str:
+    if word in GREEK:
+        return rf"\boldsymbol{{\{word}}}" if bold else f"\\{word}"
+    if bold:
+        return rf"\mathbf{{{word}}}" if len(word) == 1 else rf"\mathsf{{{word}}}"
+    return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}"
+
+
+def _literal(name: str) -> str:
+    """Spell out by its code every character that could mean something to LaTeX or to HTML."""
+    spelt = "".join(c if c.isalnum() else rf"\unicode{{{ord(c)}}}" for c in name)
+    return rf"\mathtt{{{spelt}}}"

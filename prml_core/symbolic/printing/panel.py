@@ -1,0 +1,145 @@
+"""A panel of checked lines, as HTML for the page, LaTeX for a stored notebook, and plain text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from sympy import Expr
+
+from prml_core.symbolic.expressions import Equation
+from prml_core.symbolic.printing.latex import latex, latex_pieces
+from prml_core.symbolic.printing.text import latex_to_text
+
+STYLE = re.sub(r"/\*.*?\*/|\n\s*", "", (Path(__file__).parent / "panel.css").read_text(encoding="utf-8"))
+MIN_PIECE = 10  # characters; a line does not wrap to leave less than this
+
+
+@dataclass(frozen=True)
+class Math:
+    latex: str
+
+
+@dataclass(frozen=True)
+class Link:
+    """A reference to a labelled result. The site's build points it at the page that establishes it."""
+
+    label: str
+
+
+Phrase = Sequence[str | Math | Link]  # a `str` is text, and is never read as markup
+
+
+@dataclass(frozen=True)
+class Row:
+    expr: Expr
+    relation: str = ""  # the LaTeX that joins it to the row above
+    aside: Phrase = ()
+
+
+@dataclass(frozen=True)
+class Panel:
+    kind: str
+    rows: Sequence[Row]
+    notes: Sequence[Phrase] = field(default=())
+    anchor: str = ""
+
+    def html(self) -> str:
+        rows = "".join(map(_row_html, self.rows))
+        notes = "".join(f'<div class="prml-note">{_phrase_html(note)}</div>' for note in self.notes)
+        anchor = f' id="{self.anchor}"' if self.anchor else ""
+        return f'<style>{STYLE}</style><div class="prml-panel prml-{self.kind}"{anchor}>{rows}{notes}</div>'
+
+    def latex(self) -> str:
+        lines = [f"{row.relation} {{}} & {latex(row.expr)} && {_phrase_latex(row.aside)}" for row in self.rows]
+        lines += [rf"& \rlap{{{_phrase_latex(note)}}}" for note in self.notes]
+        return "$$\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}$$"
+
+    def text(self) -> str:
+        lines = [
+            f"{latex_to_text(row.relation):2}{latex_to_text(latex(row.expr))}    {phrase_text(row.aside)}".rstrip()
+            for row in self.rows
+        ]
+        return "\n".join([*lines, *map(phrase_text, self.notes)])
+
+
+class Shown:
+    """Anything that a notebook displays as a panel."""
+
+    def panel(self) -> Panel:
+        raise NotImplementedError
+
+    def ledger(self) -> list[dict[str, Any]]:
+        """Return the entries that displaying this adds to the book's ledger."""
+        return []
+
+    def __repr__(self) -> str:
+        return self.panel().text()
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        panel = self.panel()
+        data = {"text/plain": panel.text(), "text/latex": panel.latex(), "text/html": panel.html()}
+        return data, {"prml_ledger": self.ledger()}
+
+
+def relation(line: Expr, status: str = "proved") -> str:
+    """Return the sign that joins a line to the one before it."""
+    holds, fails = (r"\Leftrightarrow", r"\nLeftrightarrow") if isinstance(line, Equation) else ("=", r"\neq")
+    return {"proved": holds, "refuted": fails, "undecided": "?"}[status]
+
+
+def tag(label: str) -> str:
+    """Return how a label is shown: (7.87), (6) for the part "ex7.12/6", or (C.21a) for "C.21/a"."""
+    whole, _, part = label.partition("/")
+    return f"({part if part.isdigit() else whole + part})"
+
+
+def anchor(label: str) -> str:
+    return "eq-" + re.sub(r"[^A-Za-z0-9]", "-", label)
+
+
+def phrase_text(phrase: Phrase) -> str:
+    return "".join(
+        latex_to_text(x.latex) if isinstance(x, Math) else tag(x.label) if isinstance(x, Link) else x for x in phrase
+    )
+
+
+def _phrase_latex(phrase: Phrase) -> str:
+    def as_text(words: str) -> str:
+        return r"\text{" + re.sub(r"[\\{}$%#&^_~]", lambda c: rf"}}\unicode{{{ord(c[0])}}}\text{{", words) + "}"
+
+    return "".join(x.latex if isinstance(x, Math) else as_text(phrase_text([x])) for x in phrase)
+
+
+def _phrase_html(phrase: Phrase) -> str:
+    def one(item: str | Math | Link) -> str:
+        if isinstance(item, Math):
+            return _math_html(item.latex)
+        if isinstance(item, Link):
+            return f'<a data-cite="{escape(item.label)}">{escape(tag(item.label))}</a>'
+        return f'<span class="tex2jax_ignore mathjax_ignore">{escape(item)}</span>'
+
+    return "".join(map(one, phrase))
+
+
+def _math_html(source: str) -> str:
+    return rf'<span class="math">\({escape(source, quote=False)}\)</span>'
+
+
+def _row_html(row: Row) -> str:
+    """Typeset a line in pieces, so that the browser wraps it to any width."""
+    pieces = [""]
+    for piece in latex_pieces(row.expr):
+        if len(latex_to_text(pieces[-1])) < MIN_PIECE:
+            pieces[-1] += piece
+        else:
+            pieces.append("{}" + piece if piece[0] in "+-=" else r"\," + piece)
+    line = "<wbr>".join(_math_html(rf"\displaystyle {piece}") for piece in pieces)
+    sign = _math_html(row.relation) if row.relation else ""
+    aside = f'<div class="prml-aside">{_phrase_html(row.aside)}</div>' if row.aside else ""
+    return (
+        f'<div class="prml-row"><div class="prml-step"><div class="prml-sign">{sign}</div>'
+        f'<div class="prml-line">{line}</div></div>{aside}</div>'
+    )

@@ -1,0 +1,198 @@
+"""The letters of one proof, and the normal form of their products, inverses and traces."""
+
+import itertools
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
+
+import sympy
+from sympy import Expr, S, Symbol
+
+from prml_core.symbolic.provers import words
+from prml_core.symbolic.provers.budget import Budget
+from prml_core.symbolic.provers.rewriting import Rewriting, reduce_fully
+from prml_core.symbolic.provers.scalars import Scalars
+from prml_core.symbolic.provers.words import Letter, Polynomial, Word, constant, monomial, transpose
+from prml_core.symbolic.rules import Rule
+
+
+class Algebra:
+    def __init__(self, used: set[Rule]) -> None:
+        self.used, self.budget, self.scalars = used, Budget(), Scalars()
+        self.rewriting = Rewriting(self.scalars.may_divide_by, self.budget)
+        self.letters: dict[Hashable, Letter] = {}
+        self.inverse_of: dict[Letter, Polynomial] = {}  # for each letter that is known to be invertible
+        self.inverted: dict[Letter, Polynomial] = {}  # for each letter that was made as an inverse
+        self.index_of: dict[Letter, Expr] = {}  # for each column eᵢ
+        self.diagonals: set[Letter] = set()  # each has positive entries
+        self.closed_words: dict[Expr, Word] = {}  # for each atom that is a trace or a 1×1 word
+        self.diagonal_entries: dict[Expr, tuple[Letter, Letter]] = {}  # for each atom aᵢ, diag(a) and eᵢ
+        self.busy: set[Hashable] = set()
+
+    def letter(
+        self,
+        key: Hashable,
+        rows: Expr,
+        cols: Expr,
+        symbols: Iterable[Symbol] = (),
+        *,
+        symmetric: bool = False,
+        definite: bool = False,
+        heavy: bool = False,
+    ) -> Letter:
+        """Return the letter for a key. Keys are expressions and tuples, so no reader's name can clash with ours."""
+        if key not in self.letters:
+            rank, symbols = 2 * len(self.letters), frozenset(symbols) | rows.free_symbols | cols.free_symbols
+            letter = self.letters[key] = Letter(rows, cols, rank, symbols, heavy, definite)
+            letter.T = letter if symmetric or definite else Letter(cols, rows, rank + 1, symbols, heavy)
+            letter.T.T = letter
+        return self.letters[key]
+
+    def unit(self, index: Expr, size: Expr) -> Word:
+        if size == 1:
+            return ()
+        self.used.add(Rule.ENTRIES)
+        letter = self.letter(("unit", index, size), size, S.One, index.free_symbols)
+        self.index_of[letter] = index
+        return (letter,)
+
+    def ones(self, size: Expr) -> Letter:
+        return self.letter(("ones", size), size, S.One)
+
+    def diagonal(self, key: Hashable, size: Expr) -> Letter:
+        letter = self.letter(("diagonal", key), size, size, definite=True)
+        self.diagonals.add(letter)
+        return letter
+
+    def symbols(self, polynomial: Polynomial) -> frozenset[Symbol]:
+        in_letters = {symbol for word in polynomial for letter in word for symbol in letter.symbols}
+        return self.scalars.symbols(*polynomial.values()) | in_letters
+
+    def multiply(self, *factors: Polynomial) -> Polynomial:
+        product = monomial()
+        for factor in factors:
+            self.budget.spend(len(product) * len(factor))
+            product = words.multiply(product, factor)
+        return self.reduce(product)
+
+    def reduce(self, polynomial: Polynomial) -> Polynomial:
+        return reduce_fully(polynomial, self._rewrite, self.budget)
+
+    def _rewrite(self, word: Word) -> Polynomial | None:
+        if (rewritten := self._apply_rule(word)) is not None:
+            return rewritten
+        start = None  # a stretch that begins and ends at size 1 is a scalar
+        for place, letter in enumerate(word):
+            start = place if letter.rows == 1 else start
+            if letter.cols == 1 and start is not None:
+                return words.replace(word, start, place + 1, constant(self._trace_word(word[start : place + 1], S.One)))
+        return None
+
+    def _apply_rule(self, word: Word) -> Polynomial | None:
+        if (rewritten := self.rewriting.rewrite(word)) is not None:
+            self.used.add(Rule.INVERSE)
+            return rewritten
+        for place, (left, right) in enumerate(itertools.pairwise(word)):
+            if (picked := self._pick(left, right)) is not None:
+                return words.replace(word, place, place + 2, picked)
+            if (picked := self._pick(right.T, left.T)) is not None:
+                return words.replace(word, place, place + 2, transpose(picked))
+        return None
+
+    def _pick(self, left: Letter, column: Letter) -> Polynomial | None:
+        """Return what a letter makes of a unit column or of the column of ones, if we know."""
+        ones = self.letters.get(("ones", column.rows))
+        if column is ones and left.T is ones:
+            return constant(column.rows)
+        if column not in self.index_of:
+            return None
+        if left in self.diagonals:
+            return {(column,): self._diagonal_entry(left, column)}
+        if left.T is ones or left.T is column:
+            return monomial()
+        if left.T in self.index_of and (self.index_of[left.T] - self.index_of[column]).is_nonzero:
+            return {}
+        return None
+
+    def _diagonal_entry(self, diagonal: Letter, unit: Letter) -> Expr:
+        self.used.add(Rule.DIAGONAL)
+        if diagonal in self.inverted:
+            [(original,)] = self.inverted[diagonal]
+            return 1 / self._diagonal_entry(original, unit)
+        entry = self.scalars.atom(("entry", diagonal, unit), diagonal.symbols | unit.symbols, positive=True)
+        self.diagonal_entries[entry] = diagonal, unit
+        return entry
+
+    def is_invertible(self, word: Word) -> bool:
+        return all(letter.definite or letter in self.inverse_of for letter in word)
+
+    def invert(self, polynomial: Polynomial, size: Expr) -> Polynomial:
+        """Return the inverse of a matrix that is known to have one."""
+        if size == 1 or not polynomial:
+            return constant(self.scalars.reciprocal(polynomial.get((), S.Zero)))
+        (word, c), *others = polynomial.items()
+        if others or any(letter.rows != letter.cols for letter in word):
+            return monomial(self._inverse_letter(polynomial, size))
+        return self.multiply(constant(self.scalars.reciprocal(c)), *map(self._invert_letter, reversed(word)))
+
+    def _invert_letter(self, letter: Letter) -> Polynomial:
+        if letter not in self.inverse_of:
+            inverse = self._inverse_letter(monomial(letter), letter.rows)
+            self.inverse_of[letter], self.inverse_of[letter.T] = monomial(inverse), monomial(inverse.T)
+            if letter in self.diagonals:
+                self.diagonals.add(inverse)
+        return self.inverse_of[letter]
+
+    def _inverse_letter(self, P: Polynomial, size: Expr) -> Letter:
+        """Return a letter L, of which we know only that P L = L P = I."""
+        if known := self.letters.get(("inverse", frozenset(transpose(P).items()))):
+            return known.T
+        is_new = (key := ("inverse", frozenset(P.items()))) not in self.letters
+        lone = next(iter(P)) if len(P) == 1 and len(next(iter(P))) == 1 else ()
+        definite = bool(lone) and lone[0].definite
+        L = self.letter(
+            key, size, size, self.symbols(P), symmetric=transpose(P) == P, definite=definite, heavy=not lone
+        )
+        if is_new:
+            for letter, original in {L: P, L.T: transpose(P)}.items():
+                self.inverted[letter] = self.inverse_of[letter] = original
+                for pair in ((original, monomial(letter)), (monomial(letter), original)):
+                    self.rewriting.pending.append(words.add(words.multiply(*pair), monomial(), S.NegativeOne))
+        return L
+
+    def trace(self, polynomial: Polynomial, size: Expr) -> Expr:
+        return words.tidy(sympy.Add(*(c * self._trace_word(word, size) for word, c in polynomial.items())))
+
+    def _trace_word(self, word: Word, size: Expr) -> Expr:
+        """Return the trace of a word: an atom, unless one of its rotations can be rewritten."""
+        if not word:
+            return size
+        if size != 1:
+            self.used.add(Rule.CYCLIC_TRACE)
+            for turned in rotations(word):
+                if turned[0].rows == 1:
+                    return self.reduce(monomial(*turned)).get((), S.Zero)
+        variants = [word, words.transpose_word(word)] if size == 1 else rotations(word)
+        with self.first_visit(key := ("trace", frozenset(variants))) as is_first:
+            for turned in variants if is_first else []:
+                if (rewritten := self._apply_rule(turned)) is not None:
+                    return self.trace(self.reduce(rewritten), turned[0].rows)
+        atom = self.scalars.atom(key, self.symbols(monomial(*word)))
+        self.closed_words[atom] = word
+        return atom
+
+    @contextmanager
+    def first_visit(self, key: Hashable) -> Iterator[bool]:
+        """Guard a recursion: rewriting one rotation of a word can lead back to another."""
+        if key in self.busy:
+            yield False
+            return
+        self.busy.add(key)
+        try:
+            yield True
+        finally:
+            self.busy.remove(key)
+
+
+def rotations(word: Word) -> list[Word]:
+    """Return every rotation of a square word and of its transpose."""
+    return [w[cut:] + w[:cut] for w in (word, words.transpose_word(word)) for cut in range(len(w))]

@@ -1,0 +1,99 @@
+"""What must hold for a claim to make sense, less what holds by construction."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from sympy import Expr, Integer, default_sort_key
+
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Determinant,
+    Inverse,
+    Log,
+    Negative,
+    Power,
+    Probability,
+    Quotient,
+    Times,
+    free_indices,
+    margins,
+    parts,
+    shape,
+)
+from prml_core.symbolic.printing import latex, latex_to_text
+from prml_core.symbolic.provers.signs import is_definite, is_invertible
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A hypothesis of a proof. One that mentions a summed index holds for every value of it."""
+
+    latex: str
+
+    def __str__(self) -> str:
+        return latex_to_text(self.latex)
+
+
+Requirement = tuple[Literal["positive", "invertible"], Expr]
+
+
+def conditions(claim: Expr) -> tuple[Condition, ...]:
+    """Return the ranges of the free indices, then what must be positive, invertible or not zero."""
+    needed = dict.fromkeys(requirement for part in parts(claim) for requirement in _requirements(part))
+    printed = list(_ranges(claim))
+    for kind, expr in needed:
+        if kind == "positive":
+            printed += [] if is_definite(expr) else [f"{latex(expr)} > 0"]
+        elif not (is_invertible(expr) or {("positive", expr), ("positive", Determinant(expr))} & needed.keys()):
+            printed.append(latex(expr) + (r" \neq 0" if shape(expr) == SCALAR else r"\text{ is invertible}"))
+    return tuple(map(Condition, printed))
+
+
+def _requirements(expr: Expr) -> Iterator[Requirement]:
+    match expr:
+        case Inverse(divisor) | Quotient(_, divisor):
+            yield from _invertible(divisor)
+        case Log(operand):
+            yield "positive", operand
+        case Power(base, exponent) if not is_whole(exponent):
+            yield "positive", base
+        case Power(base, exponent) if not exponent.is_Atom or not exponent.is_nonnegative:
+            yield from _invertible(base)
+        case Probability(distribution, _, given) if given:
+            yield "positive", distribution(*given)
+
+
+def is_whole(exponent: Expr) -> bool:
+    core = exponent.operand if isinstance(exponent, Negative) else exponent
+    return core.is_Atom and bool(core.is_integer)
+
+
+def _invertible(expr: Expr) -> Iterator[Requirement]:
+    match expr:
+        case Times(left, right) if SCALAR in (shape(left), shape(right)):
+            yield from _invertible(left)
+            yield from _invertible(right)
+        case Power(base, Integer() as exponent) if exponent > 0:
+            yield from _invertible(base)
+        case Inverse():
+            pass  # its own operand is listed
+        case _:
+            yield "invertible", expr
+
+
+def _ranges(claim: Expr) -> Iterator[str]:
+    remaining = set(margins(claim))
+    for index in free_indices(claim):
+        lows, highs = ({m for m in remaining if m.diff(index) == slope} for slope in (1, -1))
+        remaining -= lows | highs
+        bounds = [_tightest(lows, index, 1), [latex(index)], _tightest(highs, index, -1)]
+        if lows or highs:
+            yield r" \leq ".join(", ".join(bound) for bound in bounds if bound)
+    for margin in sorted(remaining, key=default_sort_key):
+        yield rf"0 \leq {latex(margin)}"
+
+
+def _tightest(own: set[Expr], index: Expr, slope: int) -> list[str]:
+    kept = [margin for margin in own if not any((margin - other).is_positive for other in own)]
+    return sorted(latex(index - slope * margin) for margin in kept)

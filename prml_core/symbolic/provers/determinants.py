@@ -1,0 +1,62 @@
+"""The normal form of a determinant: take out what is invertible, until what is left reads |I + R|."""
+
+import itertools
+from collections.abc import Hashable
+
+import sympy
+from sympy import Expr, S
+
+from prml_core.symbolic.provers import words
+from prml_core.symbolic.provers.algebra import Algebra, rotations
+from prml_core.symbolic.provers.words import Polynomial, Word, monomial
+from prml_core.symbolic.rules import Rule
+
+
+def determinant(algebra: Algebra, P: Polynomial, size: Expr) -> Expr:
+    if size == 1 or not P:
+        return P.get((), S.Zero)
+    algebra.used.add(Rule.DETERMINANT_PRODUCT)
+    if len(P) == 1:
+        [(word, c)] = P.items()
+        return c**size * sympy.Mul(*(_of_word(algebra, piece) for piece in _square_pieces(word, size)))
+    pivots = [word for word, c in P.items() if algebra.is_invertible(word) and algebra.scalars.is_nonzero(c)]
+    if not pivots:
+        return _atom(algebra, P)
+    pivot = {(word := min(pivots, key=words.order)): P[word]}
+    R = algebra.multiply(algebra.invert(pivot, size), words.add(P, pivot, S.NegativeOne))
+    return determinant(algebra, pivot, size) * _of_identity_plus(algebra, R, size)
+
+
+def _square_pieces(word: Word, size: Expr) -> list[Word]:
+    cuts = [0, *(place + 1 for place, letter in enumerate(word) if letter.cols == size)]
+    return [word[start:stop] for start, stop in itertools.pairwise(cuts)]
+
+
+def _of_word(algebra: Algebra, word: Word) -> Expr:
+    letter, *others = word
+    if not others and letter in algebra.inverted:
+        return algebra.scalars.reciprocal(determinant(algebra, algebra.inverted[letter], letter.rows))
+    atom = _atom(algebra, monomial(*word), positive=not others and letter.definite)
+    if algebra.is_invertible(word):
+        algebra.scalars.note_nonzero(atom)
+    return atom
+
+
+def _of_identity_plus(algebra: Algebra, R: Polynomial, size: Expr) -> Expr:
+    """Return |I + R|. If R is one word, it may be rotated, even to another size."""
+    if len(R) != 1 or () in R:
+        P = words.add(R, monomial())
+        return _atom(algebra, P) if len(P) > 1 else determinant(algebra, P, size)
+    [(word, c)] = R.items()
+    if len(word) > 1:
+        algebra.used.add(Rule.DETERMINANT_IDENTITY)
+    with algebra.first_visit(key := ("|I + word|", c, frozenset(rotations(word)))) as is_first:
+        for turned in rotations(word) if is_first else []:
+            if (reduced := algebra.reduce({turned: c})) != {turned: c}:
+                return determinant(algebra, words.add(reduced, monomial()), turned[0].rows)
+    return algebra.scalars.atom(key, algebra.symbols(R))
+
+
+def _atom(algebra: Algebra, P: Polynomial, *, positive: bool = False) -> Expr:
+    key: Hashable = ("determinant", frozenset(frozenset(Q.items()) for Q in (P, words.transpose(P))))
+    return algebra.scalars.atom(key, algebra.symbols(P), positive=positive)

@@ -1,0 +1,195 @@
+"""The matrix prover: bring both sides to a normal form that holds for every size, and compare."""
+
+import sympy
+from sympy import Dummy, Expr, S
+
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Derivative,
+    Determinant,
+    Diagonal,
+    Entry,
+    Equation,
+    Identity,
+    Indexed,
+    Inverse,
+    Log,
+    Matrix,
+    Minus,
+    Named,
+    Negative,
+    Plus,
+    Power,
+    Product,
+    Quotient,
+    SquaredNorm,
+    Sum,
+    Times,
+    Trace,
+    Transpose,
+    Unit,
+    Varying,
+    Zero,
+    parts,
+    shape,
+    substitute,
+    unfold,
+)
+from prml_core.symbolic.provers import words
+from prml_core.symbolic.provers.algebra import Algebra
+from prml_core.symbolic.provers.contraction import Contraction
+from prml_core.symbolic.provers.determinants import determinant
+from prml_core.symbolic.provers.words import Polynomial, constant, monomial
+from prml_core.symbolic.rules import Rule
+
+ROUNDS = 3  # each learns from the inverses that the one before it met
+MAX_POWER = 32
+
+
+class MatrixProver:
+    def __init__(self, used: set[Rule]) -> None:
+        self.algebra = Algebra(used)
+        self.scalars = self.algebra.scalars
+        self.forms: dict[Expr, Polynomial] = {}
+        self.inverses: dict[Expr, Polynomial] = {}
+        self.bound: dict[tuple[int, Expr], Dummy] = {}
+
+    @property
+    def assumed_nonzero(self) -> list[Expr]:
+        return self.scalars.assumed_nonzero
+
+    def proves(self, lhs: Expr, rhs: Expr) -> bool:
+        for _ in range(ROUNDS):
+            if self._agree(lhs, rhs):
+                return True
+            self.algebra.rewriting.complete()
+            self.forms.clear()
+        return False
+
+    def _agree(self, lhs: Expr, rhs: Expr) -> bool:
+        if not isinstance(lhs, Equation):
+            return not self.form(Minus(lhs, rhs))
+        self.algebra.used.add(Rule.EQUIVALENCE)
+        first, second = (self.form(Minus(side.left, side.right)) for side in (lhs, rhs))
+        if not first or first.keys() != second.keys():
+            return first == second
+        ratio = sympy.cancel(next(c / second[word] for word, c in first.items()))
+        return self.scalars.is_nonzero(ratio) and not words.add(first, second, -ratio)
+
+    def form(self, expr: Expr) -> Polynomial:
+        if expr not in self.forms:
+            form = self._normalise(expr)
+            self.forms[expr] = self.algebra.reduce(form if isinstance(form, dict) else constant(form))
+        return self.forms[expr]
+
+    def scalar(self, expr: Expr) -> Expr:
+        return self.form(expr).get((), S.Zero)
+
+    def _normalise(self, expr: Expr) -> Polynomial | Expr:
+        algebra = self.algebra
+        match expr:
+            case sympy.Atom():
+                return expr
+            case Named(_, body):
+                return self.form(body)
+            case Matrix(_, size, 1, "positive") if size != 1:
+                return monomial(algebra.diagonal(expr, size), algebra.ones(size))
+            case Matrix(_, rows, cols, structure):
+                definite = structure == "positive definite"
+                return monomial(algebra.letter(expr, rows, cols, symmetric=expr.symmetric, definite=definite))
+            case Varying() | Derivative():
+                return monomial(algebra.letter(expr, *expr.shape, expr.free_symbols))
+            case Identity():
+                return monomial()
+            case Zero():
+                return {}
+            case Unit(index, size):
+                return monomial(*algebra.unit(index, size))
+            case Diagonal(column):
+                return self._diagonal(column)
+            case Plus(left, right):
+                return words.add(self.form(left), self.form(right))
+            case Minus(left, right):
+                return words.add(self.form(left), self.form(right), S.NegativeOne)
+            case Negative(operand):
+                return words.add({}, self.form(operand), S.NegativeOne)
+            case Times(left, right):
+                return algebra.multiply(self.form(left), self.form(right))
+            case Quotient(numerator, denominator):
+                return words.add({}, self.form(numerator), self.scalars.reciprocal(self.scalar(denominator)))
+            case Power(base, exponent):
+                return self._power(base, self.scalar(exponent))
+            case Inverse(operand):
+                return self._inverse(operand)
+            case Transpose(operand):
+                return words.transpose(self.form(operand))
+            case Entry(matrix, row, col):
+                rows, cols = shape(matrix)
+                return self.form(Unit(row, rows).T * matrix * Unit(col, cols))
+            case SquaredNorm(column):
+                return self.form(Transpose(column) * column)
+            case Trace(operand):
+                return algebra.trace(self.form(operand), shape(operand)[0])
+            case Determinant(operand):
+                return self._determinant(operand)
+            case Log(operand):
+                algebra.used.add(Rule.LOG_OF_PRODUCT)
+                return self.scalars.log(self.scalar(operand))
+            case Sum(first=1) | Product(first=1) if expr.last.is_positive:
+                return self._contract(expr)
+        raise Unsupported(f"no matrix rule covers {expr}")
+
+    def _diagonal(self, column: Expr) -> Polynomial:
+        if shape(column) == SCALAR:
+            return self.form(column)
+        terms = []
+        for (*before, last), c in self.form(column).items():
+            if not before and last in self.algebra.index_of:
+                terms.append(((last, last.T), c))
+            elif last is self.algebra.ones(last.rows) and set(before) <= self.algebra.diagonals:
+                terms.append((tuple(before), c))
+            else:
+                raise Unsupported(f"the prover knows diag({column}) only for a vector that is declared positive")
+        return words.collect(terms)
+
+    def _power(self, base: Expr, exponent: Expr) -> Polynomial | Expr:
+        if exponent.is_Number and abs(exponent) > MAX_POWER:
+            raise Unsupported(f"an exponent is larger than {MAX_POWER}")
+        if shape(base) != SCALAR:
+            return self.algebra.multiply(*[self.form(base)] * exponent)
+        if exponent.is_negative:
+            self.scalars.note_nonzero(self.scalar(base))
+        return self.scalar(base) ** exponent
+
+    def _inverse(self, operand: Expr) -> Polynomial:
+        if isinstance(inner := unfold(operand), Inverse):
+            return self.form(inner.operand)
+        if shape(operand) == SCALAR or operand not in self.inverses:  # a matrix keeps its letter from round to round
+            self.inverses[operand] = self.algebra.invert(self.form(operand), shape(operand)[0])
+        return self.inverses[operand]
+
+    def _determinant(self, operand: Expr) -> Expr:
+        match unfold(operand):
+            case Inverse(inner):
+                self.algebra.used.add(Rule.DETERMINANT_PRODUCT)
+                return self.scalars.reciprocal(self._determinant(inner))
+            case Times(left, right) if shape(left) == shape(right):
+                self.algebra.used.add(Rule.DETERMINANT_PRODUCT)
+                return self._determinant(left) * self._determinant(right)
+        return determinant(self.algebra, self.form(operand), shape(operand)[0])
+
+    def _contract(self, loop: Indexed) -> Polynomial | Expr:
+        """Sum or multiply over a private index, named by the loop's height so that no inner loop shares it."""
+        index = self.bound.setdefault((_height(loop), loop.last), Dummy(integer=True, positive=True))
+        body = self.form(substitute(loop.body, {loop.index: index}))
+        contraction = Contraction(self.algebra, index, loop.last)
+        if isinstance(loop, Product):
+            return contraction.product(body.get((), S.Zero))
+        if any(index in letter.symbols for word in body for letter in word):
+            raise Unsupported(f"the prover cannot sum matrices that change with the index: {loop}")
+        return words.collect((word, contraction.sum(c)) for word, c in body.items())
+
+
+def _height(loop: Indexed) -> int:
+    return 1 + max((_height(part) for part in parts(loop.body) if isinstance(part, Indexed)), default=0)

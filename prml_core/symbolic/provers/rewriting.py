@@ -1,0 +1,81 @@
+"""Turning relations between words into rewriting rules: a bounded Gröbner completion.
+
+Given only X X⁻¹ = I for each inverse, this finds their consequences, such as the Woodbury identity.
+Every rule is a combination of the relations, so stopping early can lose a proof but never invent one.
+"""
+
+from collections.abc import Callable, Iterator
+
+from sympy import Expr, S
+
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.provers.budget import Budget
+from prml_core.symbolic.provers.words import Polynomial, Word, add, collect, order, replace
+
+MAX_RELATIONS = 400
+MAX_OVERLAP = 12  # letters
+
+
+class Rewriting:
+    def __init__(self, may_divide_by: Callable[[Expr], bool], budget: Budget) -> None:
+        self.rules: dict[Word, Polynomial] = {}
+        self.pending: list[Polynomial] = []  # each is known to be zero
+        self.may_divide_by, self.budget = may_divide_by, budget
+
+    def rewrite(self, word: Word) -> Polynomial | None:
+        """Apply one rule, or return None if none applies."""
+        for start in range(len(word)):
+            for stop in range(start + 1, len(word) + 1):
+                if word[start:stop] in self.rules:
+                    return replace(word, start, stop, self.rules[word[start:stop]])
+        return None
+
+    def complete(self) -> None:
+        for _ in range(MAX_RELATIONS):
+            if not self.pending:
+                return
+            self.pending.sort(key=lambda relation: max(map(len, relation), default=0), reverse=True)
+            if relation := reduce_fully(self.pending.pop(), self.rewrite, self.budget):
+                self._orient(relation)
+        self.pending.clear()
+
+    def _orient(self, relation: Polynomial) -> None:
+        """Make the rule that removes a relation's greatest word, and queue what it implies with the others."""
+        head = max(relation, key=order)
+        if not self.may_divide_by(relation[head]):
+            return
+        if not head:
+            raise Unsupported("the claim inverts a matrix that cannot be invertible")
+        for old in [old for old in self.rules if _contains(old, head)]:
+            self.pending.append(add(self.rules.pop(old), {old: S.NegativeOne}))
+        self.rules[head] = collect((word, -c / relation[head]) for word, c in relation.items() if word != head)
+        for other in self.rules:
+            self.pending += self._overlaps(head, other)
+            self.pending += self._overlaps(other, head) if other != head else []
+
+    def _overlaps(self, first: Word, second: Word) -> Iterator[Polynomial]:
+        """Where one head ends as another begins, a word can be rewritten in two ways. Yield their differences."""
+        for shared in range(1, min(len(first), len(second))):
+            word = first + second[shared:]
+            if first[-shared:] == second[:shared] and len(word) <= MAX_OVERLAP:
+                one_way = replace(word, 0, len(first), self.rules[first])
+                yield add(one_way, replace(word, len(first) - shared, len(word), self.rules[second]), S.NegativeOne)
+
+
+def reduce_fully(polynomial: Polynomial, rewrite: Callable[[Word], Polynomial | None], budget: Budget) -> Polynomial:
+    """Rewrite words until none changes."""
+    finished = []
+    while polynomial:
+        budget.spend(len(polynomial))
+        unfinished = []
+        for word, c in polynomial.items():
+            if (rewritten := rewrite(word)) is None:
+                finished.append((word, c))
+            else:
+                unfinished += [(new, c * factor) for new, factor in rewritten.items()]
+        polynomial = collect(unfinished)
+    return collect(finished)
+
+
+def _contains(word: Word, piece: Word) -> bool:
+    return any(word[start : start + len(piece)] == piece for start in range(len(word)))

@@ -1,0 +1,77 @@
+"""Coefficients: rational functions of symbols and of atoms, which stand for traces, determinants and logarithms."""
+
+from collections.abc import Hashable, Iterable
+
+import sympy
+from sympy import Dummy, Expr, S, Symbol
+
+from prml_core.symbolic.errors import Unsupported
+
+TRIAL_DIVISION_LIMIT = 10_000
+
+
+def factorise(value: Expr) -> dict[Expr, Expr]:
+    """Return each irreducible factor with its exponent. Numbers are split into −1 and primes."""
+    powers: dict[Expr, Expr] = {}
+    for base, exponent in sympy.factor(value).as_powers_dict().items():
+        if base.is_Rational and (base > 0 or exponent.is_integer):
+            pieces = {S(prime): count for prime, count in base.factors(TRIAL_DIVISION_LIMIT).items()}
+        elif base.is_Add and base.could_extract_minus_sign() and exponent.is_integer:
+            pieces = {S.NegativeOne: 1, -base: 1}
+        else:
+            pieces = {base: 1}
+        for piece, count in pieces.items():
+            powers[piece] = powers.get(piece, S.Zero) + count * exponent
+    return {base: exponent for base, exponent in powers.items() if base != 1}
+
+
+class Scalars:
+    """The atoms of one proof, and what the claim's own denominators say is not zero."""
+
+    def __init__(self) -> None:
+        self.atoms: dict[Hashable, Dummy] = {}
+        self.hidden: dict[Dummy, frozenset[Symbol]] = {}
+        self.nonzero: set[Expr] = set()
+        self.assumed_nonzero: list[Expr] = []
+
+    def atom(self, key: Hashable, symbols: Iterable[Symbol], *, positive: bool = False) -> Dummy:
+        """Return the atom for a key, given the symbols on which its value depends."""
+        if key not in self.atoms:
+            self.atoms[key] = Dummy(positive=True) if positive else Dummy(real=True)
+            self.hidden[self.atoms[key]] = frozenset(symbols)
+        return self.atoms[key]
+
+    def symbols(self, *values: Expr) -> frozenset[Symbol]:
+        """Return the symbols on which values depend, those hidden inside atoms included."""
+        return frozenset(y for value in values for x in value.free_symbols for y in self.hidden.get(x, {x}))
+
+    def note_nonzero(self, value: Expr) -> None:
+        if value == 0:
+            raise Unsupported("the claim divides by zero, or takes its logarithm")
+        self.nonzero |= {base for base, exponent in factorise(value).items() if exponent.is_nonzero}
+
+    def reciprocal(self, value: Expr) -> Expr:
+        self.note_nonzero(value)
+        return 1 / value
+
+    def is_nonzero(self, value: Expr) -> bool:
+        if value.is_Number:
+            return value != 0
+        return all(base.is_nonzero or base in self.nonzero for base in factorise(value))
+
+    def may_divide_by(self, value: Expr) -> bool:
+        """Say whether a value is not zero. A plain symbol is assumed not to be, and the proof says so."""
+        if not value.is_Number:
+            for base in factorise(value):
+                if type(base) is Symbol and not self.is_nonzero(base):
+                    self.nonzero.add(base)
+                    self.assumed_nonzero.append(base)
+        return self.is_nonzero(value)
+
+    def log(self, value: Expr) -> Expr:
+        """Return the logarithm of a positive value as ∑ exponent·ln|factor|, which needs no factor's sign."""
+        self.note_nonzero(value)
+        return sympy.Add(*(exponent * self.log_magnitude(base) for base, exponent in factorise(value).items()))
+
+    def log_magnitude(self, factor: Expr) -> Expr:
+        return sympy.log(abs(factor)) if factor.is_number else self.atom(("ln", factor), self.symbols(factor))

@@ -1,0 +1,82 @@
+"""Polynomials in letters that do not commute. A letter is a matrix, and a word is a product of them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import sympy
+from sympy import Expr, S, Symbol
+
+
+@dataclass(eq=False)
+class Letter:
+    rows: Expr
+    cols: Expr
+    rank: int  # letters are ordered by it
+    symbols: frozenset[Symbol]  # all that its value depends on, however deeply
+    heavy: bool = False  # the inverse of a sum, which rewriting removes if it can
+    definite: bool = False
+    T: Letter = field(init=False, repr=False)
+
+
+Word = tuple[Letter, ...]  # the empty word is the identity
+Polynomial = dict[Word, Expr]  # each word's scalar coefficient, none of them zero
+
+
+def order(word: Word) -> tuple:
+    """Order words by their heavy letters, then by length, then as a dictionary does. Multiplying keeps the order."""
+    heavy = sorted((letter.rank for letter in word if letter.heavy), reverse=True)
+    return heavy, len(word), [letter.rank for letter in word]
+
+
+def tidy(coefficient: Expr) -> Expr:
+    """Return a rational function in one form, so that zero is always recognised: multiplied out, if it can be."""
+    factors = (factor for term in sympy.Add.make_args(coefficient) for factor in sympy.Mul.make_args(term))
+    if all(factor.is_Atom or (factor.is_Pow and factor.base.is_Atom and factor.exp.is_Atom) for factor in factors):
+        return coefficient
+    if _divides_by_a_sum(coefficient):
+        coefficient = sympy.cancel(coefficient)
+    return coefficient if _divides_by_a_sum(coefficient) else coefficient.expand(log=False, basic=False)
+
+
+def _divides_by_a_sum(value: Expr) -> bool:
+    return any(power.base.is_Add and not power.exp.is_positive for power in value.atoms(sympy.Pow))
+
+
+def collect(terms: Iterable[tuple[Word, Expr]]) -> Polynomial:
+    grouped = defaultdict(list)
+    for word, coefficient in terms:
+        grouped[word].append(coefficient)
+    totals = ((word, tidy(sympy.Add(*coefficients))) for word, coefficients in grouped.items())
+    return {word: total for word, total in totals if total != 0}
+
+
+def constant(value: Expr) -> Polynomial:
+    return collect([((), value)])
+
+
+def monomial(*letters: Letter) -> Polynomial:
+    return {letters: S.One}
+
+
+def add(first: Polynomial, second: Polynomial, times: Expr = S.One) -> Polynomial:
+    """Return first + times·second."""
+    return collect([*first.items(), *((word, times * c) for word, c in second.items())])
+
+
+def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
+    return collect((u + v, a * b) for u, a in left.items() for v, b in right.items())
+
+
+def replace(word: Word, start: int, stop: int, replacement: Polynomial) -> Polynomial:
+    return {word[:start] + middle + word[stop:]: c for middle, c in replacement.items()}
+
+
+def transpose_word(word: Word) -> Word:
+    return tuple(letter.T for letter in reversed(word))
+
+
+def transpose(polynomial: Polynomial) -> Polynomial:
+    return {transpose_word(word): c for word, c in polynomial.items()}

@@ -1,0 +1,6 @@
+"""Evaluation at a point, and the search for a counter-example. Nothing here uses a rule of the provers."""
+
+from prml_core.symbolic.refuter.counterexample import Counterexample
+from prml_core.symbolic.refuter.search import refute
+
+__all__ = ["Counterexample", "refute"]

@@ -1,0 +1,70 @@
+"""A point at which a claim fails, in exact numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import sympy
+from sympy import Expr
+
+from prml_core.symbolic.expressions import Distribution, Equation, SumOver, parts
+from prml_core.symbolic.printing import latex, latex_to_text
+from prml_core.symbolic.refuter.evaluation import Point
+
+MAX_EXACT_CHARACTERS = 24  # a longer value is shown rounded
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Values for the symbols, and what each side then comes to: for an equation, its left less its right.
+
+    A distribution's value lists its paths' probabilities in dictionary order, and a chain's lists its states.
+    """
+
+    values: dict[Expr, Expr]
+    left: Expr
+    right: Expr
+    of_equations: bool
+
+    @classmethod
+    def at(cls, point: Point, claim: Equation, left: np.ndarray, right: np.ndarray) -> Counterexample:
+        values = {symbol: sympy.Integer(n) for symbol, n in point.integers.items()}
+        for leaf, array in point.arrays.items():
+            values[leaf] = _exact(array.reshape(1, -1) if isinstance(leaf, Distribution) else array)
+        if not any(isinstance(part, SumOver) for part in parts(claim)):
+            values |= {chain: _exact(np.array([path]) + 1) for chain, path in point.paths.items()}
+        return cls(values, _exact(left), _exact(right), isinstance(claim.left, Equation))
+
+    def assignments(self, matrix: str = "pmatrix") -> Iterator[str]:
+        """Yield each symbol with its value, as LaTeX."""
+        return (f"{latex(leaf)} {_relation(value, matrix)}" for leaf, value in self.values.items())
+
+    def outcomes(self, matrix: str = "pmatrix") -> Iterator[str]:
+        """Yield each side with its value, as LaTeX."""
+        names = ("error of the first", "error of the second") if self.of_equations else ("left", "right")
+        sides = zip(names, (self.left, self.right), strict=True)
+        return (rf"\text{{{name}}} {_relation(value, matrix)}" for name, value in sides)
+
+    def __str__(self) -> str:
+        assignments, outcomes = (", ".join(map(latex_to_text, x)) for x in (self.assignments(""), self.outcomes("")))
+        return f"at {assignments}: {outcomes}" if assignments else outcomes
+
+
+def _exact(array: np.ndarray) -> Expr:
+    return sympy.sympify(array.item()) if array.size == 1 else sympy.ImmutableMatrix(array)
+
+
+def _relation(value: Expr, matrix: str) -> str:
+    """Return "= value", in a matrix environment of this name, or as nested lists if the name is empty."""
+    rows = value.tolist() if value.is_Matrix else [[value]]
+    exact = all(entry.is_Rational and len(str(entry)) <= MAX_EXACT_CHARACTERS for row in rows for entry in row)
+    cells = [[str(entry) if exact else f"{float(entry):.6g}" for entry in row] for row in rows]
+    if not value.is_Matrix:
+        printed = cells[0][0]
+    elif matrix:
+        printed = rf"\begin{{{matrix}}}" + r" \\ ".join(map(" & ".join, cells)) + rf"\end{{{matrix}}}"
+    else:
+        printed = "[" + "; ".join(map(" ".join, cells)) + "]"
+    return ("= " if exact else r"\approx ") + printed

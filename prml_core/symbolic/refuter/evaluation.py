@@ -1,0 +1,216 @@
+"""The value of an expression at a point, straight from the definitions.
+
+One evaluator serves exact rationals, floats and SymPy symbols. It knows no identity: a derivative is a dual number,
+a determinant is elimination, and a probability is a sum over paths. So it shares no rule with the provers.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, reduce
+from typing import Any
+
+import numpy as np
+import sympy
+from sympy import Expr, Symbol
+
+from prml_core.symbolic.errors import Undefined, Unsupported
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Chain,
+    Derivative,
+    Determinant,
+    Diagonal,
+    Entry,
+    Identity,
+    Indicator,
+    Inverse,
+    Log,
+    Matrix,
+    Minus,
+    Named,
+    Negative,
+    Plus,
+    Power,
+    Probability,
+    Product,
+    Quotient,
+    Rest,
+    SquaredNorm,
+    Sum,
+    SumOver,
+    Times,
+    Trace,
+    Transpose,
+    Unit,
+    Variable,
+    Zero,
+    parts,
+    shape,
+)
+from prml_core.symbolic.refuter import dual, elimination
+from prml_core.symbolic.refuter.dual import Dual, Number
+
+MAX_TERMS = 100_000  # of one sum or product
+MAX_EXPONENT = 1_000
+
+
+@dataclass(frozen=True)
+class Point:
+    """A value for everything that an expression leaves free. Every result is a 2-D array."""
+
+    integers: Mapping[Symbol, int]  # sizes and indices
+    arrays: Mapping[Expr, np.ndarray]  # scalars, matrices, and each distribution's table with an axis a variable
+    paths: Mapping[Chain, tuple[int, ...]]  # the state of each variable, counted from 0
+    one: Number  # sets the kind of number
+    level: int = 0  # how many derivatives enclose this point
+    memo: dict[tuple, np.ndarray] = field(default_factory=dict)
+
+    def value(self, expr: Expr) -> np.ndarray:
+        symbols, chains = _inputs(expr)
+        key = (expr, *map(self.integers.get, symbols), *map(self.paths.get, chains))
+        if key not in self.memo:
+            value = self._compute(expr)
+            self.memo[key] = value if isinstance(value, np.ndarray) else np.array([[value]])
+        return self.memo[key]
+
+    def scalar(self, expr: Expr) -> Number:
+        return self.value(expr)[0, 0]
+
+    def integer(self, index: Expr) -> int:
+        value = self.integers[index] if index.is_Symbol else index.xreplace(self.integers)
+        if value != int(value):
+            raise Undefined(f"{index} is not an integer")
+        return int(value)
+
+    def _compute(self, expr: Expr) -> np.ndarray | Number:
+        match expr:
+            case sympy.Integer():
+                return int(expr) * self.one
+            case sympy.NumberSymbol():
+                return float(expr) if isinstance(self.one, float) else expr
+            case Symbol() if expr in self.integers:
+                return self.integers[expr] * self.one
+            case Symbol() | Matrix():
+                return self.arrays[expr]
+            case Named(_, body):
+                return self.value(body)
+            case Identity(size):
+                return np.eye(self.integer(size), dtype=int) * self.one
+            case Zero():
+                return self._zeros(expr)
+            case Unit(index, size):
+                return self.value(Identity(size))[:, [self._place(index, size)]]
+            case Plus(left, right):
+                return self.value(left) + self.value(right)
+            case Minus(left, right):
+                return self.value(left) - self.value(right)
+            case Negative(operand):
+                return -self.value(operand)
+            case Times(left, right):
+                multiply = np.multiply if SCALAR in (shape(left), shape(right)) else np.matmul
+                return multiply(self.value(left), self.value(right))
+            case Quotient(numerator, denominator):
+                return self.value(numerator) * dual.reciprocal(self.scalar(denominator))
+            case Power(base, exponent):
+                return self._power(base, self.scalar(exponent))
+            case Inverse(operand):
+                return elimination.inverse(self.value(operand), self.one)
+            case Transpose(operand):
+                return self.value(operand).T
+            case Entry(matrix):
+                return self.value(matrix)[self._places(expr)]
+            case Diagonal(operand):
+                return self.value(operand) * self.value(Identity(shape(operand)[0]))
+            case SquaredNorm(operand):
+                return self.value(operand).T @ self.value(operand)
+            case Trace(operand):
+                return self.value(operand).trace()
+            case Determinant(operand):
+                return elimination.determinant(self.value(operand), self.one)
+            case Log(operand):
+                return dual.log(self.scalar(operand))
+            case Derivative(operand, variable):
+                return self._derivative(operand, variable)
+            case Sum():
+                return sum(self._terms(expr), self._zeros(expr))
+            case Product():
+                return reduce(np.multiply, self._terms(expr), self.one)
+            case Indicator(chain, position, state):
+                in_state = self.paths[chain][self._place(position, chain.length)] == self._place(state, chain.states)
+                return int(in_state) * self.one
+            case Probability(_, of, given):
+                return self._marginal(expr, of + given) * dual.reciprocal(self._marginal(expr, given))
+            case SumOver(block, body):
+                return sum(point.value(body) for point in self._settings(block))
+        raise Unsupported(f"{expr} has no value")
+
+    def _zeros(self, expr: Expr) -> np.ndarray:
+        return np.zeros([self.integer(size) for size in shape(expr)], dtype=int) * self.one
+
+    def _place(self, index: Expr, size: Expr) -> int:
+        if not 1 <= self.integer(index) <= self.integer(size):
+            raise Undefined(f"the index {index} = {self.integer(index)} is not between 1 and {size}")
+        return self.integer(index) - 1
+
+    def _places(self, entry: Entry) -> tuple[int, int]:
+        rows, cols = shape(entry.matrix)
+        return self._place(entry.row, rows), self._place(entry.col, cols)
+
+    def _power(self, base: Expr, exponent: Number) -> np.ndarray | Number:
+        whole = None if isinstance(exponent, Dual) else sympy.sympify(exponent)
+        if whole is None or not whole.is_Number or whole % 1:
+            return dual.exp(exponent * dual.log(self.scalar(base)))
+        if abs(whole) > MAX_EXPONENT:
+            raise Unsupported(f"an exponent is larger than {MAX_EXPONENT:,}")
+        factor = self.value(base if whole >= 0 else Inverse(base))
+        return reduce(np.matmul, [factor] * abs(int(whole)), self.value(Identity(shape(base)[0])))
+
+    def _derivative(self, operand: Expr, variable: Expr) -> np.ndarray:
+        leaf, place = (variable.matrix, self._places(variable)) if isinstance(variable, Entry) else (variable, (0, 0))
+        if leaf in self.integers:
+            raise Unsupported(f"cannot differentiate by the size or index {leaf}")
+        level, moved = self.level + 1, self.arrays[leaf].astype(object)
+        moved[place] = Dual(moved[place], self.one, level)
+        value = replace(self, arrays={**self.arrays, leaf: moved}, level=level, memo={}).value(operand)
+        return np.array([[dual.split(entry, level)[1] * self.one for entry in row] for row in value])
+
+    def _terms(self, loop: Sum | Product) -> Iterable[np.ndarray]:
+        indices = range(self.integer(loop.first), self.integer(loop.last) + 1)
+        _limit(len(indices), loop)
+        return (replace(self, integers={**self.integers, loop.index: n}).value(loop.body) for n in indices)
+
+    def _positions(self, block: Variable | Rest) -> set[int]:
+        length = block.chain.length
+        if isinstance(block, Variable):
+            return {self._place(block.position, length)}
+        return set(range(self.integer(length))) - {self._place(position, length) for position in block.positions}
+
+    def _settings(self, block: Variable | Rest) -> Iterable[Point]:
+        chain, free = block.chain, self._positions(block)
+        states = range(self.integer(chain.states))
+        _limit(len(states) ** len(free), block)
+        choices = [states if n in free else [state] for n, state in enumerate(self.paths[chain])]
+        return (replace(self, paths={**self.paths, chain: path}) for path in itertools.product(*choices))
+
+    def _marginal(self, probability: Probability, blocks: tuple[Variable | Rest, ...]) -> Number:
+        distribution = probability.distribution
+        fixed = {position for block in blocks for position in self._positions(block)}
+        chosen = tuple(state if n in fixed else slice(None) for n, state in enumerate(self.paths[distribution.chain]))
+        key: tuple[Any, ...] = (distribution, str(chosen))
+        if key not in self.memo:
+            self.memo[key] = np.sum(self.arrays[distribution][chosen])
+        return self.memo[key]
+
+
+@lru_cache(maxsize=10_000)
+def _inputs(expr: Expr) -> tuple[list[Symbol], list[Chain]]:
+    """Return what may change within one point while an enclosing sum runs."""
+    return list(expr.free_symbols), [part for part in parts(expr) if isinstance(part, Chain)]
+
+
+def _limit(count: int, what: Expr) -> None:
+    if count > MAX_TERMS:
+        raise Unsupported(f"{what} runs over more than {MAX_TERMS:,} terms")

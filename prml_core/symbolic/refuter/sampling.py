@@ -1,0 +1,128 @@
+"""Random rational points, from the smallest sizes up."""
+
+import itertools
+from collections.abc import Iterator
+from functools import lru_cache
+from random import Random
+
+import numpy as np
+from gmpy2 import mpq
+from sympy import Expr, Rational, Symbol, default_sort_key
+
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions import (
+    Chain,
+    Distribution,
+    Matrix,
+    dimensions,
+    free_indices,
+    margins,
+    parts,
+    size_symbols,
+)
+from prml_core.symbolic.refuter.evaluation import Point
+
+# Each size is met both below and above another. A third and a fourth size symbol run one higher.
+SIZES = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3), (2, 4), (5, 2), (4, 5)]
+MAX_DIMENSION = 12
+MAX_PATHS = 32
+MAX_FREE_INDICES = 4
+POINTS_AT_SMALL_SIZES = 4
+
+
+def points(claim: Expr) -> Iterator[Point]:
+    """Yield the same points on every call. Free indices are met equal and distinct, and at the ends of their range."""
+    random = Random(0)
+    indices = tuple(free_indices(claim))
+    if len(indices) > MAX_FREE_INDICES:
+        raise Unsupported(f"the claim has more than {MAX_FREE_INDICES} free indices")
+    for sizes in _sizes(claim):
+        exact = {symbol: Rational(n) for symbol, n in sizes.items()}
+        small = max(sizes.values(), default=1) <= 2
+        choices = _index_choices(indices, frozenset(margin.xreplace(exact) for margin in margins(claim)))
+        inner = choices[1:-1]
+        picked = choices[:1] + choices[1:][-1:] + random.sample(inner, min(len(inner), 2))
+        if not sizes:
+            picked = list(itertools.islice(itertools.cycle(picked), 2 * POINTS_AT_SMALL_SIZES))
+        for choice in picked if small else random.sample(picked, min(len(picked), 2)):
+            yield _point(claim, sizes | choice, random, spread=3 if small and sizes else 9)
+
+
+def _sizes(claim: Expr) -> Iterator[dict[Symbol, int]]:
+    symbols, lengths = size_symbols(claim), dimensions(claim)
+    patterns = [(1,) * len(symbols)] + [tuple(pair[n % 2] + n // 2 % 2 for n in range(len(symbols))) for pair in SIZES]
+    for pattern in dict.fromkeys(patterns):
+        sizes = dict(zip(symbols, pattern, strict=True))
+        values = [size.subs(sizes) for size in lengths]
+        if any(value.is_Integer and value > MAX_DIMENSION for value in values):
+            raise Unsupported(f"a fixed size is larger than {MAX_DIMENSION}; use a symbol for it")
+        paths = [(chain.states**chain.length).subs(sizes) for chain in parts(claim) if isinstance(chain, Chain)]
+        if all(not value.is_nonpositive for value in values) and max(paths, default=1) <= MAX_PATHS:
+            yield sizes
+
+
+@lru_cache(maxsize=1_000)
+def _index_choices(indices: tuple[Symbol, ...], limits: frozenset[Expr]) -> list[dict[Symbol, int]]:
+    """Return the small values of the indices that leave no limit negative."""
+    choices: list[dict[Symbol, int]] = [{}]
+    for index in indices:
+        values = [n for n in range(-1, MAX_DIMENSION + 1) if admits(index, Rational(n))]
+        choices = [choice | {index: n} for choice in choices for n in values]
+        own = [limit for limit in limits if limit.has(index)]
+        choices = [choice for choice in choices if not any(_is_negative(limit, choice) for limit in own)]
+    return [] if any(limit.is_negative for limit in limits) else choices
+
+
+def _is_negative(limit: Expr, choice: dict[Symbol, int]) -> bool:
+    value = limit.xreplace({index: Rational(n) for index, n in choice.items()})
+    return value.is_Number and value < 0
+
+
+@lru_cache(maxsize=10_000)
+def admits(leaf: Symbol | Matrix, value: Rational) -> bool:
+    """Say whether a symbol, or an entry of a matrix, may take a value."""
+    if isinstance(leaf, Matrix):
+        return leaf.structure != "positive" or value > 0
+    return all(getattr(value, f"is_{fact}") == holds for fact, holds in leaf.assumptions0.items())
+
+
+def _point(claim: Expr, integers: dict[Symbol, int], random: Random, spread: int) -> Point:
+    point = Point(integers, {}, {}, mpq(1))
+    arrays = {
+        symbol: np.array([[_scalar(symbol, random, spread)]])
+        for symbol in sorted(claim.free_symbols - set(integers), key=default_sort_key)
+    }
+    paths = {}
+    for part in parts(claim):
+        if isinstance(part, Matrix):
+            arrays[part] = _matrix(part, point, random, spread)
+        elif isinstance(part, Distribution):
+            weights = _entries([point.integer(part.chain.states)] * point.integer(part.chain.length), random, 9, [1])
+            arrays[part] = weights / weights.sum()
+        elif isinstance(part, Chain):
+            paths[part] = tuple(random.choices(range(point.integer(part.states)), k=point.integer(part.length)))
+    return Point(integers, arrays, paths, mpq(1))
+
+
+def _scalar(symbol: Symbol, random: Random, spread: int) -> mpq:
+    values = [sign * Rational(n) for n in range(2, spread + 3) for sign in (1, -1)]
+    admitted = [value for value in values if admits(symbol, value)]
+    if not admitted:
+        raise Unsupported(f"cannot find a real value that fits the assumptions on {symbol}")
+    value = random.choice(admitted)
+    return mpq(int(value), 3 if spread > 3 and admits(symbol, value / 3) else 1)
+
+
+def _entries(shape: list[int], random: Random, spread: int, signs: list[int]) -> np.ndarray:
+    entries = [mpq(random.choice(signs) * random.randint(1, spread)) for _ in range(np.prod(shape))]
+    return np.array(entries).reshape(shape)
+
+
+def _matrix(matrix: Matrix, point: Point, random: Random, spread: int) -> np.ndarray:
+    shape = [point.integer(matrix.rows), point.integer(matrix.cols)]
+    if matrix.structure == "positive":
+        return _entries(shape, random, spread + 1, [1]) + 1  # never 1, whose logarithm hides a slip
+    entries = _entries(shape, random, spread, [1, -1])
+    if matrix.structure == "positive definite":
+        return entries @ entries.T + np.eye(len(entries), dtype=int)
+    return entries + entries.T if matrix.symmetric else entries

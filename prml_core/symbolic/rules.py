@@ -1,0 +1,29 @@
+"""Everything that the provers take on trust. A proof records which of these it used.
+
+Beneath them lie SymPy's arithmetic of rational functions, the sign rules in `provers.signs`, and the printer.
+"""
+
+from enum import Enum
+
+
+class Rule(Enum):
+    ALGEBRA = (
+        "Matrices add, multiply and transpose by the usual laws, scalars commute with them, "
+        "and a 1×1 matrix is a scalar."
+    )
+    INVERSE = "X X⁻¹ = X⁻¹ X = I, wherever the inverse exists."
+    ENTRIES = "Xᵢⱼ = eᵢᵀ X eⱼ, where eᵢᵀeⱼ is 1 if i = j and 0 otherwise, and ∑ᵢ eᵢeᵢᵀ = I."
+    DIAGONAL = "diag(a) eᵢ = aᵢ eᵢ, and |diag(a)| = ∏ᵢ aᵢ."
+    CYCLIC_TRACE = "The trace is linear, Tr(XY) = Tr(YX), and Tr(Xᵀ) = Tr(X)."
+    DETERMINANT_PRODUCT = "For square matrices of size M, |XY| = |X| |Y|, |Xᵀ| = |X| and |cX| = cᴹ |X|."
+    DETERMINANT_IDENTITY = "|I + XY| = |I + YX|, whatever the shapes of X and Y."
+    LOG_OF_PRODUCT = "The logarithm of a product of positive factors is the sum of their logarithms."
+    CALCULUS = "Differentiation is linear, and obeys the product rule and, for scalars, the chain rule."
+    INVERSE_DERIVATIVE = "∂(X⁻¹) = −X⁻¹ (∂X) X⁻¹."
+    LOG_DETERMINANT_DERIVATIVE = "∂ ln|X| = Tr(X⁻¹ ∂X)."
+    EQUIVALENCE = "An equation keeps its solutions when it is multiplied by a factor that is not zero."
+    LINEARITY = "Finite sums are linear and may be taken in any order. A constant sums to itself times the count."
+    SPLIT = "A sum over paths is a sum over some of the variables, of a sum over the rest."
+    PRODUCT_RULE = "p(a, b) = p(a | b) p(b), where p(b) > 0."
+    SUM_RULE = "∑ₐ p(a, b) = p(b), and a distribution sums to one."
+    ONE_OF_K = "In the 1-of-K coding ∑ₖ zₖ f(k) is f at the state that z is in."

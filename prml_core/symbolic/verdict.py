@@ -1,0 +1,74 @@
+"""`check`: one claim, one verdict."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sympy import Expr, Symbol
+
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions import Equation, as_expression, common_shape, margins, size_symbols, substitute
+from prml_core.symbolic.notes import proved_note, refuted_notes
+from prml_core.symbolic.printing.ambiguity import require_distinct_names
+from prml_core.symbolic.printing.panel import Panel, Row, Shown, relation
+from prml_core.symbolic.provers import Condition, prove
+from prml_core.symbolic.refuter import Counterexample, refute
+from prml_core.symbolic.rules import Rule
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Shown):
+    """A claim is proved only if a prover proves it and the refuter, working apart, finds no counter-example."""
+
+    lhs: Expr
+    rhs: Expr
+    status: Literal["proved", "refuted", "undecided"]
+    conditions: tuple[Condition, ...] = ()
+    rules: frozenset[Rule] = frozenset()
+    counterexample: Counterexample | None = None
+    reason: str = ""  # why it is undecided
+
+    def panel(self) -> Panel:
+        if self.status == "proved":
+            notes = [proved_note(Equation(self.lhs, self.rhs), self.conditions)]
+        elif self.counterexample:
+            notes = refuted_notes(self.counterexample)
+        else:
+            notes = [[f"Undecided: {self.reason}."]]
+        return Panel(self.status, [Row(self.lhs), Row(self.rhs, relation(self.rhs, self.status))], notes)
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+
+def check(lhs: Any, rhs: Any) -> Verdict:
+    """Check that two expressions are equal, or that two equations have the same solutions, at every size.
+
+    The sides may be our nodes or ordinary SymPy expressions. Symbols are real, and sizes are positive integers.
+    Raises ValueError if the shapes differ, if an index is out of range, or if two symbols share a name.
+    """
+    try:
+        claim = _well_formed(as_expression(lhs), as_expression(rhs))
+        lhs, rhs = claim.left, claim.right
+        if counterexample := refute(lhs, rhs):
+            return Verdict(lhs, rhs, "refuted", counterexample=counterexample)
+        proof = prove(lhs, rhs)
+    except Unsupported as reason:
+        return Verdict(lhs, rhs, "undecided", reason=str(reason))
+    return Verdict(lhs, rhs, "proved", proof.conditions, proof.rules)
+
+
+def _well_formed(lhs: Expr, rhs: Expr) -> Equation:
+    if isinstance(lhs, Equation) != isinstance(rhs, Equation):
+        raise ValueError(f"cannot compare an equation with an expression: {lhs}, and {rhs}")
+    common_shape("compare the two sides", lhs, rhs)
+    claim = Equation(lhs, rhs)
+    require_distinct_names(claim)
+    sizes = {
+        size: Symbol(size.name, **{**size.assumptions0, "integer": True, "positive": True})
+        for size in size_symbols(claim)
+        if not (size.is_integer and size.is_positive)
+    }
+    claim = substitute(claim, sizes) if sizes else claim
+    if any(margin.is_negative for margin in margins(claim)):
+        raise ValueError(f"an index leaves its range in {claim}")
+    return claim

@@ -1,0 +1,76 @@
+"""The words in which a derivation is written. Products, sums, `.T`, `.I` and entries are Python's operators."""
+
+from functools import reduce
+from typing import Any
+
+from sympy import Expr, Symbol
+
+from prml_core.symbolic import expressions as nodes
+from prml_core.symbolic.expressions.matrices import Structure
+from prml_core.symbolic.expressions.probability import Block, as_blocks
+
+# Each of these takes the operands that its name suggests.
+det = nodes.Determinant
+diag = nodes.Diagonal
+equation = nodes.Equation
+fraction = nodes.Quotient
+identity = nodes.Identity
+inverse = nodes.Inverse
+ln = nodes.Log
+power = nodes.Power
+squared_norm = nodes.SquaredNorm
+trace = nodes.Trace
+unit = nodes.Unit
+
+# SymPy alone turns `-N + M` into `M - N`, and `as_written(-N) + M` keeps its order.
+as_written = nodes.as_expression
+
+
+def matrix(name: str, rows: Any, cols: Any, structure: Structure = "general") -> nodes.Matrix:
+    """Return any matrix of a shape. It may be "symmetric", "positive definite", or "positive" in every entry."""
+    return nodes.Matrix(name, rows, cols, structure)
+
+
+def vector(name: str, size: Any, structure: Structure = "general") -> nodes.Matrix:
+    """Return any column of a size."""
+    return nodes.Matrix(name, size, 1, structure)
+
+
+def varying(name: str, rows: Any, cols: Any, variable: Symbol) -> nodes.Varying:
+    """Return any matrix that is a smooth function of a variable."""
+    return nodes.Varying(name, rows, cols, variable)
+
+
+def define(name: str, body: Any, label: str = "") -> nodes.Named:
+    """Return a symbol that prints as its name and means the body. With a label, a step can cite it."""
+    return nodes.Named(name, body, label)
+
+
+def notation(
+    template: str, body: Any, *shown: Expr, indices: tuple[Symbol, ...] = (), label: str = ""
+) -> nodes.Notation:
+    """Return a symbol that prints as a LaTeX template, in which `#1`, `#2` … stand for what is shown.
+
+    Calling the result replaces its `indices`: `gamma(j)` is γⱼ.
+    """
+    return nodes.Notation(template, body, label, shown, indices)
+
+
+def d(operand: Any, variable: Expr) -> nodes.Derivative:
+    """Return the partial derivative by a symbol or by an entry, as in `d(Sigma, alpha[i])`."""
+    return nodes.Derivative(operand, variable)
+
+
+def total(index: Symbol, first: Any, last: Any, body: Any) -> nodes.Sum:
+    """Return Σ body for the index from first to last, both included."""
+    return nodes.Sum(index, first, last, body)
+
+
+def product(index: Symbol, first: Any, last: Any, body: Any) -> nodes.Product:
+    """Return ∏ body for the index from first to last, both included."""
+    return nodes.Product(index, first, last, body)
+
+
+def sum_over(blocks: Block | tuple[Block, ...], body: Any) -> nodes.SumOver:
+    """Return the sum over every setting of some of a chain's variables, the first block outermost."""
+    return reduce(lambda inner, block: nodes.SumOver(block, inner), reversed(as_blocks(blocks)), body)
