@@ -131,5 +131,5 @@ def draw_climb(ax: Axes, log_likelihoods: np.ndarray, bounds: np.ndarray) -> Non
     last = len(log_likelihoods) - 1
     x = np.repeat(np.arange(last + 1), 2)[1:]
     y = np.append(np.c_[log_likelihoods[:-1], bounds[:last]], log_likelihoods[-1])
-    ax.plot(log_likelihoods, "o-", color=BLUE, markevery=[last], markersize=6, zorder=3, label="ln p(X)")
-    ax.plot(x, y, "--", color=RED, linewidth=1.3, label="the bound, Q + entropy")
+    ax.plot(log_likelihoods, "o-", color=BLUE, markevery=[last], markersize=6, linewidth=1.4, zorder=3, label="ln p(X)")
+    ax.plot(x, y, color=RED, linewidth=1.4, dashes=(2.5, 0.8), label="the bound, Q + entropy")

@@ -21,14 +21,16 @@ class MovingPanel(Panel):
 
     move: Callable[[Axes, int], object] = field(kw_only=True)
 
-    def at(self, step: int) -> Panel:
-        """Return one step as a still panel."""
+    def at(self, step: int, title: str = "") -> Panel:
+        """Return one step as a still panel. A title replaces the panel's own, and opens its alt text."""
 
         def draw(ax: Axes) -> None:
             self.set_stage(ax)
             self.move(ax, step)
+            if title:
+                ax.set_title(title)
 
-        return Panel(self.alt, draw, self.height)
+        return Panel(f"{title}. {self.alt}" if title else self.alt, draw, self.height)
 
     def set_stage(self, ax: Axes) -> None:
         """Draw what stands still, and fix the limits."""

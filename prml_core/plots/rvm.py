@@ -10,6 +10,7 @@ from prml_core.plots.style import BLUE, INK, RED
 from prml_core.rvm import RegressionState
 
 CURVE_POINTS = 111
+COBWEB_STEPS = 20
 
 
 def draw_data(ax: Axes, X: np.ndarray, t: np.ndarray, xlabel: str = "input x", ylabel: str = "target t") -> None:
@@ -23,10 +24,11 @@ def draw_fit(ax: Axes, state: RegressionState, X: np.ndarray, t: np.ndarray) -> 
     """Draw the predictive mean and standard deviation, and ring the surviving points. PRML (7.90), (7.91)."""
     x = np.linspace(X.min(), X.max(), CURVE_POINTS)
     mean, std = state.predict(x[:, None], return_std=True)
-    ax.plot(X[state.active, 0], t[state.active], "o", color=RED, fillstyle="none", markersize=8, label="surviving")
+    survivors = X[state.active, 0], t[state.active]
+    ax.plot(*survivors, "o", color=RED, fillstyle="none", markersize=9, markeredgewidth=1.6, label="surviving kernel")
     ax.plot(x, mean, color=BLUE, label="predictive mean")
     band = np.r_[x, x[::-1]], np.r_[mean + std, (mean - std)[::-1]]
-    ax.fill(*band, color=BLUE, alpha=0.2, linewidth=0, label="± 1 standard deviation")
+    ax.fill(*band, color=BLUE, alpha=0.25, linewidth=0, label="± 1 standard deviation")
 
 
 def log_alpha_paths(states: Sequence[RegressionState], M: int) -> np.ndarray:
@@ -71,3 +73,15 @@ def draw_evidence(ax: Axes, log_evidences: np.ndarray, iterations: np.ndarray) -
     ax.plot(iterations, log_evidences, color=INK, alpha=0.6, linewidth=1.3, label="the whole run")
     ax.set_ylabel("ln p(t | α, β)")
     iteration_axis(ax, iterations[-1])
+
+
+def draw_cobweb(ax: Axes, s: float, q_squared: float, start: float, limit: float) -> None:
+    """Draw the update of one αᵢ as a line, and its repetitions as a staircase, up to `limit`. PRML (7.87)."""
+    alphas = [start]
+    while len(alphas) < COBWEB_STEPS and alphas[-1] < limit:
+        alphas.append(s * (alphas[-1] + s) / q_squared)
+    corners, ends = np.repeat(alphas, 2), np.array([0, limit])
+    ax.plot(ends, ends, "--", color=INK, alpha=0.5, linewidth=1, label="no change")
+    ax.plot(ends, s * (ends + s) / q_squared, color=BLUE, label="the update")
+    ax.plot(corners[:-1], corners[1:], "o-", color=RED, linewidth=1.2, markevery=[0], label="repeated from the dot")
+    ax.set(xlabel="present αᵢ", ylabel="next αᵢ", xlim=ends, ylim=ends)

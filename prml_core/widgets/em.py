@@ -13,7 +13,7 @@ from prml_core.plots import INK, MovingPanel
 from prml_core.plots import hmm as plots
 from prml_core.plots.axes import label_as_text
 from prml_core.widgets.player import Player
-from prml_core.widgets.run import Control, Run, middle, signed, spread
+from prml_core.widgets.run import Control, Run, ending, middle, signed, spread
 
 FRAMES = 18
 WINDOW = 40
@@ -122,4 +122,5 @@ def em_run(X: np.ndarray, start: HMM, xlabel: str, ylabel: str) -> Run:
         f"Iteration {i}: ln p(X) = {signed(likelihoods[i])}, entropy of the path {signed(entropy(posteriors[i]))}"
         for i in iterations
     ]
+    captions[-1] += ending(history[-1].converged)
     return Run(panels, captions)

@@ -41,8 +41,8 @@ class LiveFace(widgets.VBox):
         return self.animation(**{key: parameter.value for key, parameter in self.parameters.items()})
 
     def show(self, _change: Any = None) -> None:
-        self.caption.value = html.escape(self.run.captions[self.step.value])
         self.panels.value = f"<style>{CSS}</style>{self.run.html(self.step.value)}"
+        self.caption.value = html.escape(self.run.captions[self.step.value])
 
     def refit(self, _change: Any = None) -> None:
         """Run the algorithm on the new values. A reader at the end stays at the end, to compare the two answers."""

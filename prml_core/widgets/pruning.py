@@ -13,7 +13,7 @@ from prml_core.plots import rvm as plots
 from prml_core.plots.axes import label_as_text
 from prml_core.rvm import RVMRegressor
 from prml_core.widgets.player import Player
-from prml_core.widgets.run import Control, Run, middle, signed, spread
+from prml_core.widgets.run import Control, Run, ending, middle, signed, spread
 
 FRAMES = 26
 
@@ -107,4 +107,5 @@ def pruning_run(X: np.ndarray, t: np.ndarray, width: float, xlabel: str, ylabel:
         f"noise {state.beta**-0.5:.3g}, log evidence {signed(state.log_evidence)}"
         for iteration, state in zip(iterations, states, strict=True)
     ]
+    captions[-1] += ending(history[-1].converged)
     return Run(panels, captions)

@@ -65,6 +65,11 @@ def signed(value: float) -> str:
     return f"{value:z.1f}".replace("-", "−")
 
 
+def ending(converged: bool) -> str:
+    """Return what to add to the last caption of a run."""
+    return "" if converged else " (stopped before converging)"
+
+
 def middle(presets: Sequence[T]) -> T:
     """Return the preset at which a control starts."""
     if len(presets) == 0:

@@ -1,0 +1,147 @@
+"""A small book, built with the real configuration and read with no kernel."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
+
+from prml_core.site.outputs import METADATA
+
+ROOT = Path(__file__).parents[2]
+PLAYERS = ["alpha-pruning", "em-gamma-xi"]
+ANIMATIONS = """
+from prml_core import datasets, widgets
+label = "<script>$x_1$"
+display(widgets.alpha_pruning(*datasets.noisy_sinc(40), widths=(1, 2), xlabel=label))
+display(widgets.em_gamma_xi(datasets.old_faithful(), states=(2, 3), starts=(0,), xlabel=label))
+"""
+
+
+def result(label, *cites):
+    """Return a cell that shows a result as the checker does."""
+    links = "".join(f'<a data-cite="{cited}">({cited})</a>' for cited in cites)
+    bundle = {"text/html": rf'<div id="eq-{label}"><span class="math">\(\mathbf{{C}}\)</span>{links}</div>'}
+    metadata = {"prml_ledger": [{"label": label, "anchor": f"eq-{label}", "cites": list(cites)}]}
+    return new_code_cell(f"display({bundle}, raw=True, metadata={metadata})", metadata={"tags": ["hide-input"]})
+
+
+def build(folder, pages):
+    shutil.copy(ROOT / "_config.yml", folder)
+    shutil.copytree(ROOT / "book/_static", folder / "book/_static")
+    for name, cells in pages.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        nbformat.write(
+            new_notebook(cells=[new_markdown_cell("# Page"), *cells], metadata=METADATA), folder / f"{name}.ipynb"
+        )
+    root, *chapters = pages
+    toc = {"format": "jb-book", "root": root, "chapters": [{"file": name} for name in chapters]}
+    (folder / "_toc.yml").write_text(json.dumps(toc))
+    command = [Path(sys.executable).with_name("jupyter-book"), "build", folder, "--warningiserror", "--keep-going"]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    pages = {"book/welcome": [result("1", "2")], "book/part/page": [result("2"), new_code_cell(ANIMATIONS)]}
+    built = build(folder, pages)
+    assert built.returncode == 0, built.stderr
+    return folder / "_build/html"
+
+
+@pytest.fixture
+def visit(page, site):
+    """Open a page of the site, and fail on any error or failed request, which an outside one would be."""
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error.message))
+    page.on("requestfailed", lambda request: faults.append(request.url))
+    yield lambda path: page.goto((site / path).as_uri())
+    assert faults == []
+
+
+@pytest.fixture(params=PLAYERS)
+def player(request, page, visit):
+    visit("book/part/page.html")
+    return page.locator(f'[data-player="{request.param}"]')
+
+
+def test_ledger_lists_what_the_notebooks_showed(site):
+    assert json.loads((site / "ledger.json").read_text()) == [
+        {"label": "2", "anchor": "eq-2", "cites": [], "page": "book/part/page.html"},
+        {"label": "1", "anchor": "eq-1", "cites": ["2"], "page": "book/welcome.html"},
+    ]
+
+
+def test_faulty_ledger_fails_the_build(tmp_path):
+    built = build(tmp_path, {"book/welcome": [result("1", "2")], "book/other": [result("2", "1")]})
+    assert built.returncode != 0
+    assert "the argument is circular" in built.stderr
+
+
+def test_root_leads_to_typeset_mathematics_a_folded_source_and_a_working_citation(page, visit, site):
+    visit("index.html")
+    expect(page.locator("#eq-1 mjx-mi")).to_be_visible()
+    expect(page.locator(".cell_input")).to_be_hidden()
+    page.get_by_text("source", exact=True).click()
+    expect(page.locator(".cell_input")).to_be_visible()
+    page.get_by_role("link", name="(2)").click()
+    expect(page).to_have_url((site / "book/part/page.html").as_uri() + "#eq-2")
+
+
+def test_player_plays_from_the_start_and_pauses(page, player):
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")
+    step, fit = player.get_by_role("slider", name="Step"), player.get_by_role("img").first
+    answer = fit.inner_html()
+    player.get_by_role("button", name="Play").click()
+    page.clock.run_for(700)
+    player.get_by_role("button", name="Pause").click()
+    page.clock.run_for(700)
+    expect(step).to_have_value("2")
+    expect(player).to_contain_text("Iteration 2:")
+    assert fit.inner_html() != answer
+    player.get_by_role("button", name="Play").click()
+    page.clock.run_for(60_000)
+    expect(player.get_by_role("button", name="Play")).to_be_visible()
+    expect(step).to_have_value(step.get_attribute("max"))
+    assert fit.inner_html() == answer
+
+
+def test_player_works_by_keyboard(page, player):
+    caption, (other, opening) = player.locator("p"), player.get_by_role("group").get_by_role("button").all()
+    answer, axes = caption.inner_text(), player.get_by_role("img").last.locator("> g").first
+    background = axes.inner_html()
+    other.press("Enter")
+    expect(caption).not_to_have_text(answer)
+    expect(opening).to_have_attribute("aria-pressed", "false")
+    assert axes.inner_html() != background
+    for key in "Tab", "Space":
+        page.keyboard.press(key)
+    expect(caption).to_have_text(answer)
+    for key in "Tab", "Tab", "Home", "ArrowRight":
+        page.keyboard.press(key)
+    expect(caption).to_contain_text("Iteration 1:")
+
+
+def test_panels_stack_on_a_phone(page, player):
+    def columns():
+        return len({round(panel.bounding_box()["x"]) for panel in player.get_by_role("img").all()})
+
+    assert columns() == 2
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert columns() == 1
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_readers_label_is_text_and_follows_the_theme(page, player):
+    label = player.get_by_text("<script>$x_1$", exact=True).first
+    brightness = "text => Math.max(...getComputedStyle(text).fill.match(/\\d+/g))"
+    assert label.evaluate(brightness) < 80
+    page.evaluate("document.documentElement.dataset.theme = 'dark'")
+    assert label.evaluate(brightness) > 180
