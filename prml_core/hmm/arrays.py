@@ -92,18 +92,16 @@ def require_room(name: str, *shape: int) -> None:
         )
 
 
-def allocate(name: str, *shape: int) -> Floats:
-    """Return an uninitialised array, within the memory limit."""
-    require_room(name, *shape)
-    return np.empty(shape)
-
-
 def log(p: Floats) -> Floats:
     """Return ln p, with ln 0 = −∞ and no warning."""
     with np.errstate(divide="ignore"):
         return np.log(p)
 
 
-def ratio(numerator: Floats, denominator: Floats, otherwise: Floats) -> Floats:
-    """Return numerator / denominator, or `otherwise` where the denominator is zero."""
-    return np.divide(numerator, denominator, out=otherwise.copy(), where=denominator > 0)
+def ratio(numerator: Floats, denominator: Floats, otherwise: Floats | float) -> Floats:
+    """Return numerator / denominator, or `otherwise` where the denominator is zero.
+
+    A positive numerator never underflows to zero, which would make Q = −∞.
+    """
+    result = np.divide(numerator, denominator, out=np.full(numerator.shape, otherwise, float), where=denominator > 0)
+    return np.maximum(result, np.finfo(float).smallest_subnormal, out=result, where=numerator > 0)

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from prml_core.hmm.arrays import ratio, require_count
+from prml_core.hmm.arrays import Floats, ratio, require_count
 from prml_core.hmm.model import HMM
 from prml_core.hmm.posterior import Posterior
 from prml_core.hmm.sequences import Data, Sequences, as_sequences
 
 MAX_ITER = 1000
 TOL = 1e-7
+ROUNDING = 1e-6  # A relative fall in ln p(X) that is larger than this is a fault.
 
 
 class Step(NamedTuple):
@@ -37,8 +38,9 @@ def q_function(model: HMM, X: Data, posterior: Posterior) -> float:
 
 def m_step(model: HMM, X: Data, posterior: Posterior, fixed: Collection[str] = ()) -> HMM:
     """Return the model that maximises Q. A state that is never left keeps its row of A. PRML (13.18), (13.19)."""
-    gamma_1, xi_sum, data, fixed = posterior.gamma_1, posterior.xi_sum, as_sequences(X), fixed_names(model, fixed)
-    pi = gamma_1 / gamma_1.sum()
+    data, fixed = as_sequences(X), fixed_names(model, fixed)
+    gamma_1, xi_sum = posterior.gamma_1, posterior.xi_sum
+    pi = ratio(gamma_1, gamma_1.sum(), otherwise=model.pi)
     A = ratio(xi_sum, xi_sum.sum(axis=1, keepdims=True), otherwise=model.A)
     emission = model.emission.updated(data.values, data.weights(posterior.gamma), fixed)
     return HMM(model.pi if "pi" in fixed else pi, model.A if "A" in fixed else A, emission)
@@ -66,15 +68,16 @@ def baum_welch_steps(
 
 
 def _steps(model: HMM, data: Sequences, fixed: set[str], max_iter: int, tol: float | None) -> Iterator[Step]:
-    previous, gain, N = -np.inf, np.inf, max(data.n_observed, 1)
+    log_likelihoods, N = [], max(data.n_observed, 1)
     for iteration in range(max_iter + 1):
         posterior = model.smooth(data)
-        gain, previous_gain, previous = posterior.log_likelihood - previous, gain, posterior.log_likelihood
-        fell = gain < -1e-6 * (N + abs(previous))
+        log_likelihoods.append(posterior.log_likelihood)
+        gains = np.diff(log_likelihoods[-4:])
+        fell = iteration > 0 and gains[-1] < -ROUNDING * (N + abs(posterior.log_likelihood))
         if fell:
-            message = f"ln p(X) fell by {-gain:.3g}: {type(model.emission).__name__}.reestimate does not maximise Q"
-            warnings.warn(message, RuntimeWarning, stacklevel=2)
-        converged = tol is not None and not fell and _remaining_gain(gain, previous_gain) <= tol * N
+            cause = f"{type(model.emission).__name__}.reestimate does not maximise Q"
+            warnings.warn(f"ln p(X) fell by {-gains[-1]:.3g}: {cause}", RuntimeWarning, stacklevel=2)
+        converged = tol is not None and not fell and bool(_left_to_gain(gains) <= tol * N)
         step = Step(model, posterior.log_likelihood, converged)
         if not converged and iteration < max_iter:
             model = m_step(model, data, posterior, fixed)
@@ -84,11 +87,13 @@ def _steps(model: HMM, data: Sequences, fixed: set[str], max_iter: int, tol: flo
             return
 
 
-def _remaining_gain(gain: float, previous_gain: float) -> float:
-    """Sum the gains from this one on as a geometric series, so that a slow climb is not taken for the summit."""
-    if gain <= 0:
+def _left_to_gain(gains: Floats) -> float:
+    """Continue the last three gains as a geometric series, so that a slow climb is not taken for the summit."""
+    if len(gains) and gains[-1] <= 0:
         return 0.0
-    return gain / (1 - gain / previous_gain) if gain < previous_gain else np.inf
+    if len(gains) == 3 and gains[0] > gains[1] > gains[2]:
+        return gains[-1] / (1 - max(gains[1:] / gains[:-1]))
+    return np.inf
 
 
 def fixed_names(model: HMM, fixed: Collection[str]) -> set[str]:

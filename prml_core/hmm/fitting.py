@@ -18,7 +18,7 @@ from prml_core.hmm.starts import starts
 from prml_core.progress import with_progress
 
 # The further updates that each run gets in each round of the race. The better half goes on to the next round.
-ROUNDS = (25, 75, None)
+ROUNDS: tuple[int | None, ...] = (25, 75, None)
 
 
 class NotConvergedWarning(UserWarning):
@@ -105,8 +105,8 @@ def fit(
     if emission.n_states != n_states:
         raise ValueError(f"n_states is {n_states}, but the emission has {emission.n_states}")
     models = starts(data, emission, n_starts, left_to_right, np.random.default_rng(seed))
-    race = _race(_Run(model, data, (), max_iter, tol) for model in models)
-    return deque(with_progress(race, "Baum-Welch with restarts", show=progress), maxlen=1).pop().result()
+    runs = (_Run(model, data, (), max_iter, tol) for model in models)
+    return deque(with_progress(_race(runs), "Baum-Welch with restarts", show=progress), maxlen=1).pop().result()
 
 
 class _Run:
@@ -136,14 +136,14 @@ class _Run:
             message = f"EM has not converged after {len(self.log_likelihoods) - 1} updates; raise max_iter or tol"
             warnings.warn(message, NotConvergedWarning, stacklevel=3)
         pi, A, emission = self.start.pi, self.start.A, self.start.emission
-        free = {"pi": np.count_nonzero(pi) - 1, "A": np.count_nonzero(A) - len(A), **emission.degrees_of_freedom()}
+        free = {"pi": int((pi > 0).sum()) - 1, "A": int((A > 0).sum()) - len(A)} | emission.degrees_of_freedom()
         return Fit(
             self.model,
             read_only(np.array(self.log_likelihoods)),
             self.converged,
             self.start,
             degenerate=self.model.emission.widened(self.data.values) is not None,
-            n_parameters=int(sum(count for name, count in free.items() if name not in self.fixed)),
+            n_parameters=sum(free[name] for name in free.keys() - self.fixed),
             n_observations=self.data.n_observed,
         )
 
@@ -151,7 +151,7 @@ class _Run:
 def _race(entrants: Iterable[_Run]) -> Iterator[_Run]:
     """Advance the runs in rounds, dropping the worse half after each. Yield a run at each step, and the winner last."""
     for updates in ROUNDS:
-        runs = []
+        runs: list[_Run] = []
         for run in entrants:
             for _ in islice(run, updates):
                 yield run

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from prml_core.hmm import logspace, sampling, scaled, viterbi
-from prml_core.hmm.arrays import Floats, Integers, allocate, log, require_room
+from prml_core.hmm.arrays import Floats, Integers, log, require_room
 from prml_core.hmm.compiled import exp_in_place, kernel, larger
 
 
@@ -75,8 +75,8 @@ class Trellis:
 
     def best_path(self) -> Path:
         """Return the most probable path."""
-        omega, states = allocate("the messages", self._N, len(self.pi)), np.empty(self._N, np.int64)
         log_b, row, log_scale = self._relative_emissions()
+        omega, states = self._messages(self._N), np.empty(self._N, np.int64)
         log_probability, reached = viterbi.forward(log(self.pi), self._log_A_T, log_b, row, self.bounds, omega)
         self._require_possible(reached)
         viterbi.backtrack(self._log_A_T, self.bounds, omega, states)
@@ -93,15 +93,15 @@ class Trellis:
         return paths
 
     def _scaled_forward(self, rows: int) -> _ScaledPass | None:
-        alpha, c = allocate("the messages", rows, len(self.pi)), np.empty(rows)
         b, row, log_scale = self._relative_emissions()
+        alpha, c = self._messages(rows), np.empty(rows)
         exp_in_place(b.ravel())
         log_likelihood = scaled.forward(self.pi, self._A_T, b, row, self.bounds, alpha, c, self._scratch()[0])
         return None if math.isnan(log_likelihood) else _ScaledPass(log_likelihood + log_scale, b, row, alpha, c)
 
     def _log_forward(self, rows: int, must_be_possible: bool = True) -> tuple[float, Floats]:
-        log_alpha = allocate("the messages", rows, len(self.pi))
         log_b, row, log_scale = self._relative_emissions()
+        log_alpha = self._messages(rows)
         log_likelihood, reached = logspace.forward(
             log(self.pi), self._A_T, self._log_A_T, log_b, row, self.bounds, log_alpha, self._scratch()
         )
@@ -117,6 +117,10 @@ class Trellis:
     def _require_possible(self, reached: int) -> None:
         if reached < self._N:
             raise ValueError(f"X is impossible under the model: no path explains the observation at index {reached}")
+
+    def _messages(self, rows: int) -> Floats:
+        require_room("the messages", rows, len(self.pi))
+        return np.empty((rows, len(self.pi)))
 
     def _scratch(self) -> Floats:
         return np.empty((3, len(self.pi)))

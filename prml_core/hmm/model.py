@@ -90,7 +90,8 @@ class HMM:
     def sample(self, N: int, seed: Seed = 0) -> Sample:
         """Draw one sequence of N observations, with its states."""
         require_count(N, "N")
-        require_room("the sample", N, self.emission.sample(np.zeros(1, np.int64), np.random.default_rng(0)).size)
+        one_observation = self.emission.sample(np.zeros(1, np.int64), np.random.default_rng(0))
+        require_room("the sample", N, one_observation.size)
         rng, states = np.random.default_rng(seed), np.empty(N, np.int64)
         prior_path(self.pi, self.A, rng.random(N), states)
         return Sample(self.emission.sample(states, rng), states)

@@ -84,11 +84,10 @@ def as_sequences(
 
 def _tabulate(X: Floats) -> tuple[Floats, Integers]:
     N, D = X.shape
-    if D == 1:
-        values, row = np.empty((N, 1)), np.empty(N, np.int64)
-        U = _index_small_integers(X, np.zeros(N, np.int64), values, row)
-        if U:
-            return values[:U].copy(), row
+    if D == 1 and 0 <= (largest := np.fmax.reduce(X[:, 0])) < N:
+        position, row = np.full(int(largest) + 1, -1), np.empty(N, np.int64)
+        if U := _index_integers(X[:, 0], position, row):
+            return position.argsort()[-U:, None].astype(float), row
     if not np.isnan(X).any():
         return X, np.arange(N)
     observed = ~np.isnan(X).all(axis=1)
@@ -96,23 +95,21 @@ def _tabulate(X: Floats) -> tuple[Floats, Integers]:
 
 
 @kernel
-def _index_small_integers(X: Floats, rank: Integers, values: Floats, row: Integers) -> int:
-    """List a column's values in order of appearance and return their number, or 0 unless all are in range(N)."""
-    N, U, any_missing = len(X), 0, False
-    for n in range(N):
-        x = X[n, 0]
-        if np.isnan(x):
+def _index_integers(x: Floats, position: Integers, row: Integers) -> int:
+    """Number the values in order of appearance. Return how many there are, or 0 unless all are whole numbers."""
+    U, any_missing = 0, False
+    for n in range(len(x)):
+        if x[n] >= 0 and x[n] == np.floor(x[n]):
+            value = np.uint32(x[n])
+            if position[value] < 0:
+                position[value], U = U, U + 1
+            row[n] = position[value]
+        elif np.isnan(x[n]):
             row[n], any_missing = -1, True
-            continue
-        if x < 0 or x >= N or x != int(x):
+        else:
             return 0
-        if rank[int(x)] == 0:
-            values[U, 0] = x
-            U += 1
-            rank[int(x)] = U
-        row[n] = rank[int(x)] - 1
     if any_missing:
-        for n in range(N):
+        for n in range(len(x)):
             row[n] = U if row[n] < 0 else row[n]
     return U
 

@@ -59,7 +59,7 @@ def _clusters(points: Floats, K: int, rng: np.random.Generator) -> Integers:
 
     subset = rng.choice(len(points), min(len(points), max(K_MEANS_ROWS, K)), replace=False)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Fewer than K distinct points.
-        labels = KMeans(K, n_init=1, random_state=rng.integers(2**31)).fit(points[subset]).predict(points)
+        labels = KMeans(K, n_init=3, random_state=rng.integers(2**31)).fit(points[subset]).predict(points)
     _, first_steps, labels = np.unique(labels, return_index=True, return_inverse=True)
     return first_steps.argsort().argsort()[labels]
 

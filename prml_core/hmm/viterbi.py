@@ -44,12 +44,19 @@ def forward(
 @kernel
 def backtrack(log_A_T: Floats, bounds: Integers, omega: Floats, states: Integers) -> None:
     """Fill in the best path. PRML (13.71), with ψ found only for the one state a step that needs it."""
+    K = len(log_A_T)
     for r in range(len(bounds) - 1):
         last, k = bounds[r + 1] - 1, 0
-        for n in range(last, bounds[r] - 1, -1):
-            best, psi = -math.inf, 0
-            for j in range(len(log_A_T)):
-                score = omega[n, j] if n == last else omega[n, j] + log_A_T[k, j]
-                if score > best:
-                    best, psi = score, j
-            states[n] = k = psi
+        while omega[last, k] < 0:  # `forward` left the largest at zero.
+            k += 1
+        states[last] = k
+        for n in range(last - 1, bounds[r] - 1, -1):
+            best = -math.inf
+            for j in range(K):
+                best = larger(best, log_A_T[k, j] + omega[n, j])
+            if log_A_T[k, k] + omega[n, k] < best:  # Most steps stay in their state, and need no search.
+                psi = 0
+                while log_A_T[k, psi] + omega[n, psi] < best:
+                    psi += 1
+                k = psi
+            states[n] = k

@@ -11,7 +11,7 @@ CONDITION = 1e-12
 def checked(covariances: Floats) -> Floats:
     """Return the matrices made exactly symmetric, or raise a ValueError that names the first invalid one."""
     _require(covariances.diagonal(axis1=1, axis2=2).min(axis=1) > 0, "positive definite")
-    correlations = covariances / _outer(_deviations(covariances))
+    correlations = covariances / outer(_deviations(covariances))
     _require(abs(correlations - correlations.mT).max(axis=(1, 2)) < 1e-6, "symmetric")
     _require(np.linalg.eigvalsh(correlations)[:, 0] > CONDITION / 100, "positive definite")
     return (covariances + covariances.mT) / 2
@@ -20,7 +20,7 @@ def checked(covariances: Floats) -> Floats:
 def whitening(covariances: Floats) -> Floats:
     """Return the lower triangular W with WᵀW = Σ⁻¹."""
     sigma = _deviations(covariances)
-    return np.linalg.inv(np.linalg.cholesky(covariances / _outer(sigma))) / sigma[:, None]
+    return np.linalg.inv(np.linalg.cholesky(covariances / outer(sigma))) / sigma[:, None]
 
 
 def nearness_to_floor(covariances: Floats, floor: Floats) -> tuple[Floats, Floats]:
@@ -37,17 +37,18 @@ def lift(covariances: Floats, floors: Floats) -> Floats:
 
     Among all matrices above that floor, the sum is the one with the highest likelihood.
     """
-    units = _outer(np.sqrt(np.maximum(floors, CONDITION * covariances.diagonal(axis1=1, axis2=2))))
+    units = outer(np.sqrt(np.maximum(floors, CONDITION * covariances.diagonal(axis1=1, axis2=2))))
     eigenvalues, U = np.linalg.eigh(covariances / units)
     return units * ((U * np.maximum(1 - eigenvalues, 0)[:, None]) @ U.mT)
 
 
+def outer(vectors: Floats) -> Floats:
+    """Return v vᵀ for each row v."""
+    return vectors[:, :, None] * vectors[:, None]
+
+
 def _deviations(covariances: Floats) -> Floats:
     return np.sqrt(covariances.diagonal(axis1=1, axis2=2))
-
-
-def _outer(vectors: Floats) -> Floats:
-    return vectors[:, :, None] * vectors[:, None]
 
 
 def _require(valid: np.ndarray, quality: str) -> None:

@@ -11,7 +11,7 @@ from prml_core.hmm.arrays import Floats, Integers, matrix, observations, paramet
 from prml_core.hmm.compiled import kernel
 from prml_core.hmm.emissions.base import Emission
 from prml_core.hmm.emissions.floor import WIDENING, variance_floor
-from prml_core.hmm.emissions.moments import mean_and_variance, refined_mean, weighted_variance
+from prml_core.hmm.emissions.moments import mean_and_variance, weighted_mean, weighted_variance
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -39,7 +39,7 @@ class DiagonalGaussian(Emission):
 
     def reestimate(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "DiagonalGaussian":
         """Return the means and variances weighted by γ. PRML (13.20), (13.21)."""
-        means = self.means if "means" in fixed else refined_mean(X, gamma, self.means)
+        means = self.means if "means" in fixed else weighted_mean(X, gamma, guess=self.means)
         if "variances" in fixed:
             return DiagonalGaussian(means, self.variances)
         variances = weighted_variance(X, gamma, means, otherwise=self.variances)

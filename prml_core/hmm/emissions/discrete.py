@@ -20,9 +20,10 @@ from prml_core.hmm.arrays import (
     require_room,
 )
 from prml_core.hmm.emissions.base import Emission
-from prml_core.hmm.emissions.moments import weighted_mean
+from prml_core.hmm.emissions.moments import column_weights
 
 EMBEDDING_SIZE = 12
+JUST_BELOW_ONE = np.nextafter(1, 0)  # A probability rounded up to 1 would make an observed 0 impossible.
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -63,7 +64,7 @@ class Categorical(Emission):
         return cls(np.full((n_states, M), 1 / M))
 
     def features(self, X: Floats, rng: np.random.Generator) -> Floats:
-        """Return a random point for each symbol, moved towards the symbols that keep similar company."""
+        """Give each symbol a random point, and place it at the mean of its neighbours' points: like sits with like."""
         symbols, observed = self._symbols(X)
         points = rng.standard_normal((self.probabilities.shape[1], EMBEDDING_SIZE))
         neighbour = np.roll(points[symbols] * observed, rng.choice([-1, 1]), axis=0)
@@ -97,7 +98,9 @@ class Bernoulli(Emission):
 
     def reestimate(self, X: Floats, gamma: Floats) -> "Bernoulli":
         """Return the means weighted by γ. PRML (9.59)."""
-        return Bernoulli(np.minimum(weighted_mean(X, gamma, otherwise=self.probabilities), 1))
+        ones, zeros = gamma.T @ (X == 1), gamma.T @ (X == 0)
+        mu = ratio(ones, ones + zeros, otherwise=self.probabilities)
+        return Bernoulli(np.where(zeros > 0, np.minimum(mu, JUST_BELOW_ONE), mu))
 
     def sample(self, states: Integers, rng: np.random.Generator) -> Integers:
         return rng.binomial(1, self.probabilities[states])
@@ -128,7 +131,7 @@ class Poisson(Emission):
 
     def reestimate(self, X: Floats, gamma: Floats) -> "Poisson":
         """Return the mean counts weighted by γ."""
-        return Poisson(weighted_mean(X, gamma, otherwise=self.rates))
+        return Poisson(ratio(gamma.T @ np.nan_to_num(X), column_weights(X, gamma), otherwise=self.rates))
 
     def sample(self, states: Integers, rng: np.random.Generator) -> Integers:
         return rng.poisson(self.rates[states])

@@ -1,54 +1,77 @@
-"""Weighted averages of each column, over the rows in which that column is observed."""
+"""Residuals about each state's mean, and averages of them weighted by γ. A missing value is left out."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from prml_core.hmm.arrays import Floats, ratio, read_only
 from prml_core.hmm.compiled import kernel
 
-
-def weighted_mean(X: Floats, gamma: Floats, otherwise: Floats) -> Floats:
-    """Return Σ_n γ_nk x_n / Σ_n γ_nk, shape (K, D), or `otherwise` where a state has seen nothing of a column."""
-    return _average(X, gamma, np.zeros(otherwise.shape), False, otherwise)
+BLOCK_SIZE = 2**16  # Residuals are made about this many at a time, so that they stay in the cache.
 
 
-def refined_mean(X: Floats, gamma: Floats, guess: Floats) -> Floats:
-    """Return the weighted mean as a correction to a guess, so that a large offset costs no digits."""
-    return guess + _average(X, gamma, guess, False, np.zeros(guess.shape))
+def residual_blocks(X: Floats, means: Floats) -> Iterator[tuple[slice, Floats]]:
+    """Yield blocks of rows with their x_n − μ_k, shape (K, D, rows). A missing value gives 0."""
+    if X.shape[1:] != means.shape[1:]:
+        raise ValueError(f"X must have shape (N, {means.shape[1]}), not {X.shape}")
+    size, means = max(BLOCK_SIZE // max(means.size, 1), 64), read_only(np.ascontiguousarray(means))
+    for first in range(0, len(X), size):
+        rows = slice(first, first + size)
+        columns = X[rows].T.astype(float, order="C")
+        residuals = np.empty((len(means), *columns.shape))
+        _subtract(columns, means, residuals)
+        yield rows, residuals
 
 
-def weighted_variance(X: Floats, gamma: Floats, means: Floats, otherwise: Floats) -> Floats:
-    """Return Σ_n γ_nk (x_n − μ_k)² / Σ_n γ_nk, shape (K, D)."""
-    return _average(X, gamma, means, True, otherwise)
+def weighted_blocks(X: Floats, gamma: Floats, means: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """Yield blocks of γ, shape (K, 1, rows), with their residuals."""
+    for rows, residuals in residual_blocks(X, means):
+        yield gamma[rows].T.copy()[:, None], residuals
+
+
+def column_weights(X: Floats, gamma: Floats) -> Floats:
+    """Return Σ_n γ_nk over the rows in which each column is observed, shape (K, D)."""
+    return gamma.T @ np.isfinite(X).astype(float)
+
+
+def weighted_mean(X: Floats, gamma: Floats, guess: Floats) -> Floats:
+    """Return Σ_n γ_nk x_n / Σ_n γ_nk, shape (K, D), as a correction to a guess, so that an offset costs no digits."""
+    total = np.zeros(guess.shape)
+    for weights, residuals in weighted_blocks(X, gamma, guess):
+        total += (residuals @ weights.mT)[:, :, 0]
+    return guess + ratio(total, column_weights(X, gamma), otherwise=0)
+
+
+def weighted_variance(X: Floats, gamma: Floats, means: Floats, otherwise: Floats | float) -> Floats:
+    """Return Σ_n γ_nk (x_n − μ_k)² / Σ_n γ_nk, shape (K, D), or `otherwise` where there is no weight."""
+    total = np.zeros(means.shape)
+    for weights, residuals in weighted_blocks(X, gamma, means):
+        total += (np.square(residuals, out=residuals) @ weights.mT)[:, :, 0]
+    return ratio(total, column_weights(X, gamma), otherwise)
+
+
+def weighted_covariance(X: Floats, gamma: Floats, means: Floats) -> Floats:
+    """Return Σ_n γ_nk (x_n − μ_k)(x_n − μ_k)ᵀ / Σ_n γ_nk, shape (K, D, D), for X with no missing value."""
+    total = np.zeros((*means.shape, means.shape[1]))
+    for weights, residuals in weighted_blocks(X, gamma, means):
+        total += (weights * residuals) @ residuals.mT
+    return ratio(total, np.einsum("nk->k", gamma)[:, None, None], otherwise=0)
 
 
 def mean_and_variance(X: Floats) -> tuple[Floats, Floats]:
     """Return each column's mean and variance, shape (1, D). A column with no values gets 0 and 1."""
-    gamma, zeros = np.ones((len(X), 1)), np.zeros((1, X.shape[1]))
-    mean = refined_mean(X, gamma, weighted_mean(X, gamma, zeros))
-    return mean, weighted_variance(X, gamma, mean, zeros + 1)
-
-
-def _average(X: Floats, gamma: Floats, centres: Floats, squared: bool, otherwise: Floats) -> Floats:
-    K, D = centres.shape
-    if X.shape[1:] != (D,) or gamma.shape != (len(X), K):
-        raise ValueError(f"X and gamma must have shapes (N, {D}) and (N, {K}), not {X.shape} and {gamma.shape}")
-    totals, weights = np.zeros((K, D)), np.zeros((K, D))
-    _accumulate(read_only(X), gamma, read_only(centres), squared, totals, weights)
-    return ratio(totals, weights, otherwise)
+    gamma = np.ones((len(X), 1))
+    rough_mean = weighted_mean(X, gamma, guess=np.zeros((1, X.shape[1])))
+    mean = weighted_mean(X, gamma, guess=rough_mean)
+    return mean, weighted_variance(X, gamma, mean, otherwise=1)
 
 
 @kernel
-def _accumulate(X: Floats, gamma: Floats, centres: Floats, squared: bool, totals: Floats, weights: Floats) -> None:
-    K, D = centres.shape
-    for first in range(0, len(X), 256):  # Each block is read K × D times, from the cache.
-        block, block_gamma = X[first : first + 256], gamma[first : first + 256]
-        for k in range(K):
-            for d in range(D):
-                total, weight = 0.0, 0.0
-                for n in range(len(block)):
-                    residual = block[n, d] - centres[k, d]
-                    if not np.isnan(residual):
-                        total += block_gamma[n, k] * (residual * residual if squared else residual)
-                        weight += block_gamma[n, k]
-                totals[k, d] += total
-                weights[k, d] += weight
+def _subtract(columns: Floats, means: Floats, residuals: Floats) -> None:
+    K, D, N = residuals.shape
+    for k in range(K):
+        for d in range(D):
+            mu = means[k, d]
+            for n in range(N):
+                residual = columns[d, n] - mu
+                residuals[k, d, n] = 0.0 if np.isnan(residual) else residual

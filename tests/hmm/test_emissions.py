@@ -1,0 +1,113 @@
+"""The emission families, and adding one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.stats import expon
+
+from prml_core.hmm import (
+    HMM,
+    Bernoulli,
+    Categorical,
+    DiagonalGaussian,
+    Emission,
+    Gaussian,
+    baum_welch,
+    baum_welch_steps,
+    fit,
+)
+from tests.hmm.examples import both_gaussians, every_family, random_emission, sticky, with_gaps
+from tests.hmm.oracles import by_enumeration, log_densities
+
+
+def weighted_data(family, N, gaps):
+    rng = np.random.default_rng(0)
+    emission = random_emission(family, 2, 3, rng)
+    return emission, with_gaps(sticky(emission).sample(N).X, gaps, rng), rng.dirichlet([1, 1], N)
+
+
+@every_family
+def test_log_density_equals_scipys(family):
+    emission, X, _ = weighted_data(family, 60, gaps=0.4)
+    assert_allclose(emission.log_density(X), log_densities(emission, X), atol=1e-12)
+
+
+@both_gaussians
+@pytest.mark.parametrize("fixed", [(), ("means",)])
+def test_gaussian_update_equals_numpys_weighted_moments(family, fixed):
+    emission, X, gamma = weighted_data(family, 30_000, gaps=0)
+    means, spreads = emission.reestimate(X, gamma, fixed).parameters.values()
+    for k, weights in enumerate(gamma.T):
+        mean = emission.means[k] if fixed else np.average(X, axis=0, weights=weights)
+        covariance = (weights * (X - mean).T) @ (X - mean) / weights.sum()
+        assert_allclose(means[k], mean)
+        assert_allclose(spreads[k], covariance if family is Gaussian else covariance.diagonal())
+
+
+@every_family
+@pytest.mark.parametrize("gaps", [0, 0.25])
+def test_no_small_change_improves_on_the_converged_update(family, gaps):
+    emission, X, gamma = weighted_data(family, 200, gaps)
+    for _ in range(60):  # A full Gaussian with gaps reaches its maximum only in the limit.
+        emission = emission.reestimate(X, gamma)
+    best, rng = (gamma * emission.log_density(X)).sum(), np.random.default_rng(1)
+    for _ in range(40):
+        other = random_emission(family, 2, 3, rng).parameters
+        nudged = family(*(value + 1e-5 * (other[name] - value) for name, value in emission.parameters.items()))
+        assert (gamma * nudged.log_density(X)).sum() < best
+
+
+def test_a_column_that_one_state_never_sees_keeps_its_value():
+    X, gamma = np.array([[1, np.nan], [0, np.nan], [1, 1], [1, 0]]), np.eye(2)[[0, 0, 1, 1]]
+    assert_allclose(Bernoulli(np.full((2, 2), 0.3)).reestimate(X, gamma).probabilities, [[0.5, 0.3], [1, 0.5]])
+    gaussian = DiagonalGaussian(np.full((2, 2), 7), np.full((2, 2), 9)).reestimate(X, gamma)
+    assert_allclose([gaussian.means[0], gaussian.variances[0]], [[0.5, 7], [0.25, 9]])
+
+
+def test_a_symbol_that_never_occurs_gets_probability_zero():
+    model = baum_welch(sticky(Categorical([[0.25] * 4])), [3, 0, 3, np.nan, 3]).model
+    assert_allclose(model.emission.probabilities, [[0.25, 0, 0, 0.75]])
+
+
+@dataclass(frozen=True)
+class Exponential(Emission):
+    rates: np.ndarray
+
+    def log_density(self, X):
+        return np.log(self.rates) - X * self.rates
+
+    def reestimate(self, X, gamma):
+        return Exponential(gamma.sum(axis=0) / (X[:, 0] @ gamma))
+
+
+def test_two_methods_give_a_new_family_inference_with_missing_values():
+    model, x = sticky(Exponential([1, 0.1])), np.array([1, 1, np.nan, 3, 2])
+    log_b = np.nan_to_num(expon.logpdf(x[:, None], scale=[1, 10]))
+    assert_allclose(model.smooth(x).gamma, by_enumeration(model, log_b).gamma)
+
+
+def test_two_methods_give_a_new_family_fitting():
+    rng = np.random.default_rng(0)
+    x = with_gaps(rng.exponential(np.tile([1, 20], 10).repeat(100)), 0.1, rng)
+    assert_allclose(np.sort(fit(x, 2, Exponential([1, 1])).model.emission.rates), [0.05, 1], rtol=0.1)
+    unreachable = HMM([1, 0], np.eye(2), Exponential([1, 7]))
+    assert_allclose(baum_welch(unreachable, x).model.emission.rates, [1 / np.nanmean(x), 7])
+
+
+@pytest.mark.parametrize(
+    ("log_density", "message"),
+    [(lambda self, X: X[:, 0], r"must return shape \(2, 2\)"), (lambda self, X: X * [1, np.nan], "returned NaN")],
+)
+def test_a_faulty_density_is_named(monkeypatch, log_density, message):
+    monkeypatch.setattr(Exponential, "log_density", log_density)
+    with pytest.raises(ValueError, match=f"Exponential.log_density {message}"):
+        sticky(Exponential([1, 2])).log_likelihood([0.5, 1.5])
+
+
+def test_a_faulty_update_is_named(monkeypatch):
+    monkeypatch.setattr(Exponential, "reestimate", lambda self, X, gamma: Exponential(10 * self.rates))
+    with pytest.warns(RuntimeWarning, match="Exponential.reestimate does not maximise Q"):
+        *_, last = baum_welch_steps(sticky(Exponential([1, 2])), [0.5, 1.5], max_iter=1)
+    assert not last.converged

@@ -1,0 +1,106 @@
+"""Fitting from the data alone."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from prml_core.datasets import nile, old_faithful, opticks
+from prml_core.hmm import HMM, Categorical, Gaussian, baum_welch, baum_welch_steps, fit
+from tests.hmm.examples import both_gaussians, every_family, random_emission, sticky, two_levels, with_gaps
+
+
+@pytest.mark.parametrize(("K", "log_likelihood"), [(2, -1092.399), (3, -1050.326)])
+def test_old_faithful_reaches_the_optimum_that_hmmlearn_finds(K, log_likelihood):
+    result = fit(old_faithful()[:, 0], K)
+    assert result.converged
+    assert not result.degenerate
+    assert_allclose(result.log_likelihood, log_likelihood, atol=1e-3)
+
+
+@pytest.mark.parametrize("left_to_right", [False, True])
+def test_the_nile_drops_after_1898_as_cobb_found(left_to_right):
+    years, flow = nile()
+    states = fit(flow, 2, left_to_right=left_to_right).model.viterbi(flow).states
+    assert_array_equal(states, years > 1898)
+
+
+def test_two_states_of_english_are_vowels_and_consonants():
+    letters, text = np.unique(list(opticks()[:10_000]), return_inverse=True)
+    state = dict(zip(letters, fit(text, 2, Categorical).model.emission.probabilities.argmax(axis=0), strict=True))
+    assert {state[letter] for letter in "aeio "} == {1 - state[letter] for letter in "bdlmnrst"} == {state["a"]}
+
+
+@every_family
+def test_fit_does_as_well_as_starting_from_the_truth(family):
+    rng = np.random.default_rng(0)
+    truth = sticky(random_emission(family, 3, 3, rng))
+    X, lengths = with_gaps(truth.sample(600).X, 0.05, rng), [250, 349, 1]
+    assert fit(X, 3, family, lengths, n_starts=6).log_likelihood > baum_welch(truth, X, lengths).log_likelihood - 2
+
+
+def test_states_that_differ_only_in_variance_are_found():
+    X = sticky(Gaussian([0, 0], [1, 25]), stay=0.95).sample(1000).X
+    assert_allclose(np.sort(fit(X, 2).model.emission.covariances.ravel()), [1, 25], rtol=0.2)
+
+
+@both_gaussians
+@pytest.mark.parametrize(("scale", "offset"), [([1e-90, 1e90], 0), ([1, 1], 1e8)])
+def test_units_change_nothing(family, scale, offset):
+    X = old_faithful()
+    plain, other = (fit(data, 2, family, n_starts=4) for data in (X, X * scale + offset))
+    assert_allclose(other.log_likelihood, plain.log_likelihood, atol=1e-3)
+    assert_allclose(other.model.smooth(X * scale + offset).gamma, plain.model.smooth(X).gamma, atol=1e-3)
+
+
+@both_gaussians
+def test_an_outlier_takes_a_spare_state_and_is_reported(family):
+    X, states = two_levels().sample(300)
+    X[150], states[150] = 1e8, 2
+    result = fit(X, 3, family)
+    assert result.degenerate
+    assert_allclose(np.sort(result.model.emission.means.ravel()), [0, 5, 1e8], atol=0.3)
+
+
+def test_a_spike_on_rounded_values_does_not_win():
+    durations = old_faithful()[:, 1]  # Long eruptions at night were all recorded as 4 minutes.
+    spike = baum_welch(sticky(Gaussian([2, 4, 4.3], [0.1, 1e-4, 0.2]), stay=0), durations)
+    result = fit(durations, 3)
+    assert spike.degenerate
+    assert spike.log_likelihood > result.log_likelihood
+    assert not result.degenerate
+
+
+def test_a_few_known_states_name_the_clusters():
+    X, states = sticky(Gaussian([10, 0, 5], [1, 1, 1])).sample(300)
+    known = np.where(np.arange(300) % 20 == 0, states, -1)
+    assert_allclose(fit(X, 3, known_states=known).model.emission.means.ravel(), [10, 0, 5], atol=0.4)
+
+
+def test_left_to_right_fit_finds_the_order_of_the_states():
+    truth = HMM([1, 0, 0], [[0.8, 0.2, 0], [0, 0.9, 0.1], [0, 0, 1]], Gaussian([4, 0, 8], [1, 1, 1]))
+    lengths = range(20, 50)
+    result = fit(np.vstack([truth.sample(N, seed=N).X for N in lengths]), 3, lengths=lengths, left_to_right=True)
+    assert_array_equal(result.model.A == 0, truth.A == 0)
+    assert_allclose(result.model.emission.means, truth.emission.means, atol=0.3)
+    assert result.n_parameters == 2 + 3 + 3
+
+
+@pytest.mark.filterwarnings("ignore::prml_core.hmm.NotConvergedWarning")
+def test_bic_chooses_the_true_number_of_states():
+    X = sticky(Gaussian([0, 4, 8], [1, 1, 1])).sample(500).X
+    fits = [fit(X, K, n_starts=3, max_iter=100) for K in (1, 2, 3, 4)]
+    assert np.argmin([result.bic for result in fits]) == 2
+    M, deviance = 2 + 6 + 3 + 3, -2 * fits[2].model.log_likelihood(X)
+    assert_allclose([fits[2].aic, fits[2].bic], [deviance + 2 * M, deviance + M * np.log(500)])
+
+
+def test_a_fit_can_be_repeated_from_its_seed_and_replayed_from_its_start():
+    X = old_faithful()
+    first, second = (fit(X, 3, seed=5, n_starts=4) for _ in range(2))
+    assert_array_equal(first.log_likelihoods, second.log_likelihoods)
+    assert_array_equal([step.log_likelihood for step in baum_welch_steps(first.start, X)], first.log_likelihoods)
+
+
+@every_family
+def test_one_observation_is_enough_for_one_state(family):
+    assert np.isfinite(fit([1], 1, family).log_likelihood)
