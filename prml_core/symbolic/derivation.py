@@ -1,4 +1,4 @@
-"""Derivations, definitions and assumptions. Displaying one enters it in the book's ledger."""
+"""Derivations: chains of proved steps. Displaying one enters it in the book's ledger."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,8 +8,9 @@ from sympy import Expr, Tuple
 
 from prml_core.symbolic.errors import StepError
 from prml_core.symbolic.expressions import Named, as_expression
+from prml_core.symbolic.ledger import ledger_entry
 from prml_core.symbolic.notes import proved_note
-from prml_core.symbolic.printing.panel import Panel, Phrase, Row, Shown, anchor, relation, tag
+from prml_core.symbolic.printing.panel import Panel, Phrase, Row, anchor, relation, tag
 from prml_core.symbolic.results import Result, as_result, require_use
 from prml_core.symbolic.verdict import Verdict, check
 
@@ -45,28 +46,7 @@ class Derivation(Result):
     def ledger(self) -> list[dict[str, Any]]:
         cites = sorted({result.label for step in self.steps for result in step.cited})
         rules = sorted({rule.name for step in self.steps for rule in step.verdict.rules})
-        return [_entry(self.label, "proved", len(self.steps), cites=cites, rules=rules)]
-
-
-@dataclass(frozen=True, repr=False)
-class Given(Shown):
-    """Results that the book starts from, and does not prove."""
-
-    kind: str
-    results: tuple[Result, ...]
-    note: str = ""
-
-    @property
-    def anchor(self) -> str:
-        return next((anchor(result.label) for result in self.results if result.label), "")
-
-    def panel(self) -> Panel:
-        rows = [row for result in self.results for row in result.rows([tag(result.label)] if result.label else [])]
-        return Panel(self.kind, rows, [[self.note]] if self.note else [], self.anchor)
-
-    def ledger(self) -> list[dict[str, Any]]:
-        shared = {"anchor": self.anchor}
-        return [_entry(result.label, self.kind, 0) | shared for result in self.results if result.label]
+        return [ledger_entry(self.label, "proved", len(self.steps), cites=cites, rules=rules)]
 
 
 def derive(goal: str | Result, start: Any, *steps: tuple[Any, ...]) -> Derivation:
@@ -90,17 +70,6 @@ def derive(goal: str | Result, start: Any, *steps: tuple[Any, ...]) -> Derivatio
     return derivation
 
 
-def definitions(*names: Named) -> Given:
-    """Show what each name means. The line is generated from the body that the checker uses."""
-    return Given("definition", tuple(Result(name.label, name, name.body) for name in names))
-
-
-def assumed(result: Result | Named, why: str) -> Given:
-    """Show a result that is taken on trust, with the reason. It must still survive the checker."""
-    _require_true(result := as_result(result))
-    return Given("assumed", (result,), f"Assumed: {why}")
-
-
 def _prove_step(label: str, before: Expr, after: Any, reason: str, *citations: Result | Named) -> Step:
     if not (isinstance(reason, str) and reason):
         raise ValueError("a step is (line, reason, *cited), and its reason is missing")
@@ -111,19 +80,16 @@ def _prove_step(label: str, before: Expr, after: Any, reason: str, *citations: R
     for result in cited:
         if result.label == label:
             raise StepError("a result cannot be cited in its own proof")
-        _require_true(result)
+        require_true(result)
     require_use(before, as_expression(after), cited)
     return Step(verdict, reason, cited)
 
 
-def _require_true(result: Result) -> None:
+def require_true(result: Result) -> None:
+    """Raise unless a result is a definition, has been derived, or is proved now."""
     is_definition = isinstance(result.lhs, Named) and result.lhs.body == result.rhs
     if not (is_definition or isinstance(result, Derivation) or (verdict := _checked(result.lhs, result.rhs))):
         raise StepError(f"{tag(result.label)} is {verdict.status}.\n\n{verdict}")
 
 
 _checked = lru_cache(maxsize=256)(check)
-
-
-def _entry(label: str, kind: str, steps: int, **details: Any) -> dict[str, Any]:
-    return {"label": label, "kind": kind, "steps": steps, "anchor": anchor(label), "cites": [], **details}

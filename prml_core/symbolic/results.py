@@ -23,7 +23,7 @@ from prml_core.symbolic.expressions import (
     substitute,
 )
 from prml_core.symbolic.printing import latex
-from prml_core.symbolic.printing.panel import Link, Math, Panel, Phrase, Row, Shown, relation, tag
+from prml_core.symbolic.printing.panel import Fixed, Link, Math, Panel, Phrase, Row, Shown, relation, tag
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,20 +62,12 @@ class Result(Shown):
         return [Row(Equation(lhs, rhs), aside=aside)]
 
     def panel(self) -> Panel:
-        return Recalled((self,)).panel()
+        return recall(self).panel()
 
 
-@dataclass(frozen=True, repr=False)
-class Recalled(Shown):
-    results: tuple[Result, ...]
-
-    def panel(self) -> Panel:
-        return Panel("result", [row for result in self.results for row in result.rows(result.reference())])
-
-
-def recall(*results: Result | Named) -> Recalled:
+def recall(*cited: Result | Named) -> Shown:
     """Show results and labelled definitions from other pages, each with a link to where it is established."""
-    return Recalled(tuple(map(as_result, results)))
+    return Fixed(Panel("result", [row for x in map(as_result, cited) for row in x.rows(x.reference())]))
 
 
 def as_result(cited: Result | Named) -> Result:

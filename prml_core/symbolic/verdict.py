@@ -9,7 +9,7 @@ from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import Equation, as_expression, common_shape, margins, size_symbols, substitute
 from prml_core.symbolic.notes import proved_note, refuted_notes
 from prml_core.symbolic.printing.ambiguity import require_distinct_names
-from prml_core.symbolic.printing.panel import Panel, Row, Shown, relation
+from prml_core.symbolic.printing.panel import Panel, Phrase, Row, Shown, relation
 from prml_core.symbolic.provers import Condition, prove
 from prml_core.symbolic.refuter import Counterexample, refute
 from prml_core.symbolic.rules import Rule
@@ -27,14 +27,17 @@ class Verdict(Shown):
     counterexample: Counterexample | None = None
     reason: str = ""  # why it is undecided
 
-    def panel(self) -> Panel:
+    def notes(self) -> list[Phrase]:
         if self.status == "proved":
-            notes = [proved_note(Equation(self.lhs, self.rhs), self.conditions)]
-        elif self.counterexample:
-            notes = refuted_notes(self.counterexample)
-        else:
-            notes = [[f"Undecided: {self.reason}."]]
-        return Panel(self.status, [Row(self.lhs), Row(self.rhs, relation(self.rhs, self.status))], notes)
+            return [proved_note(Equation(self.lhs, self.rhs), self.conditions)]
+        return refuted_notes(self.counterexample) if self.counterexample else [[f"Undecided: {self.reason}."]]
+
+    def row(self) -> Row:
+        """Return the right side, with the verdict beneath it."""
+        return Row(self.rhs, relation(self.rhs, self.status), notes=self.notes())
+
+    def panel(self) -> Panel:
+        return Panel(self.status, [Row(self.lhs), self.row()])
 
     def __bool__(self) -> bool:
         return self.status == "proved"

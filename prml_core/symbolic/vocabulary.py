@@ -3,7 +3,7 @@
 from functools import reduce
 from typing import Any
 
-from sympy import Expr, Symbol
+from sympy import E, Expr, Rational, Symbol, pi
 
 from prml_core.symbolic import expressions as nodes
 from prml_core.symbolic.expressions.matrices import Structure
@@ -18,6 +18,7 @@ identity = nodes.Identity
 inverse = nodes.Inverse
 ln = nodes.Log
 power = nodes.Power
+sigmoid = nodes.Sigmoid
 squared_norm = nodes.SquaredNorm
 trace = nodes.Trace
 unit = nodes.Unit
@@ -27,7 +28,7 @@ as_written = nodes.as_expression
 
 
 def matrix(name: str, rows: Any, cols: Any, structure: Structure = "general") -> nodes.Matrix:
-    """Return any matrix of a shape. It may be "symmetric", "positive definite", or "positive" in every entry."""
+    """Return any matrix of a shape. It is "general", "symmetric", "positive definite", "orthogonal" or "positive"."""
     return nodes.Matrix(name, rows, cols, structure)
 
 
@@ -57,8 +58,44 @@ def notation(
 
 
 def d(operand: Any, variable: Expr) -> nodes.Derivative:
-    """Return the partial derivative by a symbol or by an entry, as in `d(Sigma, alpha[i])`."""
+    """Return the partial derivative by a symbol, an entry or a matrix, as in `d(Sigma, alpha[i])`."""
     return nodes.Derivative(operand, variable)
+
+
+def gradient(operand: Any, variable: nodes.Matrix) -> nodes.Gradient:
+    """Return the derivative by a vector or a matrix, written with ∇. Taken twice, it is the Hessian."""
+    return nodes.Gradient(operand, variable)
+
+
+def at(operand: Any, variable: Symbol, value: Any) -> nodes.At:
+    """Return an expression, such as a derivative, at one value of a symbol."""
+    return nodes.At(operand, variable, value)
+
+
+def exp(exponent: Any) -> nodes.Power:
+    return nodes.Power(E, exponent)
+
+
+def normal(x: Expr, mean: Expr, covariance: Expr) -> nodes.Notation:
+    """Return the Gaussian density N(x | mean, covariance), of a column or of a scalar."""
+    offset, size = nodes.Minus(x, mean), nodes.shape(x)[0]
+    height = exp(-Rational(1, 2) * offset.T * inverse(covariance) * offset)
+    density = height / (power(2 * pi, size / 2) * power(det(covariance), Rational(1, 2)))
+    return notation(r"\mathcal{N}(#1 \mid #2, #3)", density, x, mean, covariance)
+
+
+def integral(body: Any, variable: nodes.Matrix) -> nodes.Integral:
+    """Return the integral over every value of a vector. The checker can do it if the body is a Gaussian in it."""
+    return nodes.Integral(variable, body)
+
+
+def expectation(body: Any, variable: nodes.Matrix, mean: Expr, covariance: Expr) -> nodes.Expectation:
+    """Return the expectation over a Gaussian vector. The checker can do it if the body is quadratic in it."""
+    return nodes.Expectation(variable, body, mean, covariance)
+
+
+def zeros(rows: Any, cols: Any = 1) -> nodes.Zero:
+    return nodes.Zero(rows, cols)
 
 
 def total(index: Symbol, first: Any, last: Any, body: Any) -> nodes.Sum:

@@ -1,12 +1,14 @@
 """The expressions that the checker reads, prints and evaluates."""
 
 from prml_core.symbolic.expressions import conversion
-from prml_core.symbolic.expressions.calculus import Derivative, Indexed, Log, Product, Sum
+from prml_core.symbolic.expressions.calculus import At, Derivative, Gradient, Indexed, Log, Product, Sum
+from prml_core.symbolic.expressions.gaussian import Expectation, Integral, OverVector
 from prml_core.symbolic.expressions.matrices import (
     Determinant,
     Diagonal,
     Identity,
     Matrix,
+    Sigmoid,
     SquaredNorm,
     Trace,
     Unit,
@@ -45,6 +47,7 @@ from prml_core.symbolic.expressions.traversal import map_arguments, parts, subst
 
 __all__ = [
     "SCALAR",
+    "At",
     "Chain",
     "Derivative",
     "Determinant",
@@ -52,9 +55,12 @@ __all__ = [
     "Distribution",
     "Entry",
     "Equation",
+    "Expectation",
+    "Gradient",
     "Identity",
     "Indexed",
     "Indicator",
+    "Integral",
     "Inverse",
     "Log",
     "Matrix",
@@ -63,12 +69,14 @@ __all__ = [
     "Negative",
     "Node",
     "Notation",
+    "OverVector",
     "Plus",
     "Power",
     "Probability",
     "Product",
     "Quotient",
     "Rest",
+    "Sigmoid",
     "SquaredNorm",
     "Sum",
     "SumOver",

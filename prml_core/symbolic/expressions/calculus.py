@@ -15,16 +15,44 @@ class Log(Node):
 
 
 class Derivative(Node):
-    """The partial derivative by a real symbol, or by one entry of a matrix whose entries are free."""
+    """The partial derivative by a real symbol, by one free entry of a matrix, or by a whole matrix.
+
+    That of a scalar by a matrix has the matrix's shape, and is symmetric if the matrix is. That of a column by a
+    column has a row for each entry of the first, as in PRML (C.18).
+    """
 
     operand: Expr
     variable: Expr
 
     def checked_shape(self) -> Shape:
-        match self.variable:
-            case Symbol(is_integer=None | False) | Entry(Matrix(symmetric=False)):
-                return shape(self.operand)
-        raise Unsupported(f"cannot differentiate by {self.variable}: it must be a real symbol or a free entry")
+        match self.variable, shape(self.operand):
+            case (Symbol(is_integer=None | False) | Entry(Matrix(structure="general" | "positive")), own):
+                return own
+            case Matrix(_, rows, cols, structure), (1, 1) if structure != "orthogonal":
+                return rows, cols
+            case Matrix(_, size, 1, "general" | "positive"), (rows, 1):
+                return rows, size
+        raise Unsupported(f"cannot differentiate {self.operand} by {self.variable}")
+
+
+class Gradient(Derivative):
+    """A derivative that is written with ∇."""
+
+
+class At(Node):
+    """The value of an expression when a symbol takes a value. Derivatives inside are taken first."""
+
+    operand: Expr
+    variable: Symbol
+    value: Expr
+
+    def checked_shape(self) -> Shape:
+        if self.variable not in [
+            Symbol(str(self.variable), **facts) for facts in ({}, {"real": True}, {"positive": True})
+        ]:
+            raise Unsupported(f"only a real or a positive symbol can be set to a value, not {self.variable}")
+        scalar_shape("the value of a symbol", self.value)
+        return shape(self.operand)
 
 
 class Indexed(Node):

@@ -7,7 +7,7 @@ from sympy import Expr, S, Symbol
 from prml_core.symbolic.errors import ShapeError
 from prml_core.symbolic.expressions.node import SCALAR, Index, Node, Shape, describe_shape, shape, square_shape
 
-Structure = Literal["general", "positive", "symmetric", "positive definite"]
+Structure = Literal["general", "positive", "symmetric", "positive definite", "orthogonal"]
 
 
 class Matrix(Node):
@@ -21,7 +21,7 @@ class Matrix(Node):
     def checked_shape(self) -> Shape:
         if self.structure not in get_args(Structure):
             raise ValueError(f"structure must be one of {get_args(Structure)}, not {self.structure!r}")
-        if self.symmetric and self.rows != self.cols:
+        if self.structure not in ("general", "positive") and self.rows != self.cols:
             raise ShapeError(f"{self.name} is {self.structure}, so it must be square, not {self.rows}×{self.cols}")
         return self.rows, self.cols
 
@@ -82,6 +82,15 @@ class Diagonal(Node):
     def checked_shape(self) -> Shape:
         size = _column_size("a diagonal", self.operand)
         return size, size
+
+
+class Sigmoid(Node):
+    """The logistic function 1 / (1 + e⁻ᵃ) of a scalar, or of each entry of a column."""
+
+    operand: Expr
+
+    def checked_shape(self) -> Shape:
+        return _column_size("the operand of a sigmoid", self.operand), S.One
 
 
 class SquaredNorm(Node):

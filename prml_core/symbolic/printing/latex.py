@@ -10,6 +10,7 @@ from sympy import Expr, Symbol
 
 from prml_core.symbolic.expressions import (
     SCALAR,
+    At,
     Chain,
     Derivative,
     Determinant,
@@ -17,9 +18,12 @@ from prml_core.symbolic.expressions import (
     Distribution,
     Entry,
     Equation,
+    Expectation,
+    Gradient,
     Identity,
     Indexed,
     Indicator,
+    Integral,
     Inverse,
     Log,
     Matrix,
@@ -34,6 +38,7 @@ from prml_core.symbolic.expressions import (
     Product,
     Quotient,
     Rest,
+    Sigmoid,
     SquaredNorm,
     Sum,
     SumOver,
@@ -76,6 +81,8 @@ def _print(expr: Expr) -> str:
             return _product(list(factors(expr)))
         case Quotient(numerator, denominator):
             return rf"\frac{{{latex(numerator)}}}{{{latex(denominator)}}}"
+        case Power(sympy.E, exponent):
+            return rf"\exp{_bracket(_print(exponent))}"
         case Power(base, exponent):
             return f"{_base(base)}^{{{latex(exponent)}}}"
         case Inverse(operand):
@@ -86,6 +93,8 @@ def _print(expr: Expr) -> str:
             return _entry(expr)
         case Trace(operand):
             return rf"\operatorname{{Tr}}{_bracket(latex(operand))}"
+        case Sigmoid(operand):
+            return rf"\operatorname{{\sigma}}{_bracket(latex(operand))}"
         case Diagonal(operand):
             return rf"\operatorname{{diag}}{_bracket(latex(operand))}"
         case Determinant(operand) if shape(operand) == SCALAR:  # bars would read as an absolute value
@@ -95,14 +104,20 @@ def _print(expr: Expr) -> str:
         case SquaredNorm(operand):
             return _bracket(latex(operand), r"\lVert ", r"\rVert") + "^{2}"
         case Log(operand):
-            bare = not isinstance(operand, Plus | Minus | Negative | Times)
-            return rf"\ln {_print(operand) if bare else _bracket(_print(operand))}"
+            return rf"\ln {_argument(operand)}"
+        case Gradient(operand, variable):
+            return rf"\nabla_{{{latex(variable)}}} {_argument(operand)}"
         case Derivative(operand, variable) if _is_short(operand):
             return rf"\frac{{\partial {latex(operand)}}}{{\partial {latex(variable)}}}"
         case Derivative(operand, variable):
-            bare = not isinstance(operand, Plus | Minus | Negative | Times)
-            body = _print(operand) if bare else _bracket(_print(operand))
-            return rf"\frac{{\partial}}{{\partial {latex(variable)}}} {body}"
+            return rf"\frac{{\partial}}{{\partial {latex(variable)}}} \, {_argument(operand)}"
+        case At(operand, variable, value):
+            return _bracket(_print(operand), "[", "]") + f"_{{{latex(variable)} = {latex(value)}}}"
+        case Integral(variable, body):
+            return rf"\int {_term(body)} \, \mathrm{{d}}{latex(variable)}"
+        case Expectation(variable, body, mean, covariance):
+            law = rf"{latex(variable)} \sim \mathcal{{N}}({latex(mean)}, {latex(covariance)})"
+            return rf"\mathbb{{E}}_{{{law}}}{_bracket(_print(body), '[', ']')}"
         case Sum(index, first, last, body) | Product(index, first, last, body):
             sign = r"\sum" if isinstance(expr, Sum) else r"\prod"
             return f"{sign}_{{{latex(index)}={_index(first)}}}^{{{_index(last)}}} {_term(body)}"
@@ -142,7 +157,7 @@ def _symbol(expr: Expr) -> str:
 
 
 def _index(index: Expr) -> str:
-    return latex(index) if isinstance(index, Node) else latex(index).replace(" + ", "+").replace(" - ", "-")
+    return latex(index) if index.has(Node) else latex(index).replace(" + ", "+").replace(" - ", "-")
 
 
 def _subscripted(stem: str, *indices: Expr) -> str:
@@ -179,6 +194,10 @@ def _term(expr: Expr) -> str:
     return _bracket(_print(expr)) if isinstance(expr, Plus | Minus) or _is_signed(expr) else _print(expr)
 
 
+def _argument(expr: Expr) -> str:
+    return _bracket(_print(expr)) if isinstance(expr, Plus | Minus | Negative | Times) else _print(expr)
+
+
 def _base(expr: Expr) -> str:
     closed = expr.is_Atom or isinstance(expr, Matrix | Varying | Named | Identity | Unit | Zero | Entry | Indicator)
     return latex(expr) if closed or isinstance(expr, Probability | Determinant) else _bracket(latex(expr))
@@ -200,15 +219,15 @@ def _is_open(expr: Expr) -> bool:
         case Negative(last) | Times(_, last):
             return _is_open(last)
         case Derivative(operand):
-            return not _is_short(operand)
+            return isinstance(expr, Gradient) or not _is_short(operand)
         case Notation(template):
             return template.startswith(r"\ln")
-    return isinstance(expr, Log | Indexed | SumOver)
+    return isinstance(expr, Log | Indexed | SumOver | Integral)
 
 
 def _bracket(content: str, opening: str = "(", closing: str = ")") -> str:
     r"""Enclose in brackets of a fixed size: unlike `\left(`, they survive a line break."""
-    for marks, size in ((r"\\sum|\\prod", "Bigg"), (r"\\frac", "bigg"), (r"[(^]", "big")):
+    for marks, size in ((r"\\sum|\\prod", "Bigg"), (r"\\frac|\\int", "bigg"), (r"[(^]", "big")):
         if re.search(marks, content):
             return f"\\{size}l{opening}{content}\\{size}r{closing}"
     return f"{opening}{content}{closing}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,10 @@ from sympy import Expr
 
 from prml_core.symbolic.expressions import Equation
 from prml_core.symbolic.printing.latex import latex, latex_pieces
-from prml_core.symbolic.printing.text import latex_to_text
+from prml_core.symbolic.printing.text import latex_to_text, text
 
 STYLE = re.sub(r"/\*.*?\*/|\n\s*", "", (Path(__file__).parent / "panel.css").read_text(encoding="utf-8"))
+GLUE = re.compile(r'(<span class="math">[^<]*</span>)(<span class="tex2jax[^>]*>)([.,:])')
 MIN_PIECE = 10  # characters; a line does not wrap to leave less than this
 
 
@@ -37,32 +38,43 @@ class Row:
     expr: Expr
     relation: str = ""  # the LaTeX that joins it to the row above
     aside: Phrase = ()
+    notes: Sequence[Phrase] = ()
+    folded: str = ""  # if given, the notes hide behind these words
 
 
 @dataclass(frozen=True)
 class Panel:
     kind: str
     rows: Sequence[Row]
-    notes: Sequence[Phrase] = field(default=())
+    notes: Sequence[Phrase] = ()
     anchor: str = ""
 
     def html(self) -> str:
         rows = "".join(map(_row_html, self.rows))
-        notes = "".join(f'<div class="prml-note">{_phrase_html(note)}</div>' for note in self.notes)
+        notes = _notes_html(self.notes)
         anchor = f' id="{self.anchor}"' if self.anchor else ""
         return f'<style>{STYLE}</style><div class="prml-panel prml-{self.kind}"{anchor}>{rows}{notes}</div>'
 
     def latex(self) -> str:
-        lines = [f"{row.relation} {{}} & {latex(row.expr)} && {_phrase_latex(row.aside)}" for row in self.rows]
-        lines += [rf"& \rlap{{{_phrase_latex(note)}}}" for note in self.notes]
+        lines = [
+            f"{x.relation} {{}} & {latex(x.expr)} && {_phrase_latex(x.aside)}"
+            if isinstance(x, Row)
+            else rf"& \rlap{{{_phrase_latex(x)}}}"
+            for x in self._in_order()
+        ]
         return "$$\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}$$"
 
     def text(self) -> str:
-        lines = [
-            f"{latex_to_text(row.relation):2}{latex_to_text(latex(row.expr))}    {phrase_text(row.aside)}".rstrip()
-            for row in self.rows
-        ]
-        return "\n".join([*lines, *map(phrase_text, self.notes)])
+        return "\n".join(
+            f"{latex_to_text(x.relation):2}{text(x.expr)}    {phrase_text(x.aside)}".rstrip()
+            if isinstance(x, Row)
+            else phrase_text(x)
+            for x in self._in_order()
+        )
+
+    def _in_order(self) -> list[Row | Phrase]:
+        """Return the rows and the notes, less those that are folded away."""
+        return [*(x for row in self.rows for x in (row, *(() if row.folded else row.notes))), *self.notes]
 
 
 class Shown:
@@ -82,6 +94,20 @@ class Shown:
         panel = self.panel()
         data = {"text/plain": panel.text(), "text/latex": panel.latex(), "text/html": panel.html()}
         return data, {"prml_ledger": self.ledger()}
+
+
+@dataclass(frozen=True, repr=False)
+class Fixed(Shown):
+    """A panel that is ready to show, with its entries for the ledger."""
+
+    content: Panel
+    entries: Sequence[dict[str, Any]] = ()
+
+    def panel(self) -> Panel:
+        return self.content
+
+    def ledger(self) -> list[dict[str, Any]]:
+        return list(self.entries)
 
 
 def relation(line: Expr, status: str = "proved") -> str:
@@ -121,7 +147,12 @@ def _phrase_html(phrase: Phrase) -> str:
             return f'<a data-cite="{escape(item.label)}">{escape(tag(item.label))}</a>'
         return f'<span class="tex2jax_ignore mathjax_ignore">{escape(item)}</span>'
 
-    return "".join(map(one, phrase))
+    # A browser may break a line after any formula, so the punctuation that follows one is glued to it.
+    return GLUE.sub(r'<span class="prml-glued">\1\3</span>\2', "".join(map(one, phrase)))
+
+
+def _notes_html(notes: Sequence[Phrase]) -> str:
+    return "".join(f'<div class="prml-note">{_phrase_html(note)}</div>' for note in notes)
 
 
 def _math_html(source: str) -> str:
@@ -139,7 +170,10 @@ def _row_html(row: Row) -> str:
     line = "<wbr>".join(_math_html(rf"\displaystyle {piece}") for piece in pieces)
     sign = _math_html(row.relation) if row.relation else ""
     aside = f'<div class="prml-aside">{_phrase_html(row.aside)}</div>' if row.aside else ""
+    notes = _notes_html(row.notes)
+    if row.folded:
+        notes = f'<details class="prml-fold"><summary>{escape(row.folded)}</summary>{notes}</details>'
     return (
         f'<div class="prml-row"><div class="prml-step"><div class="prml-sign">{sign}</div>'
-        f'<div class="prml-line">{line}</div></div>{aside}</div>'
+        f'<div class="prml-line">{line}</div></div>{aside}{notes}</div>'
     )

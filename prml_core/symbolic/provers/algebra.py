@@ -23,7 +23,8 @@ class Algebra:
         self.inverse_of: dict[Letter, Polynomial] = {}  # for each letter that is known to be invertible
         self.inverted: dict[Letter, Polynomial] = {}  # for each letter that was made as an inverse
         self.index_of: dict[Letter, Expr] = {}  # for each column eᵢ
-        self.diagonals: set[Letter] = set()  # each has positive entries
+        self.diagonals: list[Letter] = []
+        self.diagonal_of: dict[Letter, Word] = {}  # for each diag(v) of a column that may have any sign, its v
         self.closed_words: dict[Expr, Word] = {}  # for each atom that is a trace or a 1×1 word
         self.diagonal_entries: dict[Expr, tuple[Letter, Letter]] = {}  # for each atom aᵢ, diag(a) and eᵢ
         self.busy: set[Hashable] = set()
@@ -58,10 +59,39 @@ class Algebra:
     def ones(self, size: Expr) -> Letter:
         return self.letter(("ones", size), size, S.One)
 
-    def diagonal(self, key: Hashable, size: Expr) -> Letter:
-        letter = self.letter(("diagonal", key), size, size, definite=True)
-        self.diagonals.add(letter)
+    def diagonal(self, key: Hashable, size: Expr, symbols: Iterable[Symbol]) -> Letter:
+        """Return the letter for a diagonal matrix with positive entries."""
+        return self._note_diagonal(self.letter(("diagonal", key), size, size, symbols, definite=True))
+
+    def diagonal_matrix(self, column: Word) -> Word:
+        """Return diag(column), taking out the diagonal matrices that the column begins with."""
+        first, *rest = column
+        if rest and first in self.diagonals:
+            return first, *self.diagonal_matrix(tuple(rest))
+        if column == (self.ones(first.rows),):
+            return ()
+        if not rest and first in self.index_of:
+            return first, first.T
+        symbols = self.symbols(monomial(*column))
+        letter = self.letter(("diag", column), first.rows, first.rows, symbols, symmetric=True)
+        self.diagonal_of[letter] = column
+        return (self._note_diagonal(letter),)
+
+    def _note_diagonal(self, letter: Letter) -> Letter:
+        if letter not in self.diagonals:
+            for other in self.diagonals:
+                if other.rows == letter.rows:
+                    self.rewriting.pending.append({(letter, other): S.One, (other, letter): S.NegativeOne})
+            self.diagonals.append(letter)
         return letter
+
+    def orthogonal(self, key: Hashable, size: Expr) -> Letter:
+        U = self.letter(key, size, size, [key])
+        if U not in self.inverse_of:
+            for letter in (U, U.T):
+                self.inverse_of[letter] = monomial(letter.T)
+                self.rewriting.pending.append({(letter, letter.T): S.One, (): S.NegativeOne})
+        return U
 
     def symbols(self, polynomial: Polynomial) -> frozenset[Symbol]:
         in_letters = {symbol for word in polynomial for letter in word for symbol in letter.symbols}
@@ -103,6 +133,8 @@ class Algebra:
         ones = self.letters.get(("ones", column.rows))
         if column is ones and left.T is ones:
             return constant(column.rows)
+        if column is ones and left in self.diagonal_of:
+            return monomial(*self.diagonal_of[left])
         if column not in self.index_of:
             return None
         if left in self.diagonals:
@@ -115,15 +147,32 @@ class Algebra:
 
     def _diagonal_entry(self, diagonal: Letter, unit: Letter) -> Expr:
         self.used.add(Rule.DIAGONAL)
+        if diagonal in self.diagonal_of:
+            return self.reduce(monomial(unit.T, *self.diagonal_of[diagonal])).get((), S.Zero)
         if diagonal in self.inverted:
-            [(original,)] = self.inverted[diagonal]
-            return 1 / self._diagonal_entry(original, unit)
+            terms = self.inverted[diagonal].items()
+            entry = sum(c * sympy.Mul(*(self._diagonal_entry(x, unit) for x in word)) for word, c in terms)
+            return self.scalars.reciprocal(entry)
         entry = self.scalars.atom(("entry", diagonal, unit), diagonal.symbols | unit.symbols, positive=True)
         self.diagonal_entries[entry] = diagonal, unit
         return entry
 
     def is_invertible(self, word: Word) -> bool:
         return all(letter.definite or letter in self.inverse_of for letter in word)
+
+    def has_inverse(self, P: Polynomial) -> bool:
+        (word, c), *others = P.items()
+        is_product = not others and self.is_invertible(word) and self.scalars.is_nonzero(c)
+        return is_product or self.is_definite(P) or ("inverse", frozenset(P.items())) in self.letters
+
+    def invertibles(self, size: Expr) -> list[Polynomial]:
+        """Return each letter of a size that is known to be invertible, and its inverse."""
+        known = [(monomial(letter), inverse) for letter, inverse in self.inverse_of.items() if letter.rows == size]
+        return [matrix for pair in known for matrix in pair]
+
+    def is_definite(self, P: Polynomial) -> bool:
+        """Say whether P is a positive sum of words Xᵀ S X, with S definite or absent, and one of them invertible."""
+        return all(c.is_positive and _is_sandwich(word) for word, c in P.items()) and any(map(self.is_invertible, P))
 
     def invert(self, polynomial: Polynomial, size: Expr) -> Polynomial:
         """Return the inverse of a matrix that is known to have one."""
@@ -138,8 +187,6 @@ class Algebra:
         if letter not in self.inverse_of:
             inverse = self._inverse_letter(monomial(letter), letter.rows)
             self.inverse_of[letter], self.inverse_of[letter.T] = monomial(inverse), monomial(inverse.T)
-            if letter in self.diagonals:
-                self.diagonals.add(inverse)
         return self.inverse_of[letter]
 
     def _inverse_letter(self, P: Polynomial, size: Expr) -> Letter:
@@ -148,16 +195,22 @@ class Algebra:
             return known.T
         is_new = (key := ("inverse", frozenset(P.items()))) not in self.letters
         lone = next(iter(P)) if len(P) == 1 and len(next(iter(P))) == 1 else ()
-        definite = bool(lone) and lone[0].definite
+        is_diagonal = all(letter in self.diagonals for word in P for letter in word)
         L = self.letter(
-            key, size, size, self.symbols(P), symmetric=transpose(P) == P, definite=definite, heavy=not lone
+            key,
+            size,
+            size,
+            self.symbols(P),
+            symmetric=is_diagonal or transpose(P) == P,
+            definite=self.is_definite(P),
+            heavy=not lone,
         )
         if is_new:
             for letter, original in {L: P, L.T: transpose(P)}.items():
                 self.inverted[letter] = self.inverse_of[letter] = original
                 for pair in ((original, monomial(letter)), (monomial(letter), original)):
                     self.rewriting.pending.append(words.add(words.multiply(*pair), monomial(), S.NegativeOne))
-        return L
+        return self._note_diagonal(L) if is_diagonal else L
 
     def trace(self, polynomial: Polynomial, size: Expr) -> Expr:
         return words.tidy(sympy.Add(*(c * self._trace_word(word, size) for word, c in polynomial.items())))
@@ -191,6 +244,10 @@ class Algebra:
             yield True
         finally:
             self.busy.remove(key)
+
+
+def _is_sandwich(word: Word) -> bool:
+    return word == words.transpose_word(word) and (len(word) % 2 == 0 or word[len(word) // 2].definite)
 
 
 def rotations(word: Word) -> list[Word]:

@@ -8,7 +8,9 @@ from sympy import Expr, Integer, default_sort_key
 
 from prml_core.symbolic.expressions import (
     SCALAR,
+    At,
     Determinant,
+    Expectation,
     Inverse,
     Log,
     Negative,
@@ -36,25 +38,36 @@ class Condition:
 
 
 Requirement = tuple[Literal["positive", "invertible"], Expr]
+WORDING = {"positive": (" > 0", r"\text{ positive definite}"), "invertible": (r" \neq 0", r"\text{ invertible}")}
 
 
 def conditions(claim: Expr) -> tuple[Condition, ...]:
     """Return the ranges of the free indices, then what must be positive, invertible or not zero."""
-    needed = dict.fromkeys(requirement for part in parts(claim) for requirement in _requirements(part))
     printed = list(_ranges(claim))
+    for kind, expr in requirements(claim):
+        for_scalar, for_matrix = WORDING[kind]
+        printed.append(latex(expr) + (for_scalar if shape(expr) == SCALAR else for_matrix))
+    return tuple(map(Condition, printed))
+
+
+def requirements(claim: Expr) -> Iterator[Requirement]:
+    needed = dict.fromkeys(requirement for part in parts(claim) for requirement in _requirements(part))
     for kind, expr in needed:
         if kind == "positive":
-            printed += [] if is_definite(expr) else [f"{latex(expr)} > 0"]
-        elif not (is_invertible(expr) or {("positive", expr), ("positive", Determinant(expr))} & needed.keys()):
-            printed.append(latex(expr) + (r" \neq 0" if shape(expr) == SCALAR else r"\text{ is invertible}"))
-    return tuple(map(Condition, printed))
+            holds = is_definite(expr)
+        else:
+            holds = is_invertible(expr) or ("positive", expr) in needed or ("positive", Determinant(expr)) in needed
+        if not holds:
+            yield kind, expr
 
 
 def _requirements(expr: Expr) -> Iterator[Requirement]:
     match expr:
         case Inverse(divisor) | Quotient(_, divisor):
             yield from _invertible(divisor)
-        case Log(operand):
+        case At(_, variable, value) if variable.is_positive:
+            yield "positive", value
+        case Log(operand) | Expectation(covariance=operand):
             yield "positive", operand
         case Power(base, exponent) if not is_whole(exponent):
             yield "positive", base

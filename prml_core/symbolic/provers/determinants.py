@@ -8,6 +8,7 @@ from sympy import Expr, S
 
 from prml_core.symbolic.provers import words
 from prml_core.symbolic.provers.algebra import Algebra, rotations
+from prml_core.symbolic.provers.rank_one import as_update
 from prml_core.symbolic.provers.words import Polynomial, Word, monomial
 from prml_core.symbolic.rules import Rule
 
@@ -19,6 +20,8 @@ def determinant(algebra: Algebra, P: Polynomial, size: Expr) -> Expr:
     if len(P) == 1:
         [(word, c)] = P.items()
         return c**size * sympy.Mul(*(_of_word(algebra, piece) for piece in _square_pieces(word, size)))
+    if update := as_update(algebra, P, size):
+        return determinant(algebra, update.X, size) * update.scale
     pivots = [word for word, c in P.items() if algebra.is_invertible(word) and algebra.scalars.is_nonzero(c)]
     if not pivots:
         return _atom(algebra, P)

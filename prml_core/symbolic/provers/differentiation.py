@@ -4,6 +4,8 @@ from sympy import Dummy, Expr, Symbol
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
+    SCALAR,
+    At,
     Derivative,
     Determinant,
     Diagonal,
@@ -19,6 +21,7 @@ from prml_core.symbolic.expressions import (
     Power,
     Product,
     Quotient,
+    Sigmoid,
     SquaredNorm,
     Sum,
     SumOver,
@@ -33,37 +36,55 @@ from prml_core.symbolic.expressions import (
     shape,
     substitute,
 )
+from prml_core.symbolic.provers.logarithms import split_log
 from prml_core.symbolic.rules import Rule
 
 
 def carry_out_derivatives(expr: Expr, used: set[Rule]) -> Expr:
-    """Return an equal expression whose only derivatives are those of `Varying` matrices."""
-    if not any(isinstance(part, Derivative) for part in parts(expr)):
+    """Return an equal expression with no `At`, and whose only derivatives are those of `Varying` matrices."""
+    if not any(isinstance(part, Derivative | At) for part in parts(expr)):
         return expr
-    if isinstance(expr, Derivative):
-        used.add(Rule.CALCULUS)
-        return _differentiate(carry_out_derivatives(expr.operand, used), expr.variable, used)
-    return map_arguments(lambda argument: carry_out_derivatives(argument, used), expr)
+    if not isinstance(expr, Derivative | At):
+        return map_arguments(lambda argument: carry_out_derivatives(argument, used), expr)
+    operand, variable = carry_out_derivatives(expr.operand, used), expr.variable
+    if isinstance(expr, At):
+        if any(isinstance(part, Varying) for part in parts(operand)):
+            raise Unsupported(f"the prover cannot set {variable} inside a matrix that varies with it")
+        return substitute(_without_names(operand), {variable: carry_out_derivatives(expr.value, used)})
+    used.add(Rule.CALCULUS)
+    if isinstance(variable, Matrix):
+        return _by_matrix(operand, variable, used)
+    if isinstance(variable, Entry):
+        return _differentiate(
+            operand, variable.matrix, _single_entry(variable.matrix, variable.row, variable.col), used
+        )
+    return _differentiate(operand, variable, Identity(1), used)
 
 
-def _differentiate(expr: Expr, variable: Expr, used: set[Rule]) -> Expr:
-    leaf = variable.matrix if isinstance(variable, Entry) else variable
+def _by_matrix(operand: Expr, X: Matrix, used: set[Rule]) -> Expr:
+    """Differentiate by each entry, and put each result in its place."""
+    row, col = Dummy("i", integer=True), Dummy("j", integer=True)
+    E = _single_entry(X, row, col)
+    slope = _differentiate(operand, X, (E + E.T) / 2 if X.symmetric else E, used)
+    return Sum(row, 1, X.rows, Sum(col, 1, X.cols, slope * (E if shape(operand) == SCALAR else E.T)))
+
+
+def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule]) -> Expr:
+    """Return the rate at which an expression changes as one symbol or matrix moves in a direction."""
 
     def varies(x: Expr) -> bool:
         return leaf in (x.free_symbols if leaf.is_Symbol else parts(x))
 
     def d(x: Expr) -> Expr:
-        return _differentiate(x, variable, used)
+        return _differentiate(x, leaf, direction, used)
 
     if not varies(expr):
         return Zero(*shape(expr))
     match expr:
-        case Symbol():
-            return Identity(1)
-        case Matrix(_, rows, cols):
-            return _unit(variable.row, rows) * Transpose(_unit(variable.col, cols))
+        case Symbol() | Matrix():
+            return direction
         case Varying() | Derivative():
-            return Derivative(expr, variable)
+            return Derivative(expr, leaf)
         case Named(_, body):
             return d(body)
         case Plus(left, right) | Minus(left, right):
@@ -87,12 +108,15 @@ def _differentiate(expr: Expr, variable: Expr, used: set[Rule]) -> Expr:
             used.add(Rule.INVERSE_DERIVATIVE)
             return -expr * d(operand) * expr
         case Log(operand):
-            return Quotient(d(operand), operand)
+            return Quotient(d(operand), operand) if (split := split_log(operand, used)) is None else d(split)
+        case Sigmoid(operand):
+            used.add(Rule.SIGMOID)
+            return Diagonal(expr) * (Identity(shape(expr)[0]) - Diagonal(expr)) * d(operand)
         case Determinant(operand):
             used.add(Rule.LOG_DETERMINANT_DERIVATIVE)
             return expr * Trace(Inverse(operand) * d(operand))
         case Sum(index, first, last, body) | Product(index, first, last, body):
-            if index in variable.free_symbols:  # in ∂/∂αᵢ ∑ᵢ, the two i are different
+            if index in direction.free_symbols:  # in ∂/∂αᵢ ∑ᵢ, the two i are different
                 fresh = Dummy(f"{index.name}'", integer=True)
                 index, body = fresh, substitute(body, {index: fresh})
             if isinstance(expr, Sum):
@@ -103,5 +127,10 @@ def _differentiate(expr: Expr, variable: Expr, used: set[Rule]) -> Expr:
     raise Unsupported(f"the prover cannot differentiate {expr}")
 
 
-def _unit(index: Expr, size: Expr) -> Expr:
-    return Identity(1) if size == 1 else Unit(index, size)
+def _single_entry(X: Matrix, row: Expr, col: Expr) -> Expr:
+    left, right = (Identity(1) if size == 1 else Unit(index, size) for index, size in ((row, X.rows), (col, X.cols)))
+    return left * right.T
+
+
+def _without_names(expr: Expr) -> Expr:
+    return _without_names(expr.body) if isinstance(expr, Named) else map_arguments(_without_names, expr)

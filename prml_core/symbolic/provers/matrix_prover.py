@@ -11,8 +11,10 @@ from prml_core.symbolic.expressions import (
     Diagonal,
     Entry,
     Equation,
+    Expectation,
     Identity,
     Indexed,
+    Integral,
     Inverse,
     Log,
     Matrix,
@@ -23,6 +25,7 @@ from prml_core.symbolic.expressions import (
     Power,
     Product,
     Quotient,
+    Sigmoid,
     SquaredNorm,
     Sum,
     Times,
@@ -36,10 +39,12 @@ from prml_core.symbolic.expressions import (
     substitute,
     unfold,
 )
-from prml_core.symbolic.provers import words
+from prml_core.symbolic.provers import gaussians, rank_one, words
 from prml_core.symbolic.provers.algebra import Algebra
 from prml_core.symbolic.provers.contraction import Contraction
 from prml_core.symbolic.provers.determinants import determinant
+from prml_core.symbolic.provers.logarithms import split_log
+from prml_core.symbolic.provers.signs import is_definite
 from prml_core.symbolic.provers.words import Polynomial, constant, monomial
 from prml_core.symbolic.rules import Rule
 
@@ -68,10 +73,21 @@ class MatrixProver:
         return False
 
     def _agree(self, lhs: Expr, rhs: Expr) -> bool:
-        if not isinstance(lhs, Equation):
-            return not self.form(Minus(lhs, rhs))
+        if isinstance(lhs, Equation):
+            return self._are_equivalent(lhs, rhs)
+        if _is_exponential(lhs) and _is_exponential(rhs):
+            return not self.form(Log(lhs) - Log(rhs))
+        return not self.form(Minus(lhs, rhs))
+
+    def _are_equivalent(self, lhs: Equation, rhs: Equation) -> bool:
+        """Look for invertible factors, on the left and on the right, that turn one equation into the other."""
         self.algebra.used.add(Rule.EQUIVALENCE)
         first, second = (self.form(Minus(side.left, side.right)) for side in (lhs, rhs))
+        lefts, rights = ([monomial(), *self.algebra.invertibles(size)] for size in lhs.shape)
+        multiples = (self.algebra.multiply(left, first, right) for left in lefts for right in rights)
+        return any(self._are_proportional(multiple, second) for multiple in multiples)
+
+    def _are_proportional(self, first: Polynomial, second: Polynomial) -> bool:
         if not first or first.keys() != second.keys():
             return first == second
         ratio = sympy.cancel(next(c / second[word] for word, c in first.items()))
@@ -94,10 +110,14 @@ class MatrixProver:
             case Named(_, body):
                 return self.form(body)
             case Matrix(_, size, 1, "positive") if size != 1:
-                return monomial(algebra.diagonal(expr, size), algebra.ones(size))
+                return monomial(algebra.diagonal(expr, size, [expr]), algebra.ones(size))
+            case Matrix(_, size, _, "orthogonal") if size != 1:
+                return monomial(algebra.orthogonal(expr, size))
+            case Sigmoid(operand):
+                return self._sigmoid(self.form(operand), shape(operand)[0])
             case Matrix(_, rows, cols, structure):
                 definite = structure == "positive definite"
-                return monomial(algebra.letter(expr, rows, cols, symmetric=expr.symmetric, definite=definite))
+                return monomial(algebra.letter(expr, rows, cols, [expr], symmetric=expr.symmetric, definite=definite))
             case Varying() | Derivative():
                 return monomial(algebra.letter(expr, *expr.shape, expr.free_symbols))
             case Identity():
@@ -106,8 +126,10 @@ class MatrixProver:
                 return {}
             case Unit(index, size):
                 return monomial(*algebra.unit(index, size))
+            case Diagonal(column) if shape(column) == SCALAR:
+                return self.form(column)
             case Diagonal(column):
-                return self._diagonal(column)
+                return words.collect((algebra.diagonal_matrix(word), c) for word, c in self.form(column).items())
             case Plus(left, right):
                 return words.add(self.form(left), self.form(right))
             case Minus(left, right):
@@ -134,24 +156,29 @@ class MatrixProver:
             case Determinant(operand):
                 return self._determinant(operand)
             case Log(operand):
-                algebra.used.add(Rule.LOG_OF_PRODUCT)
-                return self.scalars.log(self.scalar(operand))
+                return self._log(operand)
+            case Integral():
+                return sympy.exp(gaussians.log_integral(self, expr))
+            case Expectation():
+                return gaussians.expectation(self, expr)
             case Sum(first=1) | Product(first=1) if expr.last.is_positive:
                 return self._contract(expr)
         raise Unsupported(f"no matrix rule covers {expr}")
 
-    def _diagonal(self, column: Expr) -> Polynomial:
-        if shape(column) == SCALAR:
-            return self.form(column)
-        terms = []
-        for (*before, last), c in self.form(column).items():
-            if not before and last in self.algebra.index_of:
-                terms.append(((last, last.T), c))
-            elif last is self.algebra.ones(last.rows) and set(before) <= self.algebra.diagonals:
-                terms.append((tuple(before), c))
-            else:
-                raise Unsupported(f"the prover knows diag({column}) only for a vector that is declared positive")
-        return words.collect(terms)
+    def _log(self, operand: Expr) -> Expr:
+        if isinstance(integral := unfold(operand), Integral):
+            return gaussians.log_integral(self, integral)
+        if (split := split_log(operand, self.algebra.used)) is not None:
+            return self.scalar(split)
+        self.algebra.used.add(Rule.LOG_OF_PRODUCT)
+        return self.scalars.log(self.scalar(operand))
+
+    def _sigmoid(self, a: Polynomial, size: Expr) -> Polynomial | Expr:
+        """Return σ(a) as Y·1, for a diagonal Y of which we know only that it is positive."""
+        key, symbols = ("sigmoid", frozenset(a.items())), self.algebra.symbols(a)
+        if size == 1:
+            return self.scalars.atom(key, symbols, positive=True)
+        return monomial(self.algebra.diagonal(key, size, symbols), self.algebra.ones(size))
 
     def _power(self, base: Expr, exponent: Expr) -> Polynomial | Expr:
         if exponent.is_Number and abs(exponent) > MAX_POWER:
@@ -165,8 +192,10 @@ class MatrixProver:
     def _inverse(self, operand: Expr) -> Polynomial:
         if isinstance(inner := unfold(operand), Inverse):
             return self.form(inner.operand)
-        if shape(operand) == SCALAR or operand not in self.inverses:  # a matrix keeps its letter from round to round
-            self.inverses[operand] = self.algebra.invert(self.form(operand), shape(operand)[0])
+        form, size = self.form(operand), shape(operand)[0]
+        # A matrix keeps its letter from round to round, unless it turns out to need none.
+        if size == 1 or operand not in self.inverses or rank_one.as_update(self.algebra, form, size):
+            self.inverses[operand] = rank_one.invert(self.algebra, form, size)
         return self.inverses[operand]
 
     def _determinant(self, operand: Expr) -> Expr:
@@ -186,9 +215,13 @@ class MatrixProver:
         contraction = Contraction(self.algebra, index, loop.last)
         if isinstance(loop, Product):
             return contraction.product(body.get((), S.Zero))
-        if any(index in letter.symbols for word in body for letter in word):
-            raise Unsupported(f"the prover cannot sum matrices that change with the index: {loop}")
-        return words.collect((word, contraction.sum(c)) for word, c in body.items())
+        return contraction.sum(body)
+
+
+def _is_exponential(expr: Expr) -> bool:
+    """Say whether a scalar is a positive product with an exponential in it, best compared by its logarithm."""
+    is_product = isinstance(unfold(expr), Times | Quotient | Power | Product | Integral)
+    return is_product and shape(expr) == SCALAR and is_definite(expr) and sympy.E in parts(expr)
 
 
 def _height(loop: Indexed) -> int:

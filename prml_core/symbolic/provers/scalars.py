@@ -31,6 +31,7 @@ class Scalars:
     def __init__(self) -> None:
         self.atoms: dict[Hashable, Dummy] = {}
         self.hidden: dict[Dummy, frozenset[Symbol]] = {}
+        self.logarithms: dict[Expr, Expr] = {}  # for each atom ln|x|, its x
         self.nonzero: set[Expr] = set()
         self.assumed_nonzero: list[Expr] = []
 
@@ -69,9 +70,12 @@ class Scalars:
         return self.is_nonzero(value)
 
     def log(self, value: Expr) -> Expr:
-        """Return the logarithm of a positive value as ∑ exponent·ln|factor|, which needs no factor's sign."""
+        """Return ln|value| as ∑ exponent·ln|factor|, which needs no factor's sign."""
         self.note_nonzero(value)
-        return sympy.Add(*(exponent * self.log_magnitude(base) for base, exponent in factorise(value).items()))
+        return sympy.Add(*(exponent * self._log_magnitude(base) for base, exponent in factorise(value).items()))
 
-    def log_magnitude(self, factor: Expr) -> Expr:
-        return sympy.log(abs(factor)) if factor.is_number else self.atom(("ln", factor), self.symbols(factor))
+    def _log_magnitude(self, factor: Expr) -> Expr:
+        if factor.is_number:
+            return sympy.log(abs(factor))
+        self.logarithms[atom := self.atom(("ln", factor), self.symbols(factor))] = factor
+        return atom

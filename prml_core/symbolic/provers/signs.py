@@ -11,14 +11,17 @@ from prml_core.symbolic.expressions import (
     Diagonal,
     Entry,
     Identity,
+    Integral,
     Inverse,
     Matrix,
+    Minus,
     Negative,
     Node,
     Plus,
     Power,
     Product,
     Quotient,
+    Sigmoid,
     SquaredNorm,
     Sum,
     Times,
@@ -34,20 +37,23 @@ def is_definite(expr: Expr) -> bool:
     match expr := unfold(expr):
         case Identity() | Matrix(structure="positive definite"):
             return True
-        case Matrix():
+        case Matrix() | Sigmoid():
             return expr.shape == SCALAR and _has_positive_entries(expr)
+        case Minus(left, right):
+            return _is_identity(left) and _is_below_one(right)
         case Diagonal(column):
             return _has_positive_entries(column)
         case Entry(matrix, row, col):
             return _has_positive_entries(matrix) or (row == col and is_definite(matrix))
-        case Inverse(x) | Transpose(x) | Trace(x) | Determinant(x) | Power(x) | Product(body=x):
+        case Inverse(x) | Transpose(x) | Trace(x) | Determinant(x) | Power(x) | Product(body=x) | Integral(body=x):
             return is_definite(x)
         case Sum(_, first, last, body):
             return bool((last - first).is_nonnegative) and is_definite(body)
         case Plus(left, right):
             return any(map(is_definite, (left, right))) and all(map(_is_semidefinite, (left, right)))
         case Times(left, right) | Quotient(left, right):
-            return SCALAR in (shape(left), shape(right)) and is_definite(left) and is_definite(right)
+            commute = SCALAR in (shape(left), shape(right)) or (_is_diagonal(left) and _is_diagonal(right))
+            return commute and is_definite(left) and is_definite(right)
     return not isinstance(expr, Node) and bool(expr.is_positive)
 
 
@@ -56,11 +62,34 @@ def is_invertible(expr: Expr) -> bool:
     match expr := unfold(expr):
         case Negative(operand):
             return is_invertible(operand)
+        case Matrix(structure="orthogonal"):
+            return True
     return is_definite(expr) or (not isinstance(expr, Node) and bool(expr.is_nonzero))
 
 
 def _has_positive_entries(expr: Expr) -> bool:
-    return isinstance(matrix := unfold(expr), Matrix) and matrix.structure == "positive"
+    match unfold(expr):
+        case Matrix(structure="positive") | Sigmoid():
+            return True
+    return False
+
+
+def _is_identity(expr: Expr) -> bool:
+    return isinstance(unfold(expr), Identity) or expr == 1
+
+
+def _is_below_one(expr: Expr) -> bool:
+    match unfold(expr):
+        case Diagonal(column) | Entry(column):
+            return isinstance(unfold(column), Sigmoid)
+    return isinstance(unfold(expr), Sigmoid)
+
+
+def _is_diagonal(expr: Expr) -> bool:
+    match unfold(expr):
+        case Plus(left, right) | Minus(left, right):
+            return _is_diagonal(left) and _is_diagonal(right)
+    return isinstance(unfold(expr), Diagonal | Identity)
 
 
 def _is_semidefinite(expr: Expr) -> bool:
@@ -69,6 +98,8 @@ def _is_semidefinite(expr: Expr) -> bool:
             return True
         case Plus(left, right):
             return _is_semidefinite(left) and _is_semidefinite(right)
+        case Quotient(numerator, denominator):
+            return _is_semidefinite(numerator) and is_definite(denominator)
         case Times():
             return _is_sandwich([x for x in _flat_factors(expr) if not (shape(x) == SCALAR and is_definite(x))])
     return is_definite(expr)
@@ -79,7 +110,8 @@ def _is_sandwich(product: list[Expr]) -> bool:
     if len(product) < 2:
         return all(map(_is_semidefinite, product))
     first, *filling, last = product
-    return (first == Transpose(last) or last == Transpose(first)) and _is_sandwich(filling) and _chains(product)
+    mirrored = first == Transpose(last) or last == Transpose(first)
+    return mirrored and _is_sandwich(filling) and _chains(product)
 
 
 def _chains(product: list[Expr]) -> bool:

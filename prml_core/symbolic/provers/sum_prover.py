@@ -24,7 +24,6 @@ from prml_core.symbolic.expressions import (
     Plus,
     Power,
     Probability,
-    Product,
     Quotient,
     Rest,
     Sum,
@@ -37,7 +36,7 @@ from prml_core.symbolic.expressions import (
     unfold,
 )
 from prml_core.symbolic.provers.budget import Budget
-from prml_core.symbolic.provers.signs import is_definite
+from prml_core.symbolic.provers.logarithms import split_log
 from prml_core.symbolic.provers.terms import Marginal, Path, Same, State, Term
 from prml_core.symbolic.rules import Rule
 
@@ -110,17 +109,8 @@ class SumProver:
         return sympy.cancel(sympy.Add(*(term.product for term in terms)))
 
     def _log(self, operand: Expr) -> list[Term]:
-        match unfold(operand):
-            case Times(left, right) if shape(left) == shape(right) and is_definite(left) and is_definite(right):
-                split = Log(left) + Log(right)
-            case Product(index, first, last, body) if is_definite(body):
-                split = Sum(index, first, last, Log(body))
-            case Power(base, exponent) if is_definite(base):
-                split = exponent * Log(base)
-            case _:
-                return [Term({}, sympy.log(self._without_sums(operand)))]
-        self.used.add(Rule.LOG_OF_PRODUCT)
-        return self.terms(split)
+        split = split_log(operand, self.used)
+        return [Term({}, sympy.log(self._without_sums(operand)))] if split is None else self.terms(split)
 
     def _sum_over(self, block: Variable | Rest, term: Term) -> Term:
         """Sum out the variables that the term does not mention, then sum over the states of those that it does."""

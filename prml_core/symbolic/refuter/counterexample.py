@@ -11,6 +11,7 @@ from sympy import Expr
 
 from prml_core.symbolic.expressions import Distribution, Equation, SumOver, parts
 from prml_core.symbolic.printing import latex, latex_to_text
+from prml_core.symbolic.refuter.dual import as_sympy
 from prml_core.symbolic.refuter.evaluation import Point
 
 MAX_EXACT_CHARACTERS = 24  # a longer value is shown rounded
@@ -53,14 +54,15 @@ class Counterexample:
 
 
 def _exact(array: np.ndarray) -> Expr:
-    return sympy.sympify(array.item()) if array.size == 1 else sympy.ImmutableMatrix(array)
+    entries = sympy.ImmutableMatrix([list(map(as_sympy, row)) for row in array])
+    return entries[0] if array.size == 1 else entries
 
 
 def _relation(value: Expr, matrix: str) -> str:
     """Return "= value", in a matrix environment of this name, or as nested lists if the name is empty."""
     rows = value.tolist() if value.is_Matrix else [[value]]
     exact = all(entry.is_Rational and len(str(entry)) <= MAX_EXACT_CHARACTERS for row in rows for entry in row)
-    cells = [[str(entry) if exact else f"{float(entry):.6g}" for entry in row] for row in rows]
+    cells = [[str(entry) if exact else str(entry.n(6)) for entry in row] for row in rows]
     if not value.is_Matrix:
         printed = cells[0][0]
     elif matrix:

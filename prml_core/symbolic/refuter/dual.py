@@ -1,16 +1,19 @@
-"""Dual numbers, which carry an exact derivative through ordinary arithmetic."""
+"""The evaluator's numbers, among them dual numbers, which carry an exact derivative through ordinary arithmetic."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import sympy
+from flint import arb, fmpq
 
-from prml_core.symbolic.errors import Undefined
+from prml_core.symbolic.errors import Undefined, Unsupported
 
-Number = Any  # an exact rational, a float, a SymPy scalar, or a Dual of these
+Number = Any  # an exact rational, an interval, a float, a SymPy scalar, or a Dual of these
+INTERVALS = SimpleNamespace(log=lambda x: arb(x).log(), exp=lambda x: arb(x).exp())
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,26 +60,58 @@ def standard_part(x: Number) -> Number:
     return standard_part(x.value) if isinstance(x, Dual) else x
 
 
+def is_nonzero(x: Number) -> bool:
+    """Say whether a number is certainly not zero. An interval that holds zero may be zero."""
+    value = standard_part(x)
+    return (sympy.cancel(value) if isinstance(value, sympy.Expr) else value) != 0
+
+
+def is_positive(x: Number) -> bool:
+    """Say whether a number is certainly positive. A symbolic one has the benefit of the doubt."""
+    value = standard_part(x)
+    return not value.is_nonpositive if isinstance(value, sympy.Expr) else value > 0
+
+
 def reciprocal(x: Number) -> Number:
     if isinstance(x, Dual):
         value = reciprocal(x.value)
         return Dual(value, -x.slope * value * value, x.level)
-    if x == 0:
+    if not is_nonzero(x):
         raise Undefined("division by zero")
     return x**-1
 
 
 def log(x: Number) -> Number:
-    """Return the logarithm. That of an exact number stays exact, as a SymPy expression."""
     if isinstance(x, Dual):
         return Dual(log(x.value), x.slope * reciprocal(x.value), x.level)
-    if x.is_nonpositive if isinstance(x, sympy.Expr) else x <= 0:
+    if not is_positive(x):
         raise Undefined(f"the logarithm of {x}")
-    return math.log(x) if isinstance(x, float) else sympy.log(x, evaluate=x == 1)
+    return _library(x).log(x)
 
 
 def exp(x: Number) -> Number:
     if isinstance(x, Dual):
         value = exp(x.value)
         return Dual(value, x.slope * value, x.level)
-    return math.exp(x) if isinstance(x, float) else sympy.exp(x)
+    return _library(x).exp(x)
+
+
+def constant(symbol: sympy.NumberSymbol, one: Number) -> Number:
+    """Return π or e as the kind of number that `one` is."""
+    if isinstance(one, fmpq) and symbol not in (sympy.pi, sympy.E):
+        raise Unsupported(f"the checker does not know the constant {symbol}")
+    if isinstance(one, fmpq):
+        return arb.pi() if symbol == sympy.pi else arb.const_e()
+    return float(symbol) if isinstance(one, float) else symbol
+
+
+def as_sympy(x: Number) -> sympy.Expr:
+    """Return a rational exactly, and an interval as its midpoint."""
+    if isinstance(x, arb):
+        return sympy.Float(x.mid().str(20, radius=False))
+    return sympy.Rational(int(x.p), int(x.q)) if isinstance(x, fmpq) else sympy.sympify(x)
+
+
+def _library(x: Number) -> Any:
+    """Return what has the `log` and `exp` for x. Those of a rational are intervals, which surely hold the truth."""
+    return math if isinstance(x, float) else sympy if isinstance(x, sympy.Expr) else INTERVALS

@@ -2,9 +2,10 @@
 
 import numpy as np
 import sympy
+from flint import arb
 
 from prml_core.symbolic.errors import Undefined
-from prml_core.symbolic.refuter.dual import Dual, Number, reciprocal, standard_part
+from prml_core.symbolic.refuter.dual import Dual, Number, is_nonzero, reciprocal, standard_part
 
 
 def inverse(matrix: np.ndarray, one: Number) -> np.ndarray:
@@ -33,8 +34,8 @@ def _eliminate(rows: np.ndarray, one: Number) -> Number:
     for k in range(len(rows)):
         pivot = max(range(k, len(rows)), key=lambda row: _merit(rows[row, k]))
         if _merit(rows[pivot, k]) == 0:
-            if any(isinstance(entry, Dual) for entry in rows.flat):
-                raise Undefined("elimination cannot carry a derivative through a singular matrix")
+            if any(isinstance(entry, Dual | arb) for entry in rows.flat):
+                raise Undefined("elimination cannot carry a derivative or an interval through a singular matrix")
             return 0 * one
         if pivot != k:
             rows[[k, pivot]], product = rows[[pivot, k]], -product
@@ -48,6 +49,4 @@ def _eliminate(rows: np.ndarray, one: Number) -> Number:
 def _merit(entry: Number) -> float:
     """Floats want the largest pivot. For exact numbers, any but zero will do."""
     value = standard_part(entry)
-    if isinstance(value, float):
-        return abs(value)
-    return (sympy.cancel(value) if isinstance(value, sympy.Expr) else value) != 0
+    return abs(value) if isinstance(value, float) else is_nonzero(value)

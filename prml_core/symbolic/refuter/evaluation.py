@@ -7,37 +7,43 @@ a determinant is elimination, and a probability is a sum over paths. So it share
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
 import sympy
+from flint import arb
 from sympy import Expr, Symbol
 
 from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
+    At,
     Chain,
     Derivative,
     Determinant,
     Diagonal,
     Entry,
+    Expectation,
     Identity,
     Indicator,
+    Integral,
     Inverse,
     Log,
     Matrix,
     Minus,
     Named,
     Negative,
+    OverVector,
     Plus,
     Power,
     Probability,
     Product,
     Quotient,
     Rest,
+    Sigmoid,
     SquaredNorm,
     Sum,
     SumOver,
@@ -50,7 +56,7 @@ from prml_core.symbolic.expressions import (
     parts,
     shape,
 )
-from prml_core.symbolic.refuter import dual, elimination
+from prml_core.symbolic.refuter import dual, elimination, quadratics
 from prml_core.symbolic.refuter.dual import Dual, Number
 
 MAX_TERMS = 100_000  # of one sum or product
@@ -85,12 +91,15 @@ class Point:
             raise Undefined(f"{index} is not an integer")
         return int(value)
 
+    def moved(self, leaf: Expr, array: np.ndarray) -> Point:
+        return replace(self, arrays={**self.arrays, leaf: array}, memo={})
+
     def _compute(self, expr: Expr) -> np.ndarray | Number:
         match expr:
             case sympy.Integer():
                 return int(expr) * self.one
             case sympy.NumberSymbol():
-                return float(expr) if isinstance(self.one, float) else expr
+                return dual.constant(expr, self.one)
             case Symbol() if expr in self.integers:
                 return self.integers[expr] * self.one
             case Symbol() | Matrix():
@@ -132,8 +141,17 @@ class Point:
                 return elimination.determinant(self.value(operand), self.one)
             case Log(operand):
                 return dual.log(self.scalar(operand))
-            case Derivative(operand, variable):
-                return self._derivative(operand, variable)
+            case Sigmoid(operand):
+                return np.array([[dual.reciprocal(1 + dual.exp(-a))] for a in self.value(operand).flat])
+            case Derivative():
+                return self._derivative(expr)
+            case At(operand, variable, value):
+                return self.moved(variable, self.value(value)).value(operand)
+            case Integral(variable):
+                pi = dual.constant(sympy.pi, self.one)
+                return quadratics.integral(self._function(expr), self.integer(variable.rows), self.one, pi)
+            case Expectation(mean=mean, covariance=covariance):
+                return quadratics.expectation(self._function(expr), self.value(mean), self.value(covariance), self.one)
             case Sum():
                 return sum(self._terms(expr), self._zeros(expr))
             case Product():
@@ -160,22 +178,37 @@ class Point:
         return self._place(entry.row, rows), self._place(entry.col, cols)
 
     def _power(self, base: Expr, exponent: Number) -> np.ndarray | Number:
-        whole = None if isinstance(exponent, Dual) else sympy.sympify(exponent)
-        if whole is None or not whole.is_Number or whole % 1:
+        whole = None if isinstance(exponent, Dual | arb) else dual.as_sympy(exponent)
+        if whole is None or base == sympy.E or not whole.is_Number or not (whole % 1).is_zero:
             return dual.exp(exponent * dual.log(self.scalar(base)))
         if abs(whole) > MAX_EXPONENT:
             raise Unsupported(f"an exponent is larger than {MAX_EXPONENT:,}")
         factor = self.value(base if whole >= 0 else Inverse(base))
         return reduce(np.matmul, [factor] * abs(int(whole)), self.value(Identity(shape(base)[0])))
 
-    def _derivative(self, operand: Expr, variable: Expr) -> np.ndarray:
-        leaf, place = (variable.matrix, self._places(variable)) if isinstance(variable, Entry) else (variable, (0, 0))
-        if leaf in self.integers:
-            raise Unsupported(f"cannot differentiate by the size or index {leaf}")
-        level, moved = self.level + 1, self.arrays[leaf].astype(object)
-        moved[place] = Dual(moved[place], self.one, level)
-        value = replace(self, arrays={**self.arrays, leaf: moved}, level=level, memo={}).value(operand)
+    def _derivative(self, derivative: Derivative) -> np.ndarray:
+        operand, variable = derivative.operand, derivative.variable
+        if isinstance(variable, Entry):
+            return self._slope(operand, variable.matrix, self._places(variable))
+        if variable in self.integers:
+            raise Unsupported(f"cannot differentiate by the size or index {variable}")
+        if variable.is_Symbol:
+            return self._slope(operand, variable, (0, 0))
+        sizes = self.arrays[variable].shape
+        slopes = np.hstack([self._slope(operand, variable, place) for place in np.ndindex(sizes)])
+        if shape(operand) != SCALAR:
+            return slopes
+        gradient = slopes.reshape(sizes)
+        return (gradient + gradient.T) * (self.one / 2) if variable.symmetric else gradient
+
+    def _slope(self, operand: Expr, leaf: Expr, place: tuple[int, ...]) -> np.ndarray:
+        level, nudged = self.level + 1, self.arrays[leaf].astype(object)
+        nudged[place] = Dual(nudged[place], self.one, level)
+        value = replace(self.moved(leaf, nudged), level=level).value(operand)
         return np.array([[dual.split(entry, level)[1] * self.one for entry in row] for row in value])
+
+    def _function(self, expr: OverVector) -> Callable[[np.ndarray], Number]:
+        return lambda value: self.moved(expr.variable, value).scalar(expr.body)
 
     def _terms(self, loop: Sum | Product) -> Iterable[np.ndarray]:
         indices = range(self.integer(loop.first), self.integer(loop.last) + 1)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from random import Random
 
 import numpy as np
-from gmpy2 import mpq
+from flint import fmpq
 from sympy import Expr, Rational, Symbol, default_sort_key
 
 from prml_core.symbolic.errors import Unsupported
@@ -20,6 +20,7 @@ from prml_core.symbolic.expressions import (
     parts,
     size_symbols,
 )
+from prml_core.symbolic.refuter.elimination import inverse
 from prml_core.symbolic.refuter.evaluation import Point
 
 # Each size is met both below and above another. A third and a fourth size symbol run one higher.
@@ -87,7 +88,7 @@ def admits(leaf: Symbol | Matrix, value: Rational) -> bool:
 
 
 def _point(claim: Expr, integers: dict[Symbol, int], random: Random, spread: int) -> Point:
-    point = Point(integers, {}, {}, mpq(1))
+    point = Point(integers, {}, {}, fmpq(1))
     arrays = {
         symbol: np.array([[_scalar(symbol, random, spread)]])
         for symbol in sorted(claim.free_symbols - set(integers), key=default_sort_key)
@@ -101,20 +102,20 @@ def _point(claim: Expr, integers: dict[Symbol, int], random: Random, spread: int
             arrays[part] = weights / weights.sum()
         elif isinstance(part, Chain):
             paths[part] = tuple(random.choices(range(point.integer(part.states)), k=point.integer(part.length)))
-    return Point(integers, arrays, paths, mpq(1))
+    return Point(integers, arrays, paths, fmpq(1))
 
 
-def _scalar(symbol: Symbol, random: Random, spread: int) -> mpq:
+def _scalar(symbol: Symbol, random: Random, spread: int) -> fmpq:
     values = [sign * Rational(n) for n in range(2, spread + 3) for sign in (1, -1)]
     admitted = [value for value in values if admits(symbol, value)]
     if not admitted:
         raise Unsupported(f"cannot find a real value that fits the assumptions on {symbol}")
     value = random.choice(admitted)
-    return mpq(int(value), 3 if spread > 3 and admits(symbol, value / 3) else 1)
+    return fmpq(int(value), 3 if spread > 3 and admits(symbol, value / 3) else 1)
 
 
 def _entries(shape: list[int], random: Random, spread: int, signs: list[int]) -> np.ndarray:
-    entries = [mpq(random.choice(signs) * random.randint(1, spread)) for _ in range(np.prod(shape))]
+    entries = [fmpq(random.choice(signs) * random.randint(1, spread)) for _ in range(np.prod(shape))]
     return np.array(entries).reshape(shape)
 
 
@@ -125,4 +126,7 @@ def _matrix(matrix: Matrix, point: Point, random: Random, spread: int) -> np.nda
     entries = _entries(shape, random, spread, [1, -1])
     if matrix.structure == "positive definite":
         return entries @ entries.T + np.eye(len(entries), dtype=int)
+    if matrix.structure == "orthogonal":  # Cayley's transform of a skew matrix, with a reflection half the time
+        skew, identity = entries - entries.T, np.eye(len(entries), dtype=int)
+        return (identity - skew) @ inverse(identity + skew, fmpq(1)) * _entries([len(entries)], random, 1, [1, -1])
     return entries + entries.T if matrix.symmetric else entries

@@ -3,21 +3,22 @@
 from contextlib import suppress
 
 import numpy as np
-import sympy
+from flint import ctx
 from sympy import Expr
-from sympy.core.evalf import PrecisionExhausted
 
 from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import Equation, Matrix, Minus, Named, Varying, dimensions, parts, substitute
 from prml_core.symbolic.refuter.counterexample import Counterexample
-from prml_core.symbolic.refuter.dual import Number
+from prml_core.symbolic.refuter.dual import is_nonzero
 from prml_core.symbolic.refuter.evaluation import Point
 from prml_core.symbolic.refuter.sampling import points
 from prml_core.symbolic.refuter.solving import candidate_solutions
 
+INTERVAL_BITS = 1024  # rationals are exact; logarithms and exponentials are enclosed to this precision
 MAX_SOLVED_DIMENSION = 2  # an equation is solved for one unknown only while its sizes above 1 add up to no more
 
 
+@ctx.workprec(INTERVAL_BITS)
 def refute(lhs: Expr, rhs: Expr) -> Counterexample | None:
     """Return the smallest counter-example that the search meets, or None if the sides agree wherever it looks."""
     claim = _with_polynomials(Equation(lhs, rhs))
@@ -67,14 +68,4 @@ def _is_zero(array: np.ndarray) -> bool:
 
 
 def _differs(gap: np.ndarray) -> bool:
-    return any(map(_is_certainly_nonzero, gap.flat))
-
-
-def _is_certainly_nonzero(x: Number) -> bool:
-    """Compare a rational exactly. With logarithms in it, SymPy must vouch for some non-zero digits."""
-    if not isinstance(x, sympy.Expr) or x.is_Rational:
-        return x != 0
-    try:
-        return x.evalf(5, maxn=60, strict=True) != 0
-    except PrecisionExhausted:
-        return False
+    return any(map(is_nonzero, gap.flat))

@@ -1,0 +1,38 @@
+"""Integrals and expectations over a vector, which the checker can do when they are Gaussian."""
+
+from sympy import Expr
+
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions.matrices import Identity, Matrix
+from prml_core.symbolic.expressions.node import Node, Shape, common_shape, scalar_shape
+
+
+class OverVector(Node):
+    """A scalar body in which a column is bound."""
+
+    variable: Matrix
+    body: Expr
+
+    def checked_shape(self) -> Shape:
+        match self.variable:
+            case Matrix(cols=1, structure="general"):
+                return scalar_shape("the body of an integral or an expectation", self.body)
+        raise Unsupported(f"can integrate only over a plain vector, not over {self.variable}")
+
+
+class Integral(OverVector):
+    """The integral over all of space."""
+
+
+class Expectation(OverVector):
+    """The expectation when the variable is Gaussian."""
+
+    variable: Matrix
+    body: Expr
+    mean: Expr
+    covariance: Expr
+
+    def checked_shape(self) -> Shape:
+        common_shape("take this for the mean", self.mean, self.variable)
+        common_shape("take this for the covariance", self.covariance, Identity(self.variable.rows))
+        return super().checked_shape()

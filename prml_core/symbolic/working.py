@@ -1,0 +1,84 @@
+"""A reader's own working, judged line by line. Unlike `derive`, nothing here raises on a wrong step."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from sympy import Expr
+
+from prml_core.symbolic.derivation import Derivation
+from prml_core.symbolic.errors import ShapeError, StepError
+from prml_core.symbolic.expressions import as_expression
+from prml_core.symbolic.forms import Form
+from prml_core.symbolic.printing.panel import Fixed, Panel, Phrase, Row, Shown, relation
+from prml_core.symbolic.verdict import Verdict, check
+
+
+@dataclass(frozen=True, repr=False)
+class Working(Shown):
+    """A first line, a verdict on each step after it, and perhaps a form that the last line must take."""
+
+    start: Expr
+    verdicts: tuple[Verdict, ...]
+    form: Form | None = None
+
+    @property
+    def last(self) -> Expr:
+        return self.verdicts[-1].rhs if self.verdicts else self.start
+
+    def __bool__(self) -> bool:
+        return all(self.verdicts) and (self.form is None or self.form.fits(self.last))
+
+    def panel(self) -> Panel:
+        rows = [verdict.row() for verdict in self.verdicts]
+        statuses = {verdict.status for verdict in self.verdicts}
+        kind = "proved" if self else "refuted" if "refuted" in statuses else "undecided" if statuses else "result"
+        return Panel(kind, [Row(self.start), *rows], [self._progress(self.form)] if self.form else [])
+
+    def _progress(self, form: Form) -> Phrase:
+        if not self.verdicts:
+            return ["Your turn: reach a line ", *form.description, ". In JupyterLab, add your lines to this cell."]
+        if not all(self.verdicts):
+            return ["Not solved yet: every step must be proved."]
+        return ["✓ Solved."] if self else ["Right so far. Go on, to a line ", *form.description, "."]
+
+
+def check_working(start: Any, *lines: Any, form: Form | None = None) -> Working:
+    """Return a verdict on each line against the one before it."""
+    written = [as_expression(line) for line in (start, *lines)]
+    verdicts = []
+    for number, pair in enumerate(pairwise(written), 1):
+        try:
+            verdicts.append(check(*pair))
+        except ShapeError as error:
+            raise ShapeError(f"step {number}: {error}") from None
+    return Working(written[0], tuple(verdicts), form)
+
+
+class Task:
+    """An exercise: start from one line, and reach a form."""
+
+    def __init__(self, start: Any, form: Form) -> None:
+        self.start, self.form = as_expression(start), form
+        if form.fits(self.start):
+            raise ValueError(f"{self.start} already has the form that is asked for")
+
+    def attempt(self, *lines: Any) -> Working:
+        return check_working(self.start, *lines, form=self.form)
+
+    def solved_by(self, derivation: Derivation) -> Derivation:
+        """Return the book's own solution, having made sure that it passes."""
+        if derivation.lhs != self.start or not self.form.fits(derivation.rhs):
+            raise StepError(f"this derivation does not solve the task:\n{derivation}")
+        return derivation
+
+
+def puzzle(start: Any, *lines: Any) -> Shown:
+    """Return a chain with exactly one wrong step. Each step's verdict is folded away beneath it."""
+    verdicts = check_working(start, *lines).verdicts
+    if sorted(verdict.status for verdict in verdicts) != ["proved"] * (len(lines) - 1) + ["refuted"]:
+        raise StepError(f"a puzzle needs one refuted step among proved ones, not {[v.status for v in verdicts]}")
+    rows = [
+        Row(v.rhs, relation(v.rhs), notes=v.notes(), folded=f"Is step {n} wrong?") for n, v in enumerate(verdicts, 1)
+    ]
+    return Fixed(Panel("result", [Row(as_expression(start)), *rows]))
