@@ -1,19 +1,45 @@
-"""Relevance vector machines. PRML 7.2."""
+"""Relevance vector machines. PRML 7.2.
 
+The equations are in `model`, `evidence`, `updates` and `laplace`. The solvers that iterate them are `fixed_point`
+and `sequential`, and the two estimators are thin shells over those.
+"""
+
+from prml_core.rvm.classifier import RVMClassifier
 from prml_core.rvm.evidence import evidence_gradient, log_evidence
+from prml_core.rvm.laplace import laplace_log_evidence, laplace_posterior, predictive_log_odds
 from prml_core.rvm.model import Posterior, posterior, predictive_mean, predictive_variance
-from prml_core.rvm.regressor import RegressionState, RVMRegressor
-from prml_core.rvm.updates import reestimate_alpha, reestimate_beta
+from prml_core.rvm.regressor import RVMRegressor
+from prml_core.rvm.shared_alpha import SharedAlphaState, evidence_approximation
+from prml_core.rvm.states import ClassificationState, RegressionState
+from prml_core.rvm.updates import (
+    em_alpha,
+    em_beta,
+    em_shared_alpha,
+    reestimate_alpha,
+    reestimate_beta,
+    reestimate_shared_alpha,
+)
 
 __all__ = [
+    "ClassificationState",
     "Posterior",
+    "RVMClassifier",
     "RVMRegressor",
     "RegressionState",
+    "SharedAlphaState",
+    "em_alpha",
+    "em_beta",
+    "em_shared_alpha",
+    "evidence_approximation",
     "evidence_gradient",
+    "laplace_log_evidence",
+    "laplace_posterior",
     "log_evidence",
     "posterior",
+    "predictive_log_odds",
     "predictive_mean",
     "predictive_variance",
     "reestimate_alpha",
     "reestimate_beta",
+    "reestimate_shared_alpha",
 ]

@@ -4,8 +4,10 @@ import numpy as np
 
 from prml_core.rvm.arrays import Matrix, Vector
 from prml_core.rvm.model import Posterior, posterior
+from prml_core.rvm.validation import checked
 
 
+@checked
 def log_evidence(Phi: Matrix, t: Vector, alpha: Vector, beta: float) -> float:
     """Return ln p(t | α, β) = −½ (N ln 2π + ln|C| + tᵀC⁻¹t), without forming the N×N matrix C. PRML (7.85)."""
     return log_evidence_at(posterior(Phi, t, alpha, beta), Phi, t)
@@ -25,6 +27,7 @@ def log_occam_factor(p: Posterior) -> float:
     return log_prior + log_volume
 
 
+@checked
 def evidence_gradient(Phi: Matrix, t: Vector, alpha: Vector, beta: float) -> tuple[Vector, float]:
     """Return the derivatives of the log evidence by each αᵢ and by β. They vanish at PRML (7.87), (7.88)."""
     p = posterior(Phi, t, alpha, beta)
@@ -36,4 +39,4 @@ def evidence_gradient(Phi: Matrix, t: Vector, alpha: Vector, beta: float) -> tup
 def misfit(p: Posterior, Phi: Matrix, t: Vector) -> float:
     """Return ‖t − Φm‖²."""
     residual = t - Phi @ p.m
-    return residual @ residual
+    return float(residual @ residual)

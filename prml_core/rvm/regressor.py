@@ -1,98 +1,136 @@
 """The scikit-learn estimator for regression."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from copy import copy
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils.validation import check_X_y
+from sklearn.base import RegressorMixin
+from sklearn.utils.validation import check_is_fitted
 
-from prml_core.rvm.arrays import Indices, Matrix, Vector
+from prml_core.rvm import fixed_point, sequential
+from prml_core.rvm.arrays import Indices, Matrix
+from prml_core.rvm.design import Design, Features, standard_targets
+from prml_core.rvm.estimator import RelevanceVectorMachine
 from prml_core.rvm.evidence import log_evidence_at
-from prml_core.rvm.model import Posterior, posterior, predictive_mean, predictive_variance
-from prml_core.rvm.updates import reestimate_alpha, reestimate_beta
+from prml_core.rvm.kernels import Kernel
+from prml_core.rvm.model import posterior
+from prml_core.rvm.solver import Step, in_user_units, make_limits, make_noise
+from prml_core.rvm.states import RegressionState
+from prml_core.rvm.validation import as_test_data, as_training_data, require
 
 
-@dataclass(frozen=True, eq=False)
-class RegressionState:
-    """The model after one step of a solver, in the user's units."""
+class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
+    """Relevance vector regression: a sparse kernel model with error bars. PRML 7.2.1.
 
-    active: Indices
-    posterior: Posterior
-    log_evidence: float
-    converged: bool
-    features: Callable[[Matrix], Matrix]
-    offset: float
+    Parameters
+    ----------
+    kernel : str, callable or None
+        A scikit-learn kernel's name, a function of two arrays of points, or "precomputed". With None, the columns
+        of X are the basis functions.
+    gamma, degree, coef0
+        Parameters of a named kernel. `gamma="scale"` follows the spread of X.
+    solver : {"sequential", "reestimate", "em"}
+        One basis function at a time (7.2.2), all at once by (7.87) and (7.88), or by EM, (9.67) and (9.68).
+    fit_intercept : bool
+        Whether to add a bias with a flat prior.
+    beta : float or None
+        The precision of the noise, if it is known.
+    alpha_prior, beta_prior : (shape, rate) or None
+        Gamma hyperpriors.
+    max_iter, tol
+        The most steps to take, and the gain in log evidence that counts as none.
+    max_memory : float
+        Larger problems, in bytes, are refused.
+    progress : bool
+        Whether a fit that lasts more than a few seconds shows a bar.
 
-    @property
-    def alpha(self) -> Vector:
-        return self.posterior.alpha[: len(self.active)]
-
-    @property
-    def gamma(self) -> Vector:
-        return self.posterior.gamma[: len(self.active)]
-
-    @property
-    def m(self) -> Vector:
-        return self.posterior.m[: len(self.active)]
-
-    @property
-    def beta(self) -> float:
-        return self.posterior.beta
-
-    def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
-        phi = self.features(np.asarray(X, dtype=float))
-        mean = self.offset + predictive_mean(self.posterior, phi)
-        return (mean, np.sqrt(predictive_variance(self.posterior, phi))) if return_std else mean
-
-
-class RVMRegressor(RegressorMixin, BaseEstimator):
-    """Relevance vector regression with an RBF kernel. PRML 7.2.1."""
+    Attributes
+    ----------
+    relevance_ : the indices of the basis functions that remain
+    alpha_, coef_ : the prior precision and the posterior mean of each one's weight
+    intercept_, beta_, log_evidence_, converged_, n_iter_
+    state_ : the last of `steps`, which holds the whole posterior
+    """
 
     def __init__(
-        self, *, gamma: Any = "scale", solver: str = "reestimate", fit_intercept: bool = True, max_iter: int = 10_000
+        self,
+        kernel: str | Kernel | None = "rbf",
+        *,
+        gamma: float | str = "scale",
+        degree: float = 3,
+        coef0: float = 1.0,
+        solver: str = "sequential",
+        fit_intercept: bool = True,
+        beta: float | None = None,
+        alpha_prior: tuple[float, float] | None = None,
+        beta_prior: tuple[float, float] | None = None,
+        max_iter: int = 100_000,
+        tol: float = 5e-5,
+        max_memory: float = 4e9,
+        progress: bool = True,
     ) -> None:
+        self.kernel = kernel
         self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
         self.solver = solver
         self.fit_intercept = fit_intercept
+        self.beta = beta
+        self.alpha_prior = alpha_prior
+        self.beta_prior = beta_prior
         self.max_iter = max_iter
-
-    def steps(self, X: Any, t: Any) -> Iterator[RegressionState]:
-        """Yield the start, and then the model after each step of the solver."""
-        X, t = check_X_y(X, t, dtype=float, y_numeric=True)
-        N, bias = len(t), int(self.fit_intercept)
-        width = 1 / X.var(axis=0).sum() if self.gamma == "scale" else self.gamma
-        offset = bias * t.mean()
-        t = t - offset
-
-        def features(centres: Matrix) -> Callable[[Matrix], Matrix]:
-            return lambda x: np.hstack([np.exp(-width * cdist(x, centres, "sqeuclidean")), np.ones((len(x), bias))])
-
-        Phi, active = features(X)(X), np.arange(N)
-        alpha, beta = np.append(np.sum(Phi[:, :N] ** 2, axis=0) / (t @ t), np.zeros(bias)), 10 / t.var()
-        for _ in range(self.max_iter):
-            p, M = posterior(Phi, t, alpha, beta), len(active)
-            beta = reestimate_beta(p, Phi, t)
-            converged = bool(np.all(abs(p.gamma - alpha * p.m**2)[:M] < 1e-3 * p.gamma[:M]))
-            converged &= bool(abs(beta / p.beta - 1) < 1e-4)
-            yield RegressionState(active, p, log_evidence_at(p, Phi, t), converged, features(X[active]), offset)
-            if converged:
-                return
-            doomed = (p.m**2 <= p.gamma * p.variances) & (alpha > 0)
-            keep = ~(doomed & (p.gamma * doomed.sum() < 0.01))
-            alpha = np.where(alpha > 0, reestimate_alpha(p), 0)[keep]
-            Phi, active = Phi[:, keep], active[keep[:M]]
+        self.tol = tol
+        self.max_memory = max_memory
+        self.progress = progress
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Run the solver to its end."""
-        *_, state = self.steps(X, y)
-        self.state_, self.relevance_, self.alpha_, self.beta_ = state, state.active, state.alpha, state.beta
-        self.log_evidence_, self.converged_ = state.log_evidence, state.converged
+        """Maximise the evidence of the targets y at the inputs X."""
+        design, steps, to_state = self._start(X, y, every_move=False)
+        self.state_ = state = to_state(self._finish(design, steps))
+        self.relevance_, self.alpha_, self.beta_ = state.active, state.alpha, state.beta
+        self.coef_, self.intercept_ = state.m, state.bias
+        self.log_evidence_, self.converged_, self.n_iter_ = state.log_evidence, state.converged, state.n_iter
         return self
 
+    def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[RegressionState]:
+        """Yield the start, and then the model after each step that `fit` would take. The estimator is not changed."""
+        _, steps, to_state = copy(self)._start(X, y, every_move=True)
+        return map(to_state, steps)
+
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
-        """Return the predictive mean, and the standard deviation if asked. PRML (7.90), (7.91)."""
-        return self.state_.predict(X, return_std)
+        """Return the predictive mean, and if asked the standard deviation, noise included. PRML (7.90), (7.91)."""
+        check_is_fitted(self, "state_")
+        return self.state_.predict(as_test_data(self, X), return_std)
+
+    def _start(
+        self, inputs: ArrayLike, targets: ArrayLike, every_move: bool
+    ) -> tuple[Design, Iterator[Step], Callable[[Step], RegressionState]]:
+        """Return the design, the solver's steps in standard units, and the function that makes a state of one."""
+        X, y = as_training_data(self, inputs, targets)
+        design, limits = self._design(X), make_limits(self.max_iter, self.tol)
+        t, offset, unit = standard_targets(y, design.features.has_bias, "y")
+        require(self.beta is None or self.beta_prior is None, "beta_prior", "None when beta is fixed", self.beta_prior)
+        noise = make_noise(t, unit, self.beta, self._prior("beta_prior", unit))
+        if self.solver == "sequential":
+            steps = sequential.regress(design, t, noise, limits, every_move)
+        else:
+            scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", unit * design.lengths**2)
+            steps = fixed_point.iterate(design.coordinates.T, t, design.is_bias, scheme, noise, limits, prior)
+        centred = t / unit**0.5
+
+        @lru_cache(maxsize=1)  # Most steps keep the active set of the step before.
+        def exact_columns(which: tuple[int, ...]) -> tuple[Indices, Features, Matrix]:
+            active, features = design.restrict(np.array(which, dtype=np.intp))
+            return active, features, features(X)
+
+        def to_state(step: Step) -> RegressionState:
+            active, features, Phi = exact_columns(tuple(step.active.tolist()))
+            lengths = design.lengths[step.active]
+            p = in_user_units(step.posterior or posterior(Phi / lengths, t, step.alpha, step.beta), lengths, unit)
+            evidence = log_evidence_at(p, Phi, centred)
+            return RegressionState(active, p, evidence, step.n_iter, step.converged, features, X.shape[1], offset)
+
+        return design, steps, to_state

@@ -1,0 +1,83 @@
+"""What the two scikit-learn estimators share."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics.pairwise import kernel_metrics
+from sklearn.utils import Tags
+
+from prml_core.rvm.arrays import Matrix
+from prml_core.rvm.design import Design, make_design
+from prml_core.rvm.fixed_point import SCHEMES
+from prml_core.rvm.hyperpriors import GammaPrior
+from prml_core.rvm.kernels import Kernel, make_basis
+from prml_core.rvm.long_fits import interruptible, last_step
+from prml_core.rvm.solver import Step
+from prml_core.rvm.validation import is_one_of, is_positive, require
+
+KERNELS = sorted([*kernel_metrics(), "precomputed"])
+SOLVERS = ["sequential", *SCHEMES]
+LARGE_DESIGN = 2_000_000
+"""With more entries than this, a single step may last a good part of a second."""
+
+
+class RelevanceVectorMachine(BaseEstimator):
+    """Turns parameters into a design and a solver's settings, and a solver's steps back into the user's units."""
+
+    kernel: str | Kernel | None
+    gamma: float | str
+    degree: float
+    coef0: float
+    solver: str
+    fit_intercept: bool
+    alpha_prior: tuple[float, float] | None
+    max_iter: int
+    tol: float
+    max_memory: float
+    progress: bool
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = is_one_of(self.kernel, ["precomputed"])
+        return tags
+
+    def _check_parameters(self) -> None:
+        kernel_is_valid = self.kernel is None or callable(self.kernel) or is_one_of(self.kernel, KERNELS)
+        require(kernel_is_valid, "kernel", f"None, a callable or one of {KERNELS}", self.kernel)
+        require(is_one_of(self.gamma, ["scale"]) or is_positive(self.gamma), "gamma", "'scale' or positive", self.gamma)
+        require(is_positive(self.degree), "degree", "positive", self.degree)
+        require(is_one_of(self.solver, SOLVERS), "solver", f"one of {SOLVERS}", self.solver)
+        require(self.fit_intercept in (True, False), "fit_intercept", "True or False", self.fit_intercept)
+        require(is_positive(self.max_memory), "max_memory", "a positive number of bytes", self.max_memory)
+        if self.alpha_prior is not None:
+            reason = "'reestimate' or 'em' when there is an alpha_prior, under which nothing is pruned"
+            require(self.solver != "sequential", "solver", reason, self.solver)
+
+    def _design(self, X: Matrix) -> Design:
+        self._check_parameters()
+        if self.kernel == "precomputed":
+            require(X.shape[0] == X.shape[1], "the shape of X", "square for a precomputed kernel", X.shape)
+        basis = make_basis(X, self.kernel, self.gamma, self.degree, self.coef0)
+        return make_design(basis, X, bool(self.fit_intercept), self.solver == "sequential", self.max_memory)
+
+    def _prior(self, name: str, unit: Any) -> GammaPrior | None:
+        """Return the hyperprior of that name in standard units, where a precision of 1 is `unit` in the user's."""
+        prior = getattr(self, name)
+        if prior is None:
+            return None
+        require(np.shape(prior) == (2,) and all(map(is_positive, prior)), name, "a positive (shape, rate)", prior)
+        return GammaPrior(float(prior[0]), float(prior[1]) * unit)
+
+    def _finish(self, design: Design, steps: Iterator[Step]) -> Step:
+        """Run a solver to its end."""
+        if design.coordinates.size > LARGE_DESIGN:
+            steps = interruptible(steps)
+        last = last_step(steps, type(self).__name__, self.progress)
+        if not last.converged:
+            message = f"The {self.solver} solver had not converged after {last.n_iter} steps. Raise max_iter or tol."
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        return last

@@ -1,0 +1,84 @@
+"""Kernels, and the basis functions that they make."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import euclidean_distances, pairwise_kernels
+
+from prml_core.rvm.arrays import Indices, Matrix
+
+Kernel: TypeAlias = Callable[[Matrix, Any], Matrix]
+
+FEW_DIMENSIONS = 16
+"""Up to here, distances are quickest from differences; beyond, from a matrix product."""
+
+
+@dataclass(frozen=True)
+class RBF:
+    """The Gaussian kernel exp(−γ‖x − x′‖²). PRML (6.23)."""
+
+    gamma: float
+
+    def __call__(self, X: Matrix, centres: Matrix) -> Matrix:
+        if X.shape[1] <= FEW_DIMENSIONS:
+            exponent = cdist(X, centres, "sqeuclidean")
+        else:  # The product would lose the distances of points that lie far from the origin.
+            exponent = euclidean_distances(X - centres[0], centres - centres[0], squared=True)
+        exponent *= -self.gamma
+        return np.exp(exponent, out=exponent)
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """The basis functions φⱼ(x) = kernel(x, centres[j]). PRML (7.78)."""
+
+    kernel: Kernel
+    centres: Any
+    """Training inputs; or column numbers, where X already holds the values of the basis functions."""
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+    def __getitem__(self, which: Indices | slice) -> Self:
+        return type(self)(self.kernel, self.centres[which])
+
+    def __call__(self, X: Matrix) -> Matrix:
+        """Return the value of each function at each row of X, shape (N, M)."""
+        return self.kernel(X, self.centres) if len(self) else np.empty((len(X), 0))
+
+
+def make_basis(X: Matrix, kernel: str | Kernel | None, gamma: float | str, degree: float, coef0: float) -> Basis:
+    """Return every candidate basis function for the training inputs X."""
+    if kernel is None or kernel == "precomputed":
+        return Basis(_take_columns, np.arange(X.shape[1]))
+    if callable(kernel):
+        return Basis(partial(_checked, kernel), X)
+    width = _unit_free_gamma(X, kernel) if gamma == "scale" else float(gamma)
+    if kernel == "rbf":
+        return Basis(RBF(width), X)
+    named = partial(pairwise_kernels, metric=kernel, filter_params=True, gamma=width, degree=degree, coef0=coef0)
+    return Basis(partial(_checked, named), X)
+
+
+def _unit_free_gamma(X: Matrix, kernel: str) -> float:
+    """Return 1 over the spread of X, in the power of its units that the kernel multiplies by γ."""
+    variances = (X - X[0]).var(axis=0)  # Exactly zero for a constant column, whatever its value.
+    spread = np.sqrt(variances).sum() if kernel in ("laplacian", "chi2") else variances.sum()
+    return 1 / spread if spread else 1.0
+
+
+def _take_columns(X: Matrix, columns: Indices) -> Matrix:
+    return X.take(columns, axis=1)
+
+
+def _checked(kernel: Kernel, X: Matrix, centres: Matrix) -> Matrix:
+    values, shape = np.asarray(kernel(X, centres), dtype=float), (len(X), len(centres))
+    if values.shape != shape:
+        raise ValueError(f"kernel must map two arrays of points to a matrix of shape {shape}, not {values.shape}")
+    if not np.isfinite(values).all():
+        raise ValueError("kernel returned NaN or infinity")
+    return values

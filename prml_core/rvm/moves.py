@@ -1,0 +1,261 @@
+"""The compiled inner loop of the sequential algorithm: add, re-estimate or delete one basis function. PRML 7.2.2.
+
+The loop works with the ratios λᵢ = αᵢ/β. At fixed λ the matrices βΣ and βC do not depend on β, so that β can be
+re-estimated after every move for nothing. Here Σ, S, Q, s and q are therefore those of β = 1.
+
+Numba does not notice edits to other files when it reuses its cache, so all compiled code is in this one.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from prml_core.rvm.arrays import Indices, Matrix, Vector
+
+EPSILON = np.finfo(float).eps
+MIN_RATIO = 1e-13
+"""The least λ of a unit column. Below it, rounding could leave A + βΦᵀΦ indefinite."""
+MIN_SPARSITY = 1e-10
+"""The least S of a unit column that may be added. Below it, the active columns already span the column."""
+ENTRY_FEE = 100
+"""How many tolerances an addition must gain beyond any other move. It keeps out near-duplicates of active columns."""
+HOPE = 10.0
+"""The factor on β during the warm-up. Without it, fine structure is taken for noise and never found."""
+
+# Sums may be reordered, but infinities must survive: a pruned λ is one.
+compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+
+
+class Tableau(NamedTuple):
+    """All that a move needs, for W basis functions, laid out so that any move is one rank-one update.
+
+    It holds part of the symmetric matrix [Φ t]ᵀ[Φ t] + diag(λ) after the active columns have been eliminated:
+
+    =========  =====================  =====================
+    entry      j is active            j is pruned
+    =========  =====================  =====================
+    rows       column j of −Σ         ΣΦᵀφⱼ
+    diagonal   −Σⱼⱼ                   Sⱼ, PRML (7.107)
+    target     mⱼ                     Qⱼ, PRML (7.106)
+    =========  =====================  =====================
+    """
+
+    columns: Matrix
+    """The basis functions φⱼ, one to a row, shape (W, N)."""
+    ratio: Vector
+    """λ, shape (W,): infinite if pruned, and zero for a flat prior, which is never changed."""
+    owners: Indices
+    """The basis function of each row in use, followed by spare room."""
+    rows: Matrix
+    diagonal: Vector
+    target: Vector
+
+
+class NoiseRule(NamedTuple):
+    """The best β at fixed λ is points / (tᵀC⁻¹t + squares), kept between low and high."""
+
+    points: float
+    squares: float
+    low: float
+    high: float
+
+
+class Policy(NamedTuple):
+    """How moves are chosen."""
+
+    tol: float
+    """The gain, in nats, that a move must exceed."""
+    exchanges: bool
+    warm_up: int = 0
+    """The number of first moves that assume less noise than there seems to be."""
+
+
+class Moves(NamedTuple):
+    """A record of moves: the basis function, its new λ, and the new β."""
+
+    which: Indices
+    ratio: Vector
+    beta: Vector
+
+
+@compiled
+def best_ratio(s: float, q: float, beta: float) -> float:
+    """Return the λ that maximises the evidence, given all the others. PRML (7.101)."""
+    excess = beta * q * q - s
+    if excess <= 0 or s <= 0:
+        return math.inf
+    return max(s * s / excess, MIN_RATIO)
+
+
+@compiled
+def gain(s: float, q: float, beta: float, old: float, new: float) -> float:
+    """Return the rise in the log evidence as one λ goes from old to new. PRML (7.97)."""
+    # The prior's share of the weight's precision, 1 − γ. Its differences do not cancel when γ is close to 1.
+    before, after = 1 / (1 + s / old), 1 / (1 + s / new)
+    return (math.log(after / before) + beta * q * q / s * (before - after)) / 2
+
+
+@compiled
+def left_out(tableau: Tableau, i: int) -> tuple[float, float]:
+    """Return the sparsity s and the quality q of the active basis function i. PRML (7.104), (7.105)."""
+    variance, m = -tableau.diagonal[i], tableau.target[i]
+    return 1 / variance - tableau.ratio[i], m / variance
+
+
+@compiled
+def best_move(tableau: Tableau, M: int, beta: float, tol: float) -> tuple[int, float]:
+    """Return the basis function and the new λ that gain most, or −1 if nothing gains enough."""
+    _, ratio, owners, _, S, Q = tableau
+    best, best_new, best_gain = -1, math.inf, tol
+    for row in range(M):
+        i = owners[row]
+        if ratio[i] > 0:
+            s, q = left_out(tableau, i)
+            new = best_ratio(s, q, beta)
+            rise = gain(s, q, beta, ratio[i], new)
+            if rise > best_gain:
+                best, best_new, best_gain = i, new, rise
+
+    # The gain of an addition grows with Q²/S, so only the largest needs a logarithm.
+    candidate, largest = -1, 1 / beta
+    for j in range(len(ratio)):
+        if Q[j] * Q[j] > largest * abs(S[j]) and S[j] > MIN_SPARSITY:
+            candidate, largest = j, Q[j] * Q[j] / S[j]
+    if candidate >= 0:
+        new = best_ratio(S[candidate], Q[candidate], beta)
+        if gain(S[candidate], Q[candidate], beta, math.inf, new) > best_gain + ENTRY_FEE * tol:
+            return candidate, new
+    return best, best_new
+
+
+@compiled
+def best_exchange(tableau: Tableau, M: int, beta: float, tol: float) -> int:
+    """Return the basis function whose deletion makes way for a better one, or −1.
+
+    Single moves can replace a function by its neighbour only through hundreds of tiny gains.
+    """
+    _, ratio, owners, rows, S, Q = tableau
+    best, best_gain = -1, ENTRY_FEE * tol
+    for row in range(M):
+        i = owners[row]
+        if ratio[i] > 0:
+            s, q = left_out(tableau, i)
+            loss, largest = gain(s, q, beta, math.inf, ratio[i]), q * q / s
+            for j in range(len(ratio)):
+                S_after, Q_after = S[j] + rows[row, j] * rows[row, j] * (s + ratio[i]), Q[j] + rows[row, j] * q
+                if Q_after * Q_after > largest * S_after and S[j] > MIN_SPARSITY:
+                    largest = Q_after * Q_after / S_after
+                    rise = gain(S_after, Q_after, beta, math.inf, best_ratio(S_after, Q_after, beta)) - loss
+                    if rise > best_gain:
+                        best, best_gain = i, rise
+    return best
+
+
+@compiled
+def add_multiple(destination: Vector, factor: float, source: Vector) -> None:
+    """Add factor × source to destination, with no temporary array."""
+    for j in range(len(source)):
+        destination[j] += factor * source[j]
+
+
+@compiled
+def rank_one_update(tableau: Tableau, M: int, kappa: float, u: Vector, u_target: float) -> float:
+    """Add κuuᵀ to the tableau, and return the change in tᵀC⁻¹t. PRML (7.95)."""
+    for row in range(M):
+        add_multiple(tableau.rows[row], kappa * u[tableau.owners[row]], u)
+    add_multiple(tableau.target, kappa * u_target, u)
+    for j in range(len(u)):
+        tableau.diagonal[j] += kappa * u[j] * u[j]
+    return kappa * u_target * u_target
+
+
+@compiled
+def clear_column(tableau: Tableau, M: int, i: int) -> None:
+    """Zero the entries of basis function i, which the next update writes afresh."""
+    for row in range(M):
+        tableau.rows[row, i] = 0
+    tableau.diagonal[i] = tableau.target[i] = 0
+
+
+@compiled
+def add(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
+    """Make basis function i active, in row M."""
+    columns, _, owners, rows, diagonal, target = tableau
+    for j in range(len(u)):
+        product = 0.0
+        for n in range(columns.shape[1]):
+            product += columns[i, n] * columns[j, n]
+        u[j] = product
+    for row in range(M):
+        rows[M, row] = u[owners[row]]
+        u[owners[row]] = 0
+    for row in range(M):
+        add_multiple(u, -rows[M, row], rows[row])
+    for j in range(len(u)):
+        rows[M, j] = 0
+    kappa, Q = -1 / (diagonal[i] + new), target[i]
+    owners[M], u[i] = i, -1
+    clear_column(tableau, M, i)
+    return rank_one_update(tableau, M + 1, kappa, u, Q)
+
+
+@compiled
+def revise(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
+    """Give the active basis function i a new λ. If that is infinite, the last row takes the place of its own."""
+    _, ratio, owners, rows, diagonal, target = tableau
+    row = 0
+    while owners[row] != i:
+        row += 1
+    for j in range(len(u)):
+        u[j] = rows[row, j]
+    kappa, m = 1 / (1 / (new - ratio[i]) - diagonal[i]), target[i]
+    if new == math.inf:
+        for j in range(len(u)):
+            rows[row, j] = rows[M - 1, j]
+        M -= 1
+        owners[row], u[i] = owners[M], 1
+        clear_column(tableau, M, i)
+        diagonal[i] = -ratio[i]
+    return rank_one_update(tableau, M, kappa, u, m)
+
+
+@compiled
+def best_beta(noise: NoiseRule, residual: float) -> float:
+    """Return the β that maximises the evidence at fixed λ, where the residual is tᵀC⁻¹t."""
+    squares = residual + noise.squares
+    return min(max(noise.points / squares, noise.low), noise.high) if squares > 0 else noise.high
+
+
+@compiled
+def climb(
+    tableau: Tableau, M: int, residual: float, noise: NoiseRule, policy: Policy, record: Moves, u: Vector
+) -> tuple[float, int, bool]:
+    """Make the best move until none gains enough or the room runs out. The vector u is scratch space.
+
+    Return the first β, the number of moves, and whether none is left.
+    """
+    first_beta = beta = best_beta(noise, residual)
+    count, warm_up = 0, policy.warm_up
+    while count < len(record.which) and len(tableau.owners) > M:
+        tol = max(policy.tol, EPSILON * beta * noise.points)  # The evidence is known no better than this.
+        assumed = min(HOPE * max(beta, HOPE), noise.high) if count < warm_up else beta
+        i, new = best_move(tableau, M, assumed, tol)
+        if i < 0 and count < warm_up:
+            warm_up = 0
+            continue
+        if i < 0 and policy.exchanges:
+            i = best_exchange(tableau, M, beta, tol)
+        if i < 0:
+            return first_beta, count, True
+        if tableau.ratio[i] == math.inf:
+            residual += add(tableau, M, i, new, u)
+            M += 1
+        else:
+            residual += revise(tableau, M, i, new, u)
+            M -= new == math.inf
+        tableau.ratio[i], beta = new, best_beta(noise, residual)
+        record.which[count], record.ratio[count], record.beta[count] = i, new, beta
+        count += 1
+    return first_beta, count, False

@@ -1,0 +1,76 @@
+"""The sequential algorithm: grow the model from nothing, one basis function at a time. PRML 7.2.2."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from prml_core.rvm.arrays import Vector
+from prml_core.rvm.design import Design
+from prml_core.rvm.laplace import ROUGH_MODE, laplace_posterior, linearise
+from prml_core.rvm.moves import NoiseRule, Policy
+from prml_core.rvm.solver import Limits, Noise, Step
+from prml_core.rvm.tableau import InnerProducts, Round, run_round
+
+MOVES_PER_ROUND = 2000
+"""The most rank-one updates between two fresh computations of the tableau."""
+MOVES_PER_MODE = 20
+"""The moves made on one linearisation of a classification, or one for each active function if that is more."""
+PATIENCE = 40
+"""Moves shift the mode, and so can overshoot for ever. After this many for each active function, they are damped."""
+
+
+def regress(design: Design, t: Vector, noise: Noise, limits: Limits, every_move: bool) -> Iterator[Step]:
+    """Yield the steps of a regression."""
+    N, products = len(t), InnerProducts(design.compact(), design.project(t), float(t @ t))
+    shape, rate = noise.prior or (0.0, 0.0)
+    rule = NoiseRule(N - design.features.has_bias + 2 * shape, 2 * rate, noise.low, noise.high)
+    warm_up = max(products.columns.shape[1] // 4, 32)  # More for data of higher rank.
+
+    def next_round(ratio: Vector, n_iter: int) -> Round:
+        policy = Policy(limits.tol, exchanges=True, warm_up=0 if n_iter else warm_up)
+        return run_round(products, ratio, rule, policy, MOVES_PER_ROUND)
+
+    yield from _steps(design, next_round, limits.max_iter, every_move)
+
+
+def classify(design: Design, t: Vector, limits: Limits, every_move: bool) -> Iterator[Step]:
+    """Yield the steps of a classification: a few moves on the regression that matches at the mode. PRML (7.117)."""
+    rule, policy, a = NoiseRule(1.0, 0.0, 1.0, 1.0), Policy(limits.tol, exchanges=False), np.zeros(len(t))
+
+    def next_round(ratio: Vector, n_iter: int) -> Round:
+        nonlocal a
+        active = (ratio < np.inf).nonzero()[0]
+        Phi = design.columns(active)
+        a = Phi @ laplace_posterior(Phi, t, ratio[active], guess=a, tol=ROUGH_MODE).m
+        B, t_hat = linearise(a, t)
+        products = InnerProducts(design.weighted(np.sqrt(B)), design.project(B * t_hat), float(B @ t_hat**2))
+        boldness = PATIENCE * (len(active) + 1) / (n_iter + 1)
+        max_moves = max(MOVES_PER_MODE, len(active)) if boldness > 1 else 1
+        beta, moves, _ = run_round(products, ratio, rule, policy, max_moves)
+        if boldness <= 1:  # Take the prior variance only a part of the way.
+            moves = moves._replace(ratio=2 / (boldness / moves.ratio + (2 - boldness) / ratio[moves.which]))
+        return Round(beta, moves, at_maximum=not len(moves.which))
+
+    return _steps(design, next_round, limits.max_iter, every_move)
+
+
+def _steps(
+    design: Design, next_round: Callable[[Vector, int], Round], max_iter: int, every_move: bool
+) -> Iterator[Step]:
+    """Play rounds until no move is left. Yield the model before each round, or each move, and then at the end."""
+    ratio, n_iter, converged = np.where(design.is_bias, 0, np.inf), 0, False
+
+    def step() -> Step:
+        active = (ratio < np.inf).nonzero()[0]
+        return Step(active, beta * ratio[active], beta, n_iter, converged)
+
+    while not converged and n_iter < max_iter:
+        beta, moves, at_maximum = next_round(ratio, n_iter)
+        count = min(len(moves.which), max_iter - n_iter)
+        stride = 1 if every_move else max(count, 1)
+        for k in range(0, count, stride):
+            yield step()
+            ratio[moves.which[k : k + stride]] = moves.ratio[k : k + stride]  # The last of a function's moves stands.
+            n_iter, beta = n_iter + stride, moves.beta[k + stride - 1]
+        converged = at_maximum and count == len(moves.which)
+    yield step()
