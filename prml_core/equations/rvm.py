@@ -10,22 +10,27 @@ from prml_core.symbolic import (
     diag,
     equation,
     identity,
+    integral,
     inverse,
     ln,
     matrix,
+    normal,
     notation,
+    product,
     squared_norm,
     total,
     unit,
     vector,
+    zeros,
 )
 
 N, M = symbols("N M", integer=True, positive=True)  # data points and basis functions
-i, j = symbols("i j", integer=True)
+i, j, n = symbols("i j n", integer=True)
 half = Rational(1, 2)
 
 Phi = matrix("Phi", N, M)
 t = vector("t", N)
+w = vector("w", M)
 alpha = vector("alpha", M, "positive")
 beta = Symbol("beta", positive=True)
 I_N, I_M = identity(N), identity(M)
@@ -37,6 +42,28 @@ m = define("m", beta * Sigma * Phi.T * t, "7.82")
 C = define("C", inverse(beta) * I_N + Phi * A.I * Phi.T, "7.86")
 gamma = notation(r"\gamma_{#1}", 1 - alpha[i] * Sigma[i, i], i, indices=(i,), label="7.89")
 J = notation(r"\mathbf{J}_{#1#1}", unit(i, M) * unit(i, M).T, i, indices=(i,))
+
+likelihood = notation(
+    r"p(\mathbf{t} \mid \mathbf{X}, \mathbf{w}, \beta)",
+    product(n, 1, N, normal(t[n], (Phi * w)[n], inverse(beta))),
+    label="7.79",
+)
+prior = notation(
+    r"p(\mathbf{w} \mid \boldsymbol{\alpha})", product(i, 1, M, normal(w[i], 0, inverse(alpha[i]))), label="7.80"
+)
+evidence = notation(
+    r"p(\mathbf{t} \mid \mathbf{X}, \boldsymbol{\alpha}, \beta)", integral(likelihood * prior, w), label="7.84"
+)
+posterior = notation(
+    r"p(\mathbf{w} \mid \mathbf{t}, \mathbf{X}, \boldsymbol{\alpha}, \beta)", likelihood * prior / evidence
+)
+gaussian_likelihood = Result("7.79/a", likelihood, normal(t, Phi * w, inverse(beta) * I_N))
+gaussian_prior = Result("7.80/a", prior, normal(w, zeros(M), A.I))
+gaussian_posterior = Result("7.81", posterior, normal(w, m, Sigma))
+
+phi = notation(r"\boldsymbol{\phi}(\mathbf{x})", vector("phi", M))  # the basis functions at one input
+predictive_mean = m.T * phi
+predictive_variance = notation(r"\sigma^2(\mathbf{x})", inverse(beta) + phi.T * Sigma * phi, label="7.91")
 
 log_evidence = notation(
     r"\ln p(\mathbf{t} \mid \mathbf{X}, \boldsymbol{\alpha}, \beta)",

@@ -1,0 +1,19 @@
+"""Integrals of Gaussians. PRML 2.3. Each result has letters of its own, which `Result.at` fills in."""
+
+from sympy import Rational, pi, symbols
+
+from prml_core.symbolic import Result, det, exp, integral, matrix, normal, power, vector
+
+N, M = symbols("N M", integer=True, positive=True)
+half = Rational(1, 2)
+
+w, mu, H = vector("w", M), vector("mu", M), matrix("H", M, M, "positive definite")
+gaussian_integral = Result(
+    "2.43/a", integral(exp(-half * (w - mu).T * H * (w - mu)), w), power(2 * pi, M / 2) * power(det(H), -half)
+)
+
+t, Phi = vector("t", N), matrix("Phi", N, M)
+R, S = matrix("R", N, N, "positive definite"), matrix("S", M, M, "positive definite")
+linear_gaussian_marginal = Result(
+    "2.115", integral(normal(t, Phi * w, R) * normal(w, mu, S), w), normal(t, Phi * mu, R + Phi * S * Phi.T)
+)
