@@ -72,4 +72,4 @@ def draw_means(ax: Axes, means: np.ndarray) -> None:
     """Draw each state's mean as a level line that carries its number."""
     for k, (mean, colour) in enumerate(zip(means, COLOURS, strict=False)):
         ax.axhline(mean, color=colour, linewidth=1.2, linestyle="--", zorder=1)
-        ax.text(1.005, mean, k + 1, color=colour, va="center", transform=ax.get_yaxis_transform())
+        ax.text(1.005, mean, str(k + 1), color=colour, va="center", transform=ax.get_yaxis_transform())
