@@ -118,8 +118,8 @@ def draw_transitions(ax: Axes, xi_sum: np.ndarray, A: np.ndarray) -> None:
 
 def likelihood_axes(ax: Axes, log_likelihoods: np.ndarray) -> None:
     """Set up the axes for `draw_climb`, with the whole run drawn faintly."""
-    ax.plot(log_likelihoods, color=INK, alpha=0.2, linewidth=1)
-    ax.set_ylabel("nats")
+    ax.plot(log_likelihoods, color=INK, alpha=0.25, linewidth=1, label="the whole run")
+    ax.set_ylabel("log probability (nats)")
     iteration_axis(ax, len(log_likelihoods) - 1)
 
 
@@ -132,4 +132,4 @@ def draw_climb(ax: Axes, log_likelihoods: np.ndarray, bounds: np.ndarray) -> Non
     x = np.repeat(np.arange(last + 1), 2)[1:]
     y = np.append(np.c_[log_likelihoods[:-1], bounds[:last]], log_likelihoods[-1])
     ax.plot(log_likelihoods, "o-", color=BLUE, markevery=[last], markersize=6, linewidth=1.4, zorder=3, label="ln p(X)")
-    ax.plot(x, y, color=RED, linewidth=1.4, dashes=(2.5, 0.8), label="the bound, Q + entropy")
+    ax.plot(x, y, color=RED, linewidth=1.4, dashes=(2.5, 0.8), label="bound, Q + entropy")
