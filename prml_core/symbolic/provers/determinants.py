@@ -53,11 +53,19 @@ def _of_identity_plus(algebra: Algebra, R: Polynomial, size: Expr) -> Expr:
     [(word, c)] = R.items()
     if len(word) > 1:
         algebra.used.add(Rule.DETERMINANT_IDENTITY)
+    if algebra.is_invertible(word) and algebra.scalars.is_nonzero(c):  # |I + R| = |R| |I + R⁻¹|: take the lesser
+        inverse = algebra.invert(R, size)
+        if len(inverse) == 1 and () not in inverse and _least_rotation(*inverse) < _least_rotation(word):
+            return determinant(algebra, R, size) * _of_identity_plus(algebra, inverse, size)
     with algebra.first_visit(key := ("|I + word|", c, frozenset(rotations(word)))) as is_first:
         for turned in rotations(word) if is_first else []:
             if (reduced := algebra.reduce({turned: c})) != {turned: c}:
                 return determinant(algebra, words.add(reduced, monomial()), turned[0].rows)
     return algebra.scalars.atom(key, algebra.symbols(R))
+
+
+def _least_rotation(word: Word) -> tuple:
+    return min(map(words.order, rotations(word)))
 
 
 def _atom(algebra: Algebra, P: Polynomial, *, positive: bool = False) -> Expr:

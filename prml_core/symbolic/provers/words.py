@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import sympy
 from sympy import Expr, S, Symbol
+
+from prml_core.symbolic.errors import Unsupported
+
+MAX_TERMS = 1_500
 
 
 @dataclass(eq=False)
@@ -36,9 +41,19 @@ def tidy(coefficient: Expr) -> Expr:
     factors = (factor for term in sympy.Add.make_args(coefficient) for factor in sympy.Mul.make_args(term))
     if all(factor.is_Atom or (factor.is_Pow and factor.base.is_Atom and factor.exp.is_Atom) for factor in factors):
         return coefficient
+    if _expanded_terms(coefficient) > MAX_TERMS:
+        raise Unsupported("the claim is too large to prove in one step")
     if _divides_by_a_sum(coefficient):
         coefficient = sympy.cancel(coefficient)
     return coefficient if _divides_by_a_sum(coefficient) else coefficient.expand(log=False, basic=False)
+
+
+def _expanded_terms(value: Expr) -> int:
+    """Estimate the work of multiplying out, without doing it."""
+    if value.is_Pow and value.exp.is_Integer:
+        return math.comb(_expanded_terms(value.base) + abs(value.exp) - 1, abs(value.exp))
+    counts = map(_expanded_terms, value.args)
+    return sum(counts) if value.is_Add else math.prod(counts)
 
 
 def _divides_by_a_sum(value: Expr) -> bool:

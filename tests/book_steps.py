@@ -1,0 +1,34 @@
+"""The steps of the book's derivations, read from the notebooks without checking them."""
+
+import contextlib
+import io
+from pathlib import Path
+from unittest import mock
+
+import nbformat
+
+from prml_core.symbolic import Verdict, derivation
+from prml_core.symbolic.expressions import as_expression
+
+BOOK = Path(__file__).parents[1] / "book"
+
+
+def deriving_notebooks():
+    return [path for path in sorted(BOOK.glob("**/[!.]*.ipynb")) if "derive(" in path.read_text(encoding="utf-8")]
+
+
+def steps_of(path):
+    """Return (label, before, after) for each step. Figures are not drawn, so a cell that needs one is passed over."""
+    steps, namespace = [], {}
+
+    def record(label, before, after, reason, *cited):
+        steps.append((label, before, as_expression(after)))
+        return derivation.Step(Verdict(before, as_expression(after), "proved"), reason, ())
+
+    with mock.patch.object(derivation, "_prove_step", record), contextlib.redirect_stdout(io.StringIO()):
+        for cell in nbformat.read(path, as_version=4).cells:
+            derives = "derive(" in cell.source
+            if cell.cell_type == "code" and (derives or "nbval-ignore-output" not in cell.metadata.get("tags", [])):
+                with contextlib.suppress(*([] if derives else [NameError])):
+                    exec(cell.source, namespace)
+    return steps

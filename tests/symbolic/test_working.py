@@ -1,0 +1,125 @@
+"""A reader's own claims and working."""
+
+import pytest
+import sympy
+from sympy import Symbol, symbols
+
+from prml_core.symbolic import (
+    ShapeError,
+    StepError,
+    Task,
+    check,
+    check_working,
+    d,
+    define,
+    derive,
+    det,
+    equation,
+    evaluate,
+    ln,
+    matrix,
+    puzzle,
+    solved_for,
+    total,
+    trace,
+    vector,
+    without,
+)
+
+N, M = symbols("N M", integer=True, positive=True)
+x = Symbol("x", positive=True)
+X, Y, P = matrix("X", M, M), matrix("Y", M, M), matrix("P", N, M)
+task = Task(d(trace(x * X * Y), x), without("derivative"))
+
+
+def test_each_step_gets_its_own_verdict():
+    working = check_working((X * Y).T, X.T * Y.T, (Y * X).T)
+    assert [verdict.status for verdict in working.verdicts] == ["refuted", "proved"]
+    assert not working
+
+
+def test_the_counterexample_is_the_smallest_and_its_values_are_real():
+    lhs, rhs = trace(X * Y), trace(X) * trace(Y)
+    example = check(lhs, rhs).counterexample
+    assert example.values[M] == 2
+    assert evaluate(lhs, example.values) == float(example.left) != float(example.right) == evaluate(rhs, example.values)
+
+
+def test_a_shape_error_points_at_the_factor():
+    with pytest.raises(ShapeError, match="X Y is M×M, but P is N×M"):
+        X * Y * P
+    with pytest.raises(ShapeError, match="step 2"):
+        check_working(P, P, P.T)
+
+
+def test_restating_the_question_does_not_solve_a_task():
+    assert not task.attempt()
+    assert not task.attempt(task.start)
+    assert not task.attempt(define("c", task.start))
+    assert not task.attempt(trace(X) * trace(Y))
+    assert task.attempt(d(x * trace(X * Y), x), trace(Y * X))
+
+
+def test_a_task_holds_its_own_solution_to_the_form():
+    with pytest.raises(StepError, match="does not solve"):
+        task.solved_by(derive("1.1", task.start, (d(x * trace(X * Y), x), "Take out x")))
+    with pytest.raises(ValueError, match="already"):
+        Task(trace(X), without("derivative"))
+
+
+def test_an_equation_must_be_solved_for_its_unknown():
+    solve = Task(equation(2 * x, det(X) + x), solved_for(x))
+    assert not solve.attempt(equation(x, (det(X) + x) / 2))
+    assert solve.attempt(equation(x, det(X)))
+
+
+def test_a_puzzle_has_one_wrong_step_and_hides_which():
+    shown = puzzle((X * Y).T, Y.T * X.T, X.T * Y.T)
+    assert "Refuted" not in repr(shown)
+    assert shown._repr_mimebundle_()[0]["text/html"].count("Refuted") == 1
+    with pytest.raises(StepError, match="one refuted"):
+        puzzle((X * Y).T, Y.T * X.T)
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs"),
+    [
+        (sympy.sin(x) ** 2 + sympy.cos(x) ** 2, 1),
+        ((X + Y) ** 30, (Y + X) ** 30),
+        (matrix("Z", 500, 500).I, matrix("Z", 500, 500).I),
+        (total(Symbol("i", integer=True), 1, 10**9, x), 10**9 * x),
+        (trace(X) ** (10**6), trace(X) ** (10**6)),
+        (
+            (trace(X) + trace(Y) + det(X) + det(Y) + trace(X * Y) + x + 1) ** 30,
+            (1 + x + trace(X) + trace(Y) + det(X) + det(Y) + trace(X * Y)) ** 30,
+        ),
+    ],
+    ids=["an unknown function", "a long product", "a large matrix", "a long sum", "a high power", "a wide power"],
+)
+def test_what_is_unknown_or_too_large_is_undecided(lhs, rhs):
+    verdict = check(lhs, rhs)
+    assert verdict.status == "undecided"
+    assert verdict.reason in repr(verdict)
+
+
+def test_ordinary_sympy_is_read_as_sympy_means_it():
+    n, k = symbols("n k")
+    A = sympy.MatrixSymbol("A", n, n)
+    assert check(sympy.Sum(A[k, k], (k, 0, n - 1)), sympy.Trace(A))
+    assert check(sympy.Sum(k * A[k, k], (k, 0, n - 1)), sympy.Sum((k + 1) * A[k, k], (k, 0, n - 1))).status == "refuted"
+    assert check(A**-2 * A, A.I)
+    assert check(sympy.log(det(X) * x), ln(x * det(X)))
+    assert check(0.1 * x, x / 10)
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs", "error", "message"),
+    [
+        ("x", x, TypeError, "not str"),
+        (equation(x, 1), x, ValueError, "an equation with an expression"),
+        (vector("u", M)[M + 1], x, ValueError, "leaves its range"),
+    ],
+)
+def test_bad_input_is_named(lhs, rhs, error, message):
+    with pytest.raises(error, match=message):
+        check(lhs, rhs)
