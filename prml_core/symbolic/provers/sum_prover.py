@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import reduce
 
 import sympy
-from sympy import Dummy, Expr, Function, S, Tuple
+from sympy import Dummy, Expr, S, Tuple
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
@@ -14,6 +14,7 @@ from prml_core.symbolic.expressions import (
     Chain,
     Entry,
     Equation,
+    Identity,
     Indicator,
     Inverse,
     Log,
@@ -24,12 +25,16 @@ from prml_core.symbolic.expressions import (
     Plus,
     Power,
     Probability,
+    Product,
     Quotient,
     Rest,
     Sum,
     SumOver,
     Times,
+    Transpose,
+    Unit,
     Variable,
+    Zero,
     parts,
     shape,
     substitute,
@@ -37,11 +42,13 @@ from prml_core.symbolic.expressions import (
 )
 from prml_core.symbolic.provers.budget import Budget
 from prml_core.symbolic.provers.logarithms import split_log
-from prml_core.symbolic.provers.terms import Marginal, Path, Same, State, Term
+from prml_core.symbolic.provers.scalars import factorise
+from prml_core.symbolic.provers.selection import product_as_sum
+from prml_core.symbolic.provers.signs import is_definite
+from prml_core.symbolic.provers.terms import Marginal, Path, PositiveEntry, Range, Same, State, TableEntry, Term
 from prml_core.symbolic.rules import Rule
 
 MAX_POWER = 6
-TableEntry = Function("TableEntry")
 
 
 class SumProver:
@@ -49,16 +56,29 @@ class SumProver:
         self.used, self.budget = used, Budget()
         self.assumed_nonzero: list[Expr] = []
         self.tags: dict[Expr, Dummy] = defaultdict(Dummy)  # one for each matrix and distribution
+        self.states: Range | None = None
+        self.divisors: set[Expr] = set()  # the factors of whatever the claim divides by, and so states not to be zero
 
     def proves(self, lhs: Expr, rhs: Expr) -> bool:
         chains = [part for part in parts(Equation(lhs, rhs)) if isinstance(part, Chain)]
         if len(chains) > 1:
             raise Unsupported("the sum prover handles one chain at a time")
-        totals: dict[Tuple, Expr] = defaultdict(lambda: S.Zero)
-        for term in self.terms(Minus(lhs, rhs)):
-            key, coefficient = term.simplified((S.One, chains[0].states) if chains else None, self.used).canonical()
-            totals[key] += coefficient
-        return all(sympy.cancel(total) == 0 for total in totals.values())
+        self.states = (S.One, chains[0].states) if chains else None
+        if isinstance(lhs, Equation):
+            return self._are_equivalent(lhs, rhs)
+        return self.value(Minus(lhs, rhs)) == 0
+
+    def _are_equivalent(self, lhs: Equation, rhs: Equation) -> bool:
+        """Say whether one equation is the other times a factor that cannot be zero."""
+        self.used.add(Rule.EQUIVALENCE)
+        first, second = (self.value(Minus(side.left, side.right)) for side in (lhs, rhs))
+        if first == 0 or second == 0:
+            return first == second
+        return all(base.is_nonzero or base in self.divisors for base in factorise(sympy.cancel(first / second)))
+
+    def value(self, expr: Expr) -> Expr:
+        """Return the expression as a ratio of polynomials in entries, probabilities and the sums that remain."""
+        return sympy.cancel(sympy.Add(*(term.simplified(self.states, self.used).closed() for term in self.terms(expr))))
 
     def terms(self, expr: Expr) -> list[Term]:
         """Return the expression as a sum of terms, whose indices are all new."""
@@ -67,10 +87,17 @@ class SumProver:
                 return [Term({}, expr)]
             case Named(_, body):
                 return self.terms(body)
-            case Entry(matrix, row, col) if isinstance(unfold(matrix), Matrix):
-                return [Term({}, TableEntry(self.tags[unfold(matrix)], row, col))]
-            case Indicator(_, position, state):
-                return [Term({}, Same(State(position), state))]
+            case Zero():
+                return []
+            case Identity():
+                return [Term({}, S.One)]
+            case Transpose(operand):
+                return self.terms(operand)
+            case Entry(matrix, row, col):
+                return self._entry(unfold(matrix), row, col)
+            case Indicator(chain, position, state):
+                self.used.add(Rule.ONE_OF_K)
+                return [Term({}, Same(State(position), state, chain.states))]
             case Probability(distribution, of, given):
                 self.used.update([Rule.PRODUCT_RULE] if given else [])
                 tag = self.tags[distribution]
@@ -87,10 +114,15 @@ class SumProver:
                 return [a.times(b) for a in lefts for b in rights]
             case Quotient(numerator, denominator):
                 return self.terms(Times(numerator, Inverse(denominator)))
-            case Inverse(operand) if (divisor := self._without_sums(operand)) != 0:
+            case Inverse(operand) if (divisor := self.value(operand)) != 0:
+                self.divisors.update(factorise(sympy.numer(divisor)))
                 return [Term({}, 1 / divisor)]
-            case Power(base, sympy.Integer() as exponent) if exponent <= MAX_POWER:
+            case Power(base, sympy.Integer() as exponent) if 0 <= exponent <= MAX_POWER:
                 return self.terms(reduce(Times, [base] * exponent, S.One))
+            case Power(base, exponent) if is_definite(base) and not exponent.is_Number:
+                return [Term({}, self.value(base) ** self.value(exponent))]
+            case Product() if (selected := product_as_sum(expr)) is not None:
+                return self.terms(selected)
             case Log(operand):
                 return self._log(operand)
             case Sum(index, first, last, body):
@@ -102,15 +134,35 @@ class SumProver:
                 return [self._sum_over(block, term) for term in self.terms(body)]
         raise Unsupported(f"no rule for sums covers {expr}")
 
-    def _without_sums(self, expr: Expr) -> Expr:
-        terms = self.terms(expr)
-        if any(term.ranges for term in terms):
-            raise Unsupported(f"the sum prover cannot divide by {expr} or take its logarithm")
-        return sympy.cancel(sympy.Add(*(term.product for term in terms)))
+    def _entry(self, matrix: Expr, row: Expr, col: Expr) -> list[Term]:
+        """Return an entry of a table, or of the sums and products of unit vectors that a derivative leaves."""
+        if isinstance(matrix, Matrix):
+            kind = PositiveEntry if matrix.structure == "positive" else TableEntry
+            return [Term({}, kind(self.tags[matrix], row, col))]
+        self.used.add(Rule.ENTRIES)
+        match matrix:
+            case _ if shape(matrix) == SCALAR:
+                return self.terms(matrix)
+            case Zero():
+                return []
+            case Unit(index, size):
+                return [Term({}, Same(row, index, size))]
+            case Identity(size):
+                return [Term({}, Same(row, col, size))]
+            case Transpose(operand):
+                return self.terms(operand[col, row])
+            case Plus(left, right) | Minus(left, right):
+                return self.terms(matrix.func(left[row, col], right[row, col]))
+            case Times(left, right) if SCALAR in (shape(left), shape(right)):
+                return self.terms(Times(*(x if shape(x) == SCALAR else x[row, col] for x in (left, right))))
+            case Times(left, right):
+                inner = Dummy(integer=True)
+                return self.terms(Sum(inner, 1, shape(left)[1], left[row, inner] * right[inner, col]))
+        raise Unsupported(f"no rule for sums covers the entries of {matrix}")
 
     def _log(self, operand: Expr) -> list[Term]:
         split = split_log(operand, self.used)
-        return [Term({}, sympy.log(self._without_sums(operand)))] if split is None else self.terms(split)
+        return [Term({}, sympy.log(self.value(operand)))] if split is None else self.terms(split)
 
     def _sum_over(self, block: Variable | Rest, term: Term) -> Term:
         """Sum out the variables that the term does not mention, then sum over the states of those that it does."""

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import itertools
 from dataclasses import dataclass
+from functools import cache
 
 import sympy
 from sympy import Dummy, Expr, Function, S, Tuple, default_sort_key
@@ -15,7 +16,7 @@ from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.rules import Rule
 
 Range = tuple[Expr, Expr]
-CANONICAL_INDICES = [Dummy(integer=True) for _ in range(6)]
+MAX_INDICES = 6
 
 
 class State(Function):
@@ -26,14 +27,31 @@ class Path(Function):
     """Path(p): the probability under p of the whole path, with each variable in its `State`."""
 
 
+class TableEntry(Function):
+    """TableEntry(X, i, j): an entry of a matrix."""
+
+
+class PositiveEntry(TableEntry):
+    is_positive = True
+
+
 class Same(Function):
-    """Same(a, b): one if two states are equal, and zero otherwise."""
+    """Same(a, b, size): Kronecker's delta, for two states or indices that lie between 1 and the size."""
 
     @classmethod
-    def eval(cls, a: Expr, b: Expr) -> Expr | None:
+    def eval(cls, a: Expr, b: Expr, size: Expr) -> Expr | None:
         if a == b:
             return S.One
-        return cls(b, a) if default_sort_key(b) < default_sort_key(a) else None
+        return cls(b, a, size) if default_sort_key(b) < default_sort_key(a) else None
+
+
+class Total(Expr):
+    """Total(height, ranges, body): a sum that no rule carries out, as one opaque number.
+
+    Its indices are named by its height, which exceeds that of every total inside it, so that none is captured.
+    """
+
+    is_commutative = True
 
 
 class Marginal(Expr):
@@ -59,25 +77,30 @@ class Term:
         return Term(self.ranges | {index: limits}, self.product)
 
     def simplified(self, states: Range | None, used: set[Rule]) -> Term:
-        """Carry out every sum that the 1-of-K coding or the sum rule settles, or whose body is constant."""
+        """Carry out every sum that a delta or the sum rule settles, or whose body is constant."""
         for index, limits in self.ranges.items():
+            product = self._through_delta(index, limits)
             if not self.product.has(index):
                 product = self.product * (limits[1] - limits[0] + 1)
-            else:
-                product = self._sum_over_states(index, used) if limits == states else None
+            elif product is None and limits == states:
+                product = self._by_sum_rule(index, used)
             if product is not None:
                 others = {other: limits for other, limits in self.ranges.items() if other != index}
                 return Term(others, product).simplified(states, used)
         return self
 
-    def _sum_over_states(self, index: Dummy, used: set[Rule]) -> Expr | None:
+    def _through_delta(self, index: Dummy, limits: Range) -> Expr | None:
+        for factor, exponent in self.product.as_powers_dict().items():
+            if isinstance(factor, Same) and exponent.is_positive:
+                *pair, size = factor.args
+                if index in pair and limits == (1, size):
+                    [other] = set(pair) - {index}
+                    if not other.has(index):
+                        return self.product.xreplace({index: other})
+        return None
+
+    def _by_sum_rule(self, index: Dummy, used: set[Rule]) -> Expr | None:
         constant, varying = self.product.as_independent(index, as_Add=False)
-        for factor, exponent in varying.as_powers_dict().items():
-            if isinstance(factor, Same) and index in factor.args and exponent.is_positive:
-                [other] = set(factor.args) - {index}
-                if not other.has(index):
-                    used.add(Rule.ONE_OF_K)
-                    return self.product.xreplace({index: other})
         if isinstance(varying, Marginal):
             distribution, *events = varying.args
             match [event for event in events if event.has(index)]:
@@ -86,18 +109,33 @@ class Term:
                     return constant * Marginal(distribution, *(other for other in events if other != event))
         return None
 
-    def canonical(self) -> tuple[Tuple, Expr]:
-        """Return a key that does not depend on what the indices are called, and the coefficient."""
-        if len(self.ranges) > len(CANONICAL_INDICES):
-            raise Unsupported(f"a term has more than {len(CANONICAL_INDICES)} nested sums")
-        constant, varying = (
-            self.product.as_independent(*self.ranges, as_Add=False) if self.ranges else (self.product, S.One)
-        )
-        keys = (
+    def closed(self) -> Expr:
+        """Return the value as a constant times one `Total` for each group of indices that the factors tie together."""
+        if not self.ranges:
+            return self.product
+        group, factors = {next(iter(self.ranges))}, sympy.Mul.make_args(self.product)
+        for _ in self.ranges:
+            tied = [factor for factor in factors if factor.has(*group)]
+            group |= {index for index in self.ranges if any(factor.has(index) for factor in tied)}
+        others = {index: limits for index, limits in self.ranges.items() if index not in group}
+        rest = Term(others, sympy.Mul(*(factor for factor in factors if factor not in tied)))
+        return self._total(group, sympy.Mul(*tied)) * rest.closed()
+
+    def _total(self, group: set[Dummy], body: Expr) -> Total:
+        """Return the sum in a form that does not depend on what its indices are called."""
+        if len(group) > MAX_INDICES:
+            raise Unsupported(f"a term has more than {MAX_INDICES} nested sums")
+        height = 1 + max((total.args[0] for total in body.atoms(Total)), default=S.Zero)
+        namings = (
             Tuple(
                 Tuple(*map(self.ranges.get, indices)),
-                varying.xreplace(dict(zip(indices, CANONICAL_INDICES, strict=False))),
+                body.xreplace({index: _bound_index(height, place) for place, index in enumerate(indices)}),
             )
-            for indices in itertools.permutations(self.ranges)
+            for indices in itertools.permutations(group)
         )
-        return min(keys, key=default_sort_key), sympy.S(constant)
+        return Total(height, *min(namings, key=default_sort_key))
+
+
+@cache
+def _bound_index(height: int, place: int) -> Dummy:
+    return Dummy(f"i{height}_{place}", integer=True)
