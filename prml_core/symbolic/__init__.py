@@ -7,7 +7,7 @@ and `rules` lists what the provers trust. Nothing here knows any chapter.
 from prml_core.symbolic.concrete import evaluate, explicit
 from prml_core.symbolic.derivation import Derivation, derive
 from prml_core.symbolic.errors import ShapeError, StepError
-from prml_core.symbolic.expressions import Chain, Distribution
+from prml_core.symbolic.expressions import Chain, Distribution, Observations
 from prml_core.symbolic.forms import solved_for, without
 from prml_core.symbolic.results import Result, recall
 from prml_core.symbolic.rules import Rule
@@ -26,11 +26,13 @@ from prml_core.symbolic.vocabulary import (
     expectation,
     fraction,
     gradient,
+    hidden_markov,
     identity,
     integral,
     inverse,
     ln,
     matrix,
+    max_over,
     normal,
     notation,
     power,
@@ -51,6 +53,7 @@ __all__ = [
     "Chain",
     "Derivation",
     "Distribution",
+    "Observations",
     "Result",
     "Rule",
     "ShapeError",
@@ -78,11 +81,13 @@ __all__ = [
     "explicit",
     "fraction",
     "gradient",
+    "hidden_markov",
     "identity",
     "integral",
     "inverse",
     "ln",
     "matrix",
+    "max_over",
     "normal",
     "notation",
     "power",

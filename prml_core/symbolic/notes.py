@@ -8,6 +8,7 @@ from prml_core.symbolic.expressions import Matrix, free_indices, parts, size_sym
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.printing.panel import Math, Phrase
 from prml_core.symbolic.provers import Condition
+from prml_core.symbolic.provers.conditions import ranges
 from prml_core.symbolic.refuter import Counterexample
 
 SIGNS = {"positive": "> 0", "negative": "< 0", "nonnegative": r"\geq 0", "nonpositive": r"\leq 0", "nonzero": r"\neq 0"}
@@ -15,6 +16,8 @@ SIGNS = {"positive": "> 0", "negative": "< 0", "nonnegative": r"\geq 0", "nonpos
 
 def proved_note(claim: Expr, conditions: Iterable[Condition], opening: str = "✓ Proved") -> Phrase:
     sizes = [Math(latex(size)) for size in size_symbols(claim)]
+    tightest = {condition.ranged: condition for condition in ranges(claim) if condition.ranged}
+    conditions = dict.fromkeys(tightest.get(condition.ranged, condition) for condition in conditions)
     hypotheses = [*map(Math, _declared(claim)), *(Math(condition.latex) for condition in conditions)]
     note: list[str | Math] = [opening]
     note += [" for all ", *listed(sizes)] if sizes else []

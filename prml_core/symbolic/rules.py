@@ -33,4 +33,17 @@ class Rule(Enum):
     SPLIT = "A sum over paths is a sum over some of the variables, of a sum over the rest."
     PRODUCT_RULE = "p(a, b) = p(a | b) p(b), where p(b) > 0."
     SUM_RULE = "∑ₐ p(a, b) = p(b), and a distribution sums to one."
-    ONE_OF_K = "In the 1-of-K coding ∑ₖ zₖ f(k) is f at the state that z is in."
+    ONE_OF_K = "In the 1-of-K coding ∑ₖ zₖ f(k) and ∏ₖ f(k)^zₖ are both f at the state that z is in."
+    MARKOV_FACTORS = (
+        "In a hidden Markov model p(X, Z) = p(z₁) ∏ p(zₙ | zₙ₋₁) ∏ p(xₙ | zₙ). "
+        "Each factor is positive, and sums to one over its first variable."
+    )
+    MERGING = (
+        "Neighbouring steps of a hidden Markov model merge into one step with more states. "
+        "So a claim holds for every n and N if it holds for each order in which its positions can stand."
+    )
+    TELESCOPING = "If F(m) = F(m − 1) f(m) for m from a to b, then the product of those f(m) is F(b) / F(a − 1)."
+    MAXIMUM = (
+        "Maxima may be taken in any order. A positive factor or a term that does not depend on the variable "
+        "may leave its maximum, and max ln f = ln max f."
+    )

@@ -110,4 +110,21 @@ def product(index: Symbol, first: Any, last: Any, body: Any) -> nodes.Product:
 
 def sum_over(blocks: Block | tuple[Block, ...], body: Any) -> nodes.SumOver:
     """Return the sum over every setting of some of a chain's variables, the first block outermost."""
-    return reduce(lambda inner, block: nodes.SumOver(block, inner), reversed(as_blocks(blocks)), body)
+    return _over_states(nodes.SumOver, blocks, body)
+
+
+def max_over(blocks: Block | tuple[Block, ...], body: Any) -> nodes.MaxOver:
+    """Return the largest value over every setting of some of a chain's variables."""
+    return _over_states(nodes.MaxOver, blocks, body)
+
+
+def hidden_markov(states: nodes.Chain, observations: nodes.Observations, context: str = "") -> nodes.HiddenMarkov:
+    """Return any hidden Markov model p, to be called as in `p(X.span(1, n), given=Z[n])`.
+
+    `context` is the LaTeX for what every probability is conditioned on, such as parameters or inputs.
+    """
+    return nodes.HiddenMarkov(states, observations, context)
+
+
+def _over_states(kind: type[nodes.OverStates], blocks: Block | tuple[Block, ...], body: Any) -> Any:
+    return reduce(lambda inner, block: kind(block, inner), reversed(as_blocks(blocks)), body)

@@ -3,6 +3,7 @@
 from prml_core.symbolic.expressions import conversion
 from prml_core.symbolic.expressions.calculus import At, Derivative, Gradient, Indexed, Log, Product, Sum
 from prml_core.symbolic.expressions.gaussian import Expectation, Integral, OverVector
+from prml_core.symbolic.expressions.markov import HiddenMarkov, Observations, model_factors, steps_ahead
 from prml_core.symbolic.expressions.matrices import (
     Determinant,
     Diagonal,
@@ -36,8 +37,12 @@ from prml_core.symbolic.expressions.probability import (
     Chain,
     Distribution,
     Indicator,
+    MaxOver,
+    Next,
+    OverStates,
     Probability,
     Rest,
+    Span,
     SumOver,
     Variable,
 )
@@ -57,6 +62,7 @@ __all__ = [
     "Equation",
     "Expectation",
     "Gradient",
+    "HiddenMarkov",
     "Identity",
     "Indexed",
     "Indicator",
@@ -64,11 +70,15 @@ __all__ = [
     "Inverse",
     "Log",
     "Matrix",
+    "MaxOver",
     "Minus",
     "Named",
     "Negative",
+    "Next",
     "Node",
     "Notation",
+    "Observations",
+    "OverStates",
     "OverVector",
     "Plus",
     "Power",
@@ -77,6 +87,7 @@ __all__ = [
     "Quotient",
     "Rest",
     "Sigmoid",
+    "Span",
     "SquaredNorm",
     "Sum",
     "SumOver",
@@ -95,9 +106,11 @@ __all__ = [
     "free_indices",
     "map_arguments",
     "margins",
+    "model_factors",
     "parts",
     "shape",
     "size_symbols",
+    "steps_ahead",
     "substitute",
     "unfold",
 ]

@@ -22,10 +22,35 @@ class Chain(Node):
     def without(self, *positions: Index) -> Rest:
         return Rest(self, positions)
 
+    def span(self, first: Index, last: Index) -> Span:
+        return Span(self, first, last)
+
+    @property
+    def next(self) -> Next:
+        return Next(self)
+
 
 class Variable(Node):
     chain: Chain
     position: Index
+
+
+class Next(Variable):
+    """The variable that would follow a chain's last, such as z_{N+1}."""
+
+    chain: Chain
+
+    @property  # type: ignore[misc]
+    def position(self) -> Index:
+        return self.chain.length + 1
+
+
+class Span(Node):
+    """The variables from `first` to `last`, both included. There are none if `last` is `first` − 1."""
+
+    chain: Chain
+    first: Index
+    last: Index
 
 
 class Rest(Node):
@@ -43,16 +68,16 @@ class Indicator(Node):
     state: Index
 
 
-Block = Chain | Variable | Rest
+Block = Chain | Variable | Span | Rest
 
 
 def as_blocks(blocks: Block | tuple[Block, ...]) -> tuple[Block, ...]:
     """Return one block or several as a tuple, with a whole chain as the rest that leaves nothing out."""
-    blocks = blocks if isinstance(blocks, tuple) else (blocks,)
-    for block in blocks:
+    listed: tuple[Any, ...] = blocks if isinstance(blocks, tuple) else (blocks,)
+    for block in listed:
         if not isinstance(block, Block):
-            raise TypeError(f"expected a chain's variables, such as Z, Z[n] or Z.without(n), not {block}")
-    return tuple(block.without() if isinstance(block, Chain) else block for block in blocks)
+            raise TypeError(f"expected a chain's variables, such as Z, Z[n], Z.span(1, n) or Z.without(n), not {block}")
+    return tuple(block.without() if isinstance(block, Chain) else block for block in listed)
 
 
 class Distribution(Node):
@@ -64,26 +89,37 @@ class Distribution(Node):
     def __call__(self, *of: Block, given: Block | tuple[Block, ...] = ()) -> Probability:
         return Probability(self, as_blocks(of), as_blocks(given))
 
+    def covers(self, block: Variable | Span | Rest) -> bool:
+        return block.chain == self.chain and not isinstance(block, Next)
+
 
 class Probability(Node):
     """A marginal or a conditional of a distribution, at the states that its variables are in."""
 
     distribution: Distribution
-    of: tuple[Variable | Rest, ...]
-    given: tuple[Variable | Rest, ...]
+    of: tuple[Variable | Span | Rest, ...]
+    given: tuple[Variable | Span | Rest, ...]
 
     def checked_shape(self) -> Shape:
         for block in self.of + self.given:
-            if block.chain != self.distribution.chain:
+            if not self.distribution.covers(block):
                 raise ValueError(f"{block} is no part of the chain {self.distribution.chain}")
         return super().checked_shape()
 
 
-class SumOver(Node):
-    """The sum over every setting of some variables."""
+class OverStates(Node):
+    """A scalar body in which some variables are bound."""
 
-    block: Variable | Rest
+    block: Variable | Span | Rest
     body: Expr
 
     def checked_shape(self) -> Shape:
-        return scalar_shape("the body of a sum over variables", self.body)
+        return scalar_shape("the body of a sum or a maximum over variables", self.body)
+
+
+class SumOver(OverStates):
+    """The sum over every setting of the variables."""
+
+
+class MaxOver(OverStates):
+    """The largest value over every setting of the variables."""

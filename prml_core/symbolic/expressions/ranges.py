@@ -9,7 +9,7 @@ from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions.calculus import Indexed
 from prml_core.symbolic.expressions.matrices import Unit
 from prml_core.symbolic.expressions.node import Entry, Node, shape
-from prml_core.symbolic.expressions.probability import Chain, Indicator, Rest, Variable
+from prml_core.symbolic.expressions.probability import Chain, Indicator, Next, Rest, Span, Variable
 from prml_core.symbolic.expressions.traversal import parts
 
 
@@ -49,6 +49,10 @@ def _own_margins(expr: Basic) -> Iterator[Expr]:
             yield from _between(col, shape(matrix)[1])
         case Unit(index, size):
             yield from _between(index, size)
+        case Next():
+            pass
+        case Span(chain, first, last):
+            yield from (_between(first, chain.length)[0], last - first + 1, _between(last, chain.length)[1])
         case Variable(chain, position):
             yield from _between(position, chain.length)
         case Indicator(chain, position, state):

@@ -11,11 +11,9 @@ from sympy import Expr, Symbol
 from prml_core.symbolic.expressions import (
     SCALAR,
     At,
-    Chain,
     Derivative,
     Determinant,
     Diagonal,
-    Distribution,
     Entry,
     Equation,
     Expectation,
@@ -32,12 +30,12 @@ from prml_core.symbolic.expressions import (
     Negative,
     Node,
     Notation,
+    OverStates,
     Plus,
     Power,
     Probability,
     Product,
     Quotient,
-    Rest,
     Sigmoid,
     SquaredNorm,
     Sum,
@@ -46,16 +44,14 @@ from prml_core.symbolic.expressions import (
     Trace,
     Transpose,
     Unit,
-    Variable,
     Varying,
     Zero,
     as_expression,
     factors,
     shape,
 )
-from prml_core.symbolic.printing.names import name_latex
-
-BREAK = "\0"  # marks a place where a long line may wrap
+from prml_core.symbolic.printing.names import BREAK, bracket, name_latex, subscripted
+from prml_core.symbolic.printing.probability import Random, probability_latex
 
 
 def latex(expr: Expr) -> str:
@@ -82,7 +78,7 @@ def _print(expr: Expr) -> str:
         case Quotient(numerator, denominator):
             return rf"\frac{{{latex(numerator)}}}{{{latex(denominator)}}}"
         case Power(sympy.E, exponent):
-            return rf"\exp{_bracket(_print(exponent))}"
+            return rf"\exp{bracket(_print(exponent))}"
         case Power(base, exponent):
             return f"{_base(base)}^{{{latex(exponent)}}}"
         case Inverse(operand):
@@ -92,17 +88,17 @@ def _print(expr: Expr) -> str:
         case Entry():
             return _entry(expr)
         case Trace(operand):
-            return rf"\operatorname{{Tr}}{_bracket(latex(operand))}"
+            return rf"\operatorname{{Tr}}{bracket(latex(operand))}"
         case Sigmoid(operand):
-            return rf"\operatorname{{\sigma}}{_bracket(latex(operand))}"
+            return rf"\operatorname{{\sigma}}{bracket(latex(operand))}"
         case Diagonal(operand):
-            return rf"\operatorname{{diag}}{_bracket(latex(operand))}"
+            return rf"\operatorname{{diag}}{bracket(latex(operand))}"
         case Determinant(operand) if shape(operand) == SCALAR:  # bars would read as an absolute value
-            return rf"\operatorname{{det}}{_bracket(latex(operand))}"
+            return rf"\operatorname{{det}}{bracket(latex(operand))}"
         case Determinant(operand):
-            return _bracket(latex(operand), r"\lvert ", r"\rvert ").strip()
+            return bracket(latex(operand), r"\lvert ", r"\rvert ").strip()
         case SquaredNorm(operand):
-            return _bracket(latex(operand), r"\lVert ", r"\rVert") + "^{2}"
+            return bracket(latex(operand), r"\lVert ", r"\rVert") + "^{2}"
         case Log(operand):
             return rf"\ln {_argument(operand)}"
         case Gradient(operand, variable):
@@ -112,21 +108,19 @@ def _print(expr: Expr) -> str:
         case Derivative(operand, variable):
             return rf"\frac{{\partial}}{{\partial {latex(variable)}}} \, {_argument(operand)}"
         case At(operand, variable, value):
-            return _bracket(_print(operand), "[", "]") + f"_{{{latex(variable)} = {latex(value)}}}"
+            return bracket(_print(operand), "[", "]") + f"_{{{latex(variable)} = {latex(value)}}}"
         case Integral(variable, body):
             return rf"\int {_term(body)} \, \mathrm{{d}}{latex(variable)}"
         case Expectation(variable, body, mean, covariance):
             law = rf"{latex(variable)} \sim \mathcal{{N}}({latex(mean)}, {latex(covariance)})"
-            return rf"\mathbb{{E}}_{{{law}}}{_bracket(_print(body), '[', ']')}"
+            return rf"\mathbb{{E}}_{{{law}}}{bracket(_print(body), '[', ']')}"
         case Sum(index, first, last, body) | Product(index, first, last, body):
             sign = r"\sum" if isinstance(expr, Sum) else r"\prod"
             return f"{sign}_{{{latex(index)}={_index(first)}}}^{{{_index(last)}}} {_term(body)}"
-        case SumOver(block, body):
-            return rf"\sum_{{{latex(block)}}} {_term(body)}"
-        case Probability(distribution, of, given):
-            conditions = ", ".join(filter(None, [*map(latex, given), distribution.context]))
-            return "p(" + ", ".join(map(latex, of)) + (rf" \mid {conditions})" if conditions else ")")
-    return _symbol(expr)
+        case OverStates(block, body):
+            sign = r"\sum" if isinstance(expr, SumOver) else r"\max"
+            return f"{sign}_{{{latex(block)}}} {_term(body)}"
+    return probability_latex(expr, _index) if isinstance(expr, Random) else _symbol(expr)
 
 
 def _symbol(expr: Expr) -> str:
@@ -141,16 +135,6 @@ def _symbol(expr: Expr) -> str:
             return r"\mathbf{0}"
         case Unit(index):
             return rf"\mathbf{{e}}_{{{_index(index)}}}"
-        case Distribution(chain):
-            return latex(expr(chain))
-        case Chain(name) | Rest(Chain(name), ()):
-            return name_latex(name.upper(), bold=True)
-        case Rest(chain, positions):
-            return f"{latex(chain)}_{{/{','.join(map(_index, positions))}}}"
-        case Variable(chain, position):
-            return _subscripted(name_latex(chain.name.lower(), bold=True), position)
-        case Indicator(chain, position, state):
-            return _subscripted(name_latex(chain.name.lower()), position, state)
         case Symbol():
             return name_latex(expr.name)
     return sympy.latex(expr)  # an integer, π or e
@@ -160,17 +144,12 @@ def _index(index: Expr) -> str:
     return latex(index) if index.has(Node) else latex(index).replace(" + ", "+").replace(" - ", "-")
 
 
-def _subscripted(stem: str, *indices: Expr) -> str:
-    printed = [_index(index) for index in indices]
-    separator = "" if all(len(index) == 1 for index in printed) and not "".join(printed).isdigit() else ","
-    return f"{_bracket(stem) if '_' in stem else stem}_{{{separator.join(printed)}}}"
-
-
 def _entry(entry: Entry) -> str:
     matrix = entry.matrix
     indices = [index for index, size in zip((entry.row, entry.col), shape(matrix), strict=True) if size != 1]
     plain = isinstance(matrix, Matrix | Varying | Named) and not isinstance(matrix, Notation)
-    return _subscripted(name_latex(matrix.name) if plain else _bracket(latex(matrix)), *indices or [entry.row])
+    stem = name_latex(matrix.name) if plain else bracket(latex(matrix))
+    return subscripted(stem, [_index(index) for index in indices or [entry.row]])
 
 
 def _product(written: list[Expr]) -> str:
@@ -178,29 +157,29 @@ def _product(written: list[Expr]) -> str:
     for place, factor in enumerate(written):
         first, last = place == 0, place == len(written) - 1
         if isinstance(factor, Plus | Minus | Times) or (_is_signed(factor) and not first):
-            piece = _bracket(_print(factor))
+            piece = bracket(_print(factor))
         elif _is_open(factor) and not last:
-            piece = _bracket(_print(factor), *("[]" if isinstance(factor, Indexed | SumOver) else "()"))
+            piece = bracket(_print(factor), *("[]" if isinstance(factor, Indexed | OverStates) else "()"))
         else:
             piece = _print(factor)
         if not first:
-            wide = isinstance(factor, Probability | Log | Indexed | SumOver | Notation)
+            wide = isinstance(factor, Probability | Log | Indexed | OverStates | Notation)
             printed += r" \cdot " if re.match(r"\d|\\frac\{\d+\}\{\d+\}", piece) else f" {BREAK}" if wide else " "
         printed += piece
     return printed
 
 
 def _term(expr: Expr) -> str:
-    return _bracket(_print(expr)) if isinstance(expr, Plus | Minus) or _is_signed(expr) else _print(expr)
+    return bracket(_print(expr)) if isinstance(expr, Plus | Minus) or _is_signed(expr) else _print(expr)
 
 
 def _argument(expr: Expr) -> str:
-    return _bracket(_print(expr)) if isinstance(expr, Plus | Minus | Negative | Times) else _print(expr)
+    return bracket(_print(expr)) if isinstance(expr, Plus | Minus | Negative | Times) else _print(expr)
 
 
 def _base(expr: Expr) -> str:
     closed = expr.is_Atom or isinstance(expr, Matrix | Varying | Named | Identity | Unit | Zero | Entry | Indicator)
-    return latex(expr) if closed or isinstance(expr, Probability | Determinant) else _bracket(latex(expr))
+    return latex(expr) if closed or isinstance(expr, Probability | Determinant) else bracket(latex(expr))
 
 
 def _is_short(expr: Expr) -> bool:
@@ -222,12 +201,4 @@ def _is_open(expr: Expr) -> bool:
             return isinstance(expr, Gradient) or not _is_short(operand)
         case Notation(template):
             return template.startswith(r"\ln")
-    return isinstance(expr, Log | Indexed | SumOver | Integral)
-
-
-def _bracket(content: str, opening: str = "(", closing: str = ")") -> str:
-    r"""Enclose in brackets of a fixed size: unlike `\left(`, they survive a line break."""
-    for marks, size in ((r"\\sum|\\prod", "Bigg"), (r"\\frac|\\int", "bigg"), (r"[(^]", "big")):
-        if re.search(marks, content):
-            return f"\\{size}l{opening}{content}\\{size}r{closing}"
-    return f"{opening}{content}{closing}"
+    return isinstance(expr, Log | Indexed | OverStates | Integral)

@@ -1,7 +1,12 @@
-"""Names as LaTeX. Whatever is not a plain letter, a Greek name or a subscript stays text."""
+"""Names, subscripts and brackets as LaTeX.
+
+Whatever in a name is not a plain letter, a Greek name or a subscript stays text.
+"""
 
 import re
 import unicodedata
+
+BREAK = "\0"  # marks a place where a long line may wrap
 
 _GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
 _CAPITAL_NAMES = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
@@ -17,6 +22,20 @@ def name_latex(name: str, *, bold: bool = False) -> str:
         return _literal(name)
     stem, subscript = _word(match[1], bold), match[2] or match[3]
     return (stem if subscript is None else f"{stem}_{{{_word(subscript, False)}}}") + match[4]
+
+
+def subscripted(stem: str, indices: list[str]) -> str:
+    """Return a stem with its indices, which have commas between them unless each is plainly one character."""
+    separator = "" if all(len(index) == 1 for index in indices) and not "".join(indices).isdigit() else ","
+    return f"{bracket(stem) if '_' in stem else stem}_{{{separator.join(indices)}}}"
+
+
+def bracket(content: str, opening: str = "(", closing: str = ")") -> str:
+    r"""Enclose in brackets of a fixed size: unlike `\left(`, they survive a line break."""
+    for marks, size in ((r"\\sum|\\prod", "Bigg"), (r"\\frac|\\int|\\max", "bigg"), (r"[(^]", "big")):
+        if re.search(marks, content):
+            return f"\\{size}l{opening}{content}\\{size}r{closing}"
+    return f"{opening}{content}{closing}"
 
 
 def _word(word: str, bold: bool) -> str:

@@ -17,6 +17,8 @@ COMMANDS |= {
     "geq": "≥",
     "approx": "≈",
     "exp": "exp",
+    "max": "max",
+    "ldots": "…",
     "nabla": "∇",
     "int": "∫",
     "sim": "~",
@@ -36,6 +38,7 @@ def text(expr: Expr) -> str:
 
 
 def latex_to_text(source: str) -> str:
+    source = re.sub(r"\\widehat\{(\\?[A-Za-z]+)\}", "\\1\N{COMBINING CIRCUMFLEX ACCENT}", source)
     source = re.sub(r"\\[Bb]igg?[lr]|(?<=\\l[vV]ert) ", lambda size: "\\," if size[0] == " " else "", source)
     source = re.sub(r"\\([A-Za-z]+)", lambda command: COMMANDS.get(command[1], command[0]), source)
     source = re.sub(r"\\unicode\{(\d+)\}", r"〈\1〉", source).replace("\\,", "").replace("∂ ", "∂")

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from sympy import Expr, Integer, default_sort_key
+from sympy import Expr, Integer, Symbol, default_sort_key
 
 from prml_core.symbolic.expressions import (
     SCALAR,
     At,
     Determinant,
     Expectation,
+    HiddenMarkov,
     Inverse,
     Log,
     Negative,
@@ -32,6 +33,7 @@ class Condition:
     """A hypothesis of a proof. One that mentions a summed index holds for every value of it."""
 
     latex: str
+    ranged: Symbol | None = None  # the index whose range this is
 
     def __str__(self) -> str:
         return latex_to_text(self.latex)
@@ -43,11 +45,12 @@ WORDING = {"positive": (" > 0", r"\text{ positive definite}"), "invertible": (r"
 
 def conditions(claim: Expr) -> tuple[Condition, ...]:
     """Return the ranges of the free indices, then what must be positive, invertible or not zero."""
-    printed = list(_ranges(claim))
+    has_model = any(isinstance(part, HiddenMarkov) for part in parts(claim))
+    printed = [r"\text{positive probabilities}"] if has_model else []
     for kind, expr in requirements(claim):
         for_scalar, for_matrix = WORDING[kind]
         printed.append(latex(expr) + (for_scalar if shape(expr) == SCALAR else for_matrix))
-    return tuple(map(Condition, printed))
+    return (*ranges(claim), *map(Condition, printed))
 
 
 def requirements(claim: Expr) -> Iterator[Requirement]:
@@ -95,16 +98,16 @@ def _invertible(expr: Expr) -> Iterator[Requirement]:
             yield "invertible", expr
 
 
-def _ranges(claim: Expr) -> Iterator[str]:
+def ranges(claim: Expr) -> Iterator[Condition]:
     remaining = set(margins(claim))
     for index in free_indices(claim):
         lows, highs = ({m for m in remaining if m.diff(index) == slope} for slope in (1, -1))
         remaining -= lows | highs
         bounds = [_tightest(lows, index, 1), [latex(index)], _tightest(highs, index, -1)]
         if lows or highs:
-            yield r" \leq ".join(", ".join(bound) for bound in bounds if bound)
+            yield Condition(r" \leq ".join(", ".join(bound) for bound in bounds if bound), index)
     for margin in sorted(remaining, key=default_sort_key):
-        yield rf"0 \leq {latex(margin)}"
+        yield Condition(rf"0 \leq {latex(margin)}")
 
 
 def _tightest(own: set[Expr], index: Expr, slope: int) -> list[str]:

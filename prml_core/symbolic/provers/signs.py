@@ -10,6 +10,7 @@ from prml_core.symbolic.expressions import (
     Determinant,
     Diagonal,
     Entry,
+    HiddenMarkov,
     Identity,
     Integral,
     Inverse,
@@ -17,8 +18,10 @@ from prml_core.symbolic.expressions import (
     Minus,
     Negative,
     Node,
+    OverStates,
     Plus,
     Power,
+    Probability,
     Product,
     Quotient,
     Sigmoid,
@@ -47,6 +50,10 @@ def is_definite(expr: Expr) -> bool:
             return _has_positive_entries(matrix) or (row == col and is_definite(matrix))
         case Inverse(x) | Transpose(x) | Trace(x) | Determinant(x) | Power(x) | Product(body=x) | Integral(body=x):
             return is_definite(x)
+        case Probability(distribution):
+            return isinstance(distribution, HiddenMarkov)
+        case OverStates(_, body):
+            return is_definite(body)
         case Sum(_, first, last, body):
             return bool((last - first).is_nonnegative) and is_definite(body)
         case Plus(left, right):

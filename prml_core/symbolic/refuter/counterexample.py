@@ -9,7 +9,7 @@ import numpy as np
 import sympy
 from sympy import Expr
 
-from prml_core.symbolic.expressions import Distribution, Equation, SumOver, parts
+from prml_core.symbolic.expressions import Distribution, Equation, HiddenMarkov, SumOver, parts
 from prml_core.symbolic.printing import latex, latex_to_text
 from prml_core.symbolic.refuter.dual import as_sympy
 from prml_core.symbolic.refuter.evaluation import Point
@@ -22,6 +22,7 @@ class Counterexample:
     """Values for the symbols, and what each side then comes to: for an equation, its left less its right.
 
     A distribution's value lists its paths' probabilities in dictionary order, and a chain's lists its states.
+    A factor of a hidden Markov model has a row for each state that it is conditioned on.
     """
 
     values: dict[Expr, Expr]
@@ -34,7 +35,8 @@ class Counterexample:
         values = {symbol: sympy.Integer(n) for symbol, n in point.integers.items()}
         for leaf, array in point.arrays.items():
             values[leaf] = _exact(array.reshape(1, -1) if isinstance(leaf, Distribution) else array)
-        if not any(isinstance(part, SumOver) for part in parts(claim)):
+        kinds = set(map(type, parts(claim)))
+        if HiddenMarkov in kinds or SumOver not in kinds:
             values |= {chain: _exact(np.array([path]) + 1) for chain, path in point.paths.items()}
         return cls(values, _exact(left), _exact(right), isinstance(claim.left, Equation))
 

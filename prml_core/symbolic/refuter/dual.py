@@ -96,6 +96,14 @@ def exp(x: Number) -> Number:
     return _library(x).exp(x)
 
 
+def larger(a: Number, b: Number) -> Number:
+    if isinstance(a, Dual) or isinstance(b, Dual):
+        raise Unsupported("cannot differentiate a maximum")
+    if isinstance(a, arb) or isinstance(b, arb):
+        return arb(a).max(arb(b))
+    return sympy.Max(a, b) if isinstance(a, sympy.Expr) else max(a, b)
+
+
 def constant(symbol: sympy.NumberSymbol, one: Number) -> Number:
     """Return π or e as the kind of number that `one` is."""
     if isinstance(one, fmpq) and symbol not in (sympy.pi, sympy.E):

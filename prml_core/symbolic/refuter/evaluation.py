@@ -6,11 +6,9 @@ a determinant is elimination, and a probability is a sum over paths. So it share
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
-from typing import Any
 
 import numpy as np
 import sympy
@@ -36,27 +34,25 @@ from prml_core.symbolic.expressions import (
     Minus,
     Named,
     Negative,
+    OverStates,
     OverVector,
     Plus,
     Power,
     Probability,
     Product,
     Quotient,
-    Rest,
     Sigmoid,
     SquaredNorm,
     Sum,
-    SumOver,
     Times,
     Trace,
     Transpose,
     Unit,
-    Variable,
     Zero,
     parts,
     shape,
 )
-from prml_core.symbolic.refuter import dual, elimination, quadratics
+from prml_core.symbolic.refuter import dual, elimination, paths, quadratics
 from prml_core.symbolic.refuter.dual import Dual, Number
 
 MAX_TERMS = 100_000  # of one sum or product
@@ -68,7 +64,7 @@ class Point:
     """A value for everything that an expression leaves free. Every result is a 2-D array."""
 
     integers: Mapping[Symbol, int]  # sizes and indices
-    arrays: Mapping[Expr, np.ndarray]  # scalars, matrices, and each distribution's table with an axis a variable
+    arrays: Mapping[Expr, np.ndarray]  # scalars, matrices, a distribution's table of paths, a model's factors
     paths: Mapping[Chain, tuple[int, ...]]  # the state of each variable, counted from 0
     one: Number  # sets the kind of number
     level: int = 0  # how many derivatives enclose this point
@@ -91,6 +87,12 @@ class Point:
             raise Undefined(f"{index} is not an integer")
         return int(value)
 
+    def place(self, index: Expr, size: Expr) -> int:
+        """Return an index counted from 0, having checked its range."""
+        if not 1 <= self.integer(index) <= self.integer(size):
+            raise Undefined(f"the index {index} = {self.integer(index)} is not between 1 and {size}")
+        return self.integer(index) - 1
+
     def moved(self, leaf: Expr, array: np.ndarray) -> Point:
         return replace(self, arrays={**self.arrays, leaf: array}, memo={})
 
@@ -111,7 +113,7 @@ class Point:
             case Zero():
                 return self._zeros(expr)
             case Unit(index, size):
-                return self.value(Identity(size))[:, [self._place(index, size)]]
+                return self.value(Identity(size))[:, [self.place(index, size)]]
             case Plus(left, right):
                 return self.value(left) + self.value(right)
             case Minus(left, right):
@@ -156,26 +158,16 @@ class Point:
                 return sum(self._terms(expr), self._zeros(expr))
             case Product():
                 return reduce(np.multiply, self._terms(expr), self.one)
-            case Indicator(chain, position, state):
-                in_state = self.paths[chain][self._place(position, chain.length)] == self._place(state, chain.states)
-                return int(in_state) * self.one
-            case Probability(_, of, given):
-                return self._marginal(expr, of + given) * dual.reciprocal(self._marginal(expr, given))
-            case SumOver(block, body):
-                return sum(point.value(body) for point in self._settings(block))
+            case Indicator() | Probability() | OverStates():
+                return paths.value(self, expr)
         raise Unsupported(f"{expr} has no value")
 
     def _zeros(self, expr: Expr) -> np.ndarray:
         return np.zeros([self.integer(size) for size in shape(expr)], dtype=int) * self.one
 
-    def _place(self, index: Expr, size: Expr) -> int:
-        if not 1 <= self.integer(index) <= self.integer(size):
-            raise Undefined(f"the index {index} = {self.integer(index)} is not between 1 and {size}")
-        return self.integer(index) - 1
-
     def _places(self, entry: Entry) -> tuple[int, int]:
         rows, cols = shape(entry.matrix)
-        return self._place(entry.row, rows), self._place(entry.col, cols)
+        return self.place(entry.row, rows), self.place(entry.col, cols)
 
     def _power(self, base: Expr, exponent: Number) -> np.ndarray | Number:
         whole = None if isinstance(exponent, Dual | arb) else dual.as_sympy(exponent)
@@ -212,38 +204,12 @@ class Point:
 
     def _terms(self, loop: Sum | Product) -> Iterable[np.ndarray]:
         indices = range(self.integer(loop.first), self.integer(loop.last) + 1)
-        _limit(len(indices), loop)
+        if len(indices) > MAX_TERMS:
+            raise Unsupported(f"{loop} runs over more than {MAX_TERMS:,} terms")
         return (replace(self, integers={**self.integers, loop.index: n}).value(loop.body) for n in indices)
-
-    def _positions(self, block: Variable | Rest) -> set[int]:
-        length = block.chain.length
-        if isinstance(block, Variable):
-            return {self._place(block.position, length)}
-        return set(range(self.integer(length))) - {self._place(position, length) for position in block.positions}
-
-    def _settings(self, block: Variable | Rest) -> Iterable[Point]:
-        chain, free = block.chain, self._positions(block)
-        states = range(self.integer(chain.states))
-        _limit(len(states) ** len(free), block)
-        choices = [states if n in free else [state] for n, state in enumerate(self.paths[chain])]
-        return (replace(self, paths={**self.paths, chain: path}) for path in itertools.product(*choices))
-
-    def _marginal(self, probability: Probability, blocks: tuple[Variable | Rest, ...]) -> Number:
-        distribution = probability.distribution
-        fixed = {position for block in blocks for position in self._positions(block)}
-        chosen = tuple(state if n in fixed else slice(None) for n, state in enumerate(self.paths[distribution.chain]))
-        key: tuple[Any, ...] = (distribution, str(chosen))
-        if key not in self.memo:
-            self.memo[key] = np.sum(self.arrays[distribution][chosen])
-        return self.memo[key]
 
 
 @lru_cache(maxsize=10_000)
 def _inputs(expr: Expr) -> tuple[list[Symbol], list[Chain]]:
     """Return what may change within one point while an enclosing sum runs."""
     return list(expr.free_symbols), [part for part in parts(expr) if isinstance(part, Chain)]
-
-
-def _limit(count: int, what: Expr) -> None:
-    if count > MAX_TERMS:
-        raise Unsupported(f"{what} runs over more than {MAX_TERMS:,} terms")

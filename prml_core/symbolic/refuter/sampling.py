@@ -13,18 +13,24 @@ from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     Chain,
     Distribution,
+    HiddenMarkov,
     Matrix,
+    Probability,
     dimensions,
     free_indices,
     margins,
+    model_factors,
     parts,
     size_symbols,
+    steps_ahead,
 )
 from prml_core.symbolic.refuter.elimination import inverse
 from prml_core.symbolic.refuter.evaluation import Point
 
 # Each size is met both below and above another. A third and a fourth size symbol run one higher.
 SIZES = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3), (2, 4), (5, 2), (4, 5)]
+# A claim about a hidden Markov model may fail at one position only, so each is tried, at these (K, N).
+MARKOV_SIZES = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (2, 4), (2, 5)]
 MAX_DIMENSION = 12
 MAX_PATHS = 32
 MAX_FREE_INDICES = 4
@@ -45,13 +51,16 @@ def points(claim: Expr) -> Iterator[Point]:
         picked = choices[:1] + choices[1:][-1:] + random.sample(inner, min(len(inner), 2))
         if not sizes:
             picked = list(itertools.islice(itertools.cycle(picked), 2 * POINTS_AT_SMALL_SIZES))
-        for choice in picked if small else random.sample(picked, min(len(picked), 2)):
+        picked = picked if small else random.sample(picked, min(len(picked), 2))
+        for choice in choices if _model(claim) else picked:
             yield _point(claim, sizes | choice, random, spread=3 if small and sizes else 9)
 
 
 def _sizes(claim: Expr) -> Iterator[dict[Symbol, int]]:
     symbols, lengths = size_symbols(claim), dimensions(claim)
     patterns = [(1,) * len(symbols)] + [tuple(pair[n % 2] + n // 2 % 2 for n in range(len(symbols))) for pair in SIZES]
+    if model := _model(claim):
+        patterns = [tuple(N if model.chain.length.has(x) else K for x in symbols) for K, N in MARKOV_SIZES]
     for pattern in dict.fromkeys(patterns):
         sizes = dict(zip(symbols, pattern, strict=True))
         values = [size.subs(sizes) for size in lengths]
@@ -60,6 +69,10 @@ def _sizes(claim: Expr) -> Iterator[dict[Symbol, int]]:
         paths = [(chain.states**chain.length).subs(sizes) for chain in parts(claim) if isinstance(chain, Chain)]
         if all(not value.is_nonpositive for value in values) and max(paths, default=1) <= MAX_PATHS:
             yield sizes
+
+
+def _model(claim: Expr) -> HiddenMarkov | None:
+    return next((part for part in parts(claim) if isinstance(part, HiddenMarkov)), None)
 
 
 @lru_cache(maxsize=1_000)
@@ -93,16 +106,26 @@ def _point(claim: Expr, integers: dict[Symbol, int], random: Random, spread: int
         symbol: np.array([[_scalar(symbol, random, spread)]])
         for symbol in sorted(claim.free_symbols - set(integers), key=default_sort_key)
     }
-    paths = {}
+    paths, ahead = {}, steps_ahead(claim)
     for part in parts(claim):
         if isinstance(part, Matrix):
             arrays[part] = _matrix(part, point, random, spread)
+        elif isinstance(part, HiddenMarkov):
+            for factor in itertools.chain(*model_factors(part, point.integer(part.chain.length) + ahead)):
+                weights = _entries(table_shape(factor, point), random, 9, [1])
+                arrays[factor] = weights / weights.sum(axis=1, keepdims=True)
         elif isinstance(part, Distribution):
             weights = _entries([point.integer(part.chain.states)] * point.integer(part.chain.length), random, 9, [1])
             arrays[part] = weights / weights.sum()
         elif isinstance(part, Chain):
-            paths[part] = tuple(random.choices(range(point.integer(part.states)), k=point.integer(part.length)))
+            states = range(point.integer(part.states))
+            paths[part] = tuple(random.choices(states, k=point.integer(part.length) + ahead))
     return Point(integers, arrays, paths, fmpq(1))
+
+
+def table_shape(factor: Probability, point: Point) -> list[int]:
+    """Return the shape of a factor of a model: a row for each state that is given, or one row if none is."""
+    return [point.integer(blocks[0].chain.states) if blocks else 1 for blocks in (factor.given, factor.of)]
 
 
 def _scalar(symbol: Symbol, random: Random, spread: int) -> fmpq:

@@ -1,0 +1,164 @@
+"""The chain prover: claims about a hidden Markov model, for every length and every position in it.
+
+`cuts` leaves a few short chains, and on each `factors` brings both sides to one form. Neither counts a variable's
+states or ties one step's factors to another's, so a proof also holds for a model whose factors depend on inputs.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import sympy
+from sympy import Expr, Mul, Tuple
+
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Distribution,
+    HiddenMarkov,
+    Indexed,
+    Inverse,
+    Log,
+    MaxOver,
+    Minus,
+    Named,
+    Negative,
+    Next,
+    Observations,
+    Plus,
+    Power,
+    Probability,
+    Product,
+    Quotient,
+    Rest,
+    Span,
+    Sum,
+    SumOver,
+    Times,
+    Variable,
+    map_arguments,
+    margins,
+    parts,
+    shape,
+    unfold,
+)
+from prml_core.symbolic.provers.cuts import Cutting, cuttings
+from prml_core.symbolic.provers.factors import Factors, Variables, logarithm
+from prml_core.symbolic.provers.signs import is_definite
+from prml_core.symbolic.rules import Rule
+
+MAX_POWER = 6
+ALWAYS_USED = {Rule.MARKOV_FACTORS, Rule.MERGING, Rule.PRODUCT_RULE, Rule.SUM_RULE, Rule.LINEARITY}
+USED_FOR = {Indexed: Rule.TELESCOPING, MaxOver: Rule.MAXIMUM, Log: Rule.LOG_OF_PRODUCT}
+
+
+def needs_chain_prover(claim: Expr) -> bool:
+    return any(isinstance(part, Observations | Span | Next | MaxOver) for part in parts(claim))
+
+
+class ChainProver:
+    def __init__(self, used: set[Rule]) -> None:
+        self.used = used
+        self.assumed_nonzero: list[Expr] = []
+
+    def proves(self, lhs: Expr, rhs: Expr) -> bool:
+        claim = parts(Tuple(lhs, rhs))
+        models = [part for part in claim if isinstance(part, Distribution)]
+        if len(models) != 1 or not isinstance(models[0], HiddenMarkov):
+            raise Unsupported("the chain prover needs exactly one hidden Markov model, and no other distribution")
+        self.used |= ALWAYS_USED | {rule for kind, rule in USED_FOR.items() if any(isinstance(x, kind) for x in claim)}
+        return _agree(models[0], lhs, rhs)
+
+
+@lru_cache(maxsize=1_000)
+def _agree(model: HiddenMarkov, lhs: Expr, rhs: Expr) -> bool:
+    """Say whether the sides have one form on every short chain that their ranges allow."""
+    gap = Minus(_without_loops(model, lhs), _without_loops(model, rhs))
+    cases = [_ShortChain(model, cutting) for cutting in cuttings(gap, margins(Tuple(lhs, rhs)))]
+    if not cases:
+        raise Unsupported("no position lies in the range of the claim")
+    return all((form := case.form(gap)) == 0 or sympy.cancel(form) == 0 for case in cases)
+
+
+def _without_loops(model: HiddenMarkov, expr: Expr) -> Expr:
+    """Replace each product over time, and each sum of logarithms over time, by what it telescopes to."""
+    if not any(isinstance(part, Indexed) for part in parts(expr)):
+        return expr
+    if not isinstance(expr, Indexed):
+        return map_arguments(lambda argument: _without_loops(model, argument), expr)
+
+    def over(kind: type[Indexed], body: Expr) -> Expr:
+        return _without_loops(model, kind(expr.index, expr.first, expr.last, body))
+
+    match expr, unfold(expr.body):
+        case Sum(), Plus(left, right) | Minus(left, right) as body:
+            return body.func(over(Sum, left), over(Sum, right))
+        case Sum(), Log(operand) if is_definite(operand):
+            return Log(over(Product, operand))
+        case Product(), Times(left, right) if shape(left) == SCALAR:
+            return Times(over(Product, left), over(Product, right))
+        case Product(), _:
+            return _telescoped(model, expr)
+    raise Unsupported(f"the chain prover can sum over time only logarithms, not {expr.body}")
+
+
+def _telescoped(model: HiddenMarkov, product: Product) -> Expr:
+    """Return F(last) / F(first − 1), for a guess F that is proved to obey F(m) = F(m − 1) × body."""
+    if not any(isinstance(part, Variable) and part == part.chain[product.index] for part in parts(product.body)):
+        raise Unsupported(f"the factors of {product} must mention step {product.index}")  # which keeps F in range
+
+    def guesses(m: Expr) -> list[Probability]:
+        x, z = model.observations.span(1, m), model.chain.span(1, m)
+        return [model(x), model(z), model(x, given=z), model(x, z)]
+
+    m = product.index
+    for now, before, end, start in zip(*map(guesses, (m, m - 1, product.last, product.first - 1)), strict=True):
+        if _agree(model, now, before * product.body):
+            return end / start
+    raise Unsupported(f"the chain prover cannot telescope {product}")
+
+
+class _ShortChain:
+    """The model on one cutting. A variable is a chain and one of its merged steps."""
+
+    def __init__(self, model: HiddenMarkov, cutting: Cutting) -> None:
+        self.model, self.cutting, self.factors = model, cutting, Factors()
+        Z, X, steps = model.chain, model.observations, range(cutting.length)
+        transitions = [self.factors.conditional((Z, n), *([(Z, n - 1)] if n else [])) for n in steps]
+        self.joint = Mul(*transitions, *(self.factors.conditional((X, n), (Z, n)) for n in steps))
+        self.everything = frozenset((chain, n) for chain in (Z, X) for n in steps)
+
+    def form(self, expr: Expr) -> Expr:
+        match expr if shape(expr) == SCALAR else None:
+            case sympy.Integer():
+                return expr
+            case Named(_, body):
+                return self.form(body)
+            case Probability(_, of, given):
+                return self._marginal(of + given) / self._marginal(given)
+            case Plus(left, right):
+                return self.form(left) + self.form(right)
+            case Minus(left, right):
+                return self.form(left) - self.form(right)
+            case Negative(operand):
+                return -self.form(operand)
+            case Times(left, right):
+                return self.form(left) * self.form(right)
+            case Quotient(numerator, denominator):
+                return self.form(numerator) * self.form(Inverse(denominator))
+            case Inverse(operand) if (divisor := self.form(operand)).is_positive:
+                return 1 / divisor
+            case Power(base, sympy.Integer() as exponent) if exponent <= MAX_POWER:
+                return self.form(base) ** exponent
+            case Log(operand):
+                return logarithm(self.form(operand))
+            case SumOver(block, body) if self.model.covers(block):
+                return self.factors.total(self._variables([block]), self.form(body))
+            case MaxOver(block, body) if self.model.covers(block):
+                return self.factors.maximum(self._variables([block]), self.form(body))
+        raise Unsupported(f"no rule for chains covers {expr}")
+
+    def _marginal(self, blocks: Iterable[Variable | Span | Rest]) -> Expr:
+        return self.factors.total(self.everything - self._variables(blocks), self.joint)
+
+    def _variables(self, blocks: Iterable[Variable | Span | Rest]) -> Variables:
+        return frozenset((block.chain, n) for block in blocks for n in self.cutting.steps(block))
