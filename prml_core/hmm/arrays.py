@@ -11,10 +11,13 @@ Integers = NDArray[np.int64]
 Seed = int | np.random.Generator | None
 
 MAX_BYTES = 4 * 2**30
+SMALLEST = math.ulp(0.0)
 
 
 def floats(values: ArrayLike, name: str) -> Floats:
     """Return the values in double precision, with NaN for masked entries and for pandas' NA."""
+    if type(values) is np.ndarray and values.dtype.kind in "fiub":
+        return np.asarray(values, float, order="C")
     try:
         if hasattr(values, "isna") and hasattr(values, "astype"):
             values = values.astype(float)
@@ -54,11 +57,12 @@ def distributions(values: ArrayLike, name: str, ndim: int) -> Floats:
         raise ValueError(f"{name} must be a {'vector' if ndim == 1 else 'matrix'}, but has shape {p.shape}")
     require(p >= 0, p, f"{name} must not be negative")
     totals = p.sum(axis=-1, keepdims=True)
-    errors = abs(totals - 1)
-    if errors.max() > 1e-6:
-        culprit = name if ndim == 1 else f"row {errors.argmax()} of {name}"
-        raise ValueError(f"{culprit} must sum to 1, but sums to {totals.flat[errors.argmax()]:.9g}")
-    return p if errors.max() < 1e-12 else read_only(p / totals)
+    worst = abs(totals - 1).argmax()
+    total = totals.item(worst)
+    if abs(total - 1) > 1e-6:
+        culprit = name if ndim == 1 else f"row {worst} of {name}"
+        raise ValueError(f"{culprit} must sum to 1, but sums to {total:.9g}")
+    return p if abs(total - 1) < 1e-12 else read_only(p / totals)
 
 
 def observations(X: ArrayLike, columns: int | None = None) -> Floats:
@@ -72,7 +76,7 @@ def observations(X: ArrayLike, columns: int | None = None) -> Floats:
 
 def require(valid: NDArray[np.bool_], values: np.ndarray, rule: str) -> None:
     """Raise a ValueError that states the rule and the first value to break it."""
-    if not valid.all():
+    if np.count_nonzero(valid) < valid.size:
         raise ValueError(f"{rule}, but found {values[~valid][0]:.12g}")
 
 
@@ -103,5 +107,6 @@ def ratio(numerator: Floats, denominator: Floats, otherwise: Floats | float) -> 
 
     A positive numerator never underflows to zero, which would make Q = −∞.
     """
-    result = np.divide(numerator, denominator, out=np.full(numerator.shape, otherwise, float), where=denominator > 0)
-    return np.maximum(result, np.finfo(float).smallest_subnormal, out=result, where=numerator > 0)
+    quotient = numerator / np.maximum(denominator, SMALLEST)
+    np.maximum(quotient, SMALLEST, out=quotient, where=numerator > 0)
+    return np.where(denominator > 0, quotient, otherwise)

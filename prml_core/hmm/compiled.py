@@ -1,6 +1,6 @@
 """How the loops are compiled, and two operations in a form that the compiler can vectorise.
 
-Kernels write into arrays that their caller allocates and return only numbers: they compile faster that way.
+A kernel cannot allocate: it writes into arrays that its caller makes, and returns only numbers.
 """
 
 import math
@@ -14,8 +14,12 @@ from numba.extending import intrinsic
 
 from prml_core.hmm.arrays import Floats
 
+# A call from one kernel to another is inlined, and counts no references to its arrays. That doubles the speed in log
+# space. No kernel is called from C, so that wrapper need not be compiled.
+_LEAN: dict[str, Any] = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True}
+
 # Sums may be reordered, but infinities and NaN keep their meaning: ln 0 is −∞ and NaN is a missing value.
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"})
+kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"}, **_LEAN)
 
 LN_2 = math.log(2)
 TAYLOR_SERIES = tuple(1 / math.factorial(power) for power in reversed(range(13)))

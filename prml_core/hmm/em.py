@@ -1,14 +1,15 @@
 """The EM algorithm for hidden Markov models, known as Baum-Welch. PRML section 13.2.1."""
 
+import math
 import warnings
-from collections.abc import Collection, Iterator
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from prml_core.hmm.arrays import Floats, ratio, require_count
+from prml_core.hmm.arrays import ratio, require_count
 from prml_core.hmm.model import HMM
 from prml_core.hmm.posterior import Posterior
 from prml_core.hmm.sequences import Data, Sequences, as_sequences
@@ -68,11 +69,13 @@ def baum_welch_steps(
 
 
 def _steps(model: HMM, data: Sequences, fixed: set[str], max_iter: int, tol: float | None) -> Iterator[Step]:
-    log_likelihoods, N = [], max(data.n_observed, 1)
+    gains: deque[float] = deque(maxlen=3)
+    previous, N = 0.0, max(data.n_observed, 1)
     for iteration in range(max_iter + 1):
         posterior = model.smooth(data)
-        log_likelihoods.append(posterior.log_likelihood)
-        gains = np.diff(log_likelihoods[-4:])
+        if iteration > 0:
+            gains.append(posterior.log_likelihood - previous)
+        previous = posterior.log_likelihood
         fell = iteration > 0 and gains[-1] < -ROUNDING * (N + abs(posterior.log_likelihood))
         if fell:
             cause = f"{type(model.emission).__name__}.reestimate does not maximise Q"
@@ -87,13 +90,13 @@ def _steps(model: HMM, data: Sequences, fixed: set[str], max_iter: int, tol: flo
             return
 
 
-def _left_to_gain(gains: Floats) -> float:
+def _left_to_gain(gains: Sequence[float]) -> float:
     """Continue the last three gains as a geometric series, so that a slow climb is not taken for the summit."""
-    if len(gains) and gains[-1] <= 0:
+    if gains and gains[-1] <= 0:
         return 0.0
     if len(gains) == 3 and gains[0] > gains[1] > gains[2]:
-        return gains[-1] / (1 - max(gains[1:] / gains[:-1]))
-    return np.inf
+        return gains[2] / (1 - max(gains[1] / gains[0], gains[2] / gains[1]))
+    return math.inf
 
 
 def fixed_names(model: HMM, fixed: Collection[str]) -> set[str]:

@@ -70,16 +70,17 @@ class Trellis:
             scaled.backward(self.A, b, row, self.bounds, gamma, c, xi, self._scratch())
         else:
             log_likelihood, gamma = self._log_forward(self._N)
-            logspace.backward(self._A_T, self._log_A_T, self.bounds, gamma, xi, self._scratch())
+            logspace.backward(self._inflow, self.bounds, gamma, xi, self._scratch())
         return log_likelihood, gamma
 
     def best_path(self) -> Path:
         """Return the most probable path."""
         log_b, row, log_scale = self._relative_emissions()
+        log_A_T = log(self.A.T.copy())
         omega, states = self._messages(self._N), np.empty(self._N, np.int64)
-        log_probability, reached = viterbi.forward(log(self.pi), self._log_A_T, log_b, row, self.bounds, omega)
+        log_probability, reached = viterbi.forward(log(self.pi), log_A_T, log_b, row, self.bounds, omega)
         self._require_possible(reached)
-        viterbi.backtrack(self._log_A_T, self.bounds, omega, states)
+        viterbi.backtrack(log_A_T, self.bounds, omega, states)
         return Path(states, log_probability + log_scale)
 
     def sample_paths(self, n_paths: int, rng: np.random.Generator) -> Integers:
@@ -89,21 +90,23 @@ class Trellis:
         paths, scratch = np.empty((n_paths, self._N), np.int64), self._scratch()
         for path in paths:
             uniforms = rng.random(self._N)
-            sampling.posterior_path(self._A_T, self._log_A_T, self.bounds, log_alpha, uniforms, path, scratch)
+            sampling.posterior_path(self._inflow, self.bounds, log_alpha, uniforms, path, scratch)
         return paths
 
     def _scaled_forward(self, rows: int) -> _ScaledPass | None:
+        if (self.pi @ self.A).min() < scaled.TINY:  # It would give up at the first step.
+            return None
         b, row, log_scale = self._relative_emissions()
         alpha, c = self._messages(rows), np.empty(rows)
         exp_in_place(b.ravel())
-        log_likelihood = scaled.forward(self.pi, self._A_T, b, row, self.bounds, alpha, c, self._scratch()[0])
+        log_likelihood = scaled.forward(self.pi, self.A.T.copy(), b, row, self.bounds, alpha, c, self._scratch()[0])
         return None if math.isnan(log_likelihood) else _ScaledPass(log_likelihood + log_scale, b, row, alpha, c)
 
     def _log_forward(self, rows: int, must_be_possible: bool = True) -> tuple[float, Floats]:
         log_b, row, log_scale = self._relative_emissions()
         log_alpha = self._messages(rows)
         log_likelihood, reached = logspace.forward(
-            log(self.pi), self._A_T, self._log_A_T, log_b, row, self.bounds, log_alpha, self._scratch()
+            log(self.pi), self._inflow, log_b, row, self.bounds, log_alpha, self._scratch()
         )
         if must_be_possible:
             self._require_possible(reached)
@@ -130,13 +133,8 @@ class Trellis:
         return int(self.bounds[-1])
 
     @cached_property
-    def _A_T(self) -> Floats:
-        """Aᵀ, so that the sums over a state's predecessors run along memory."""
-        return self.A.T.copy()
-
-    @cached_property
-    def _log_A_T(self) -> Floats:
-        return log(self._A_T)
+    def _inflow(self) -> logspace.Inflow:
+        return logspace.inflow(self.A)
 
 
 @kernel

@@ -5,40 +5,62 @@ largest entry zero. An output with a single row is reused at every step.
 """
 
 import math
+from typing import NamedTuple
 
-from prml_core.hmm.arrays import Floats, Integers
+import numpy as np
+from numpy.typing import NDArray
+
+from prml_core.hmm.arrays import Floats, Integers, log
 from prml_core.hmm.compiled import kernel, larger
 from prml_core.hmm.scaled import TINY
 
 UNDERFLOW = -708.0
 
 
+class Inflow(NamedTuple):
+    """The transitions into each state k. They all come from the states in range(first[k], stop[k])."""
+
+    A_T: Floats
+    log_A_T: Floats
+    first: NDArray[np.uint64]
+    stop: NDArray[np.uint64]
+
+
+def inflow(A: Floats) -> Inflow:
+    """Return A arranged by destination. The limits spare a left-to-right model the sums over its zeros."""
+    A_T, possible = A.T.copy(), A > 0
+    first, stop = possible.argmax(axis=0), len(A) - possible[::-1].argmax(axis=0)
+    return Inflow(A_T, log(A_T), first.astype(np.uint64), stop.astype(np.uint64))
+
+
 @kernel
 def exp(x: float) -> float:
-    """Return exp(x), sparing the library its slow path for underflow."""
+    """Return exp(x), without a call to the library in the two commonest cases."""
+    if x == 0:
+        return 1.0
     return math.exp(x) if x > UNDERFLOW else 0.0
 
 
 @kernel
 def predecessors(
-    log_alpha: Floats, n: int, alpha: Floats, A_T: Floats, log_A_T: Floats, k: int, weights: Floats
+    into: Inflow, k: int, log_alpha: Floats, n: int, alpha: Floats, weights: Floats
 ) -> tuple[float, float]:
     """Write α(z_nj) A_jk as weights[j] × exp(offset), and return the offset and the sum of the weights.
 
     The weights are proportional to p(z_nj | z_{n+1,k}, X). `alpha` is exp(log_alpha[n]), which usually suffices.
+    Weights outside the limits of the inflow are left as they were.
     """
-    K = len(alpha)
-    total = 0.0
-    for j in range(K):
-        weights[j] = alpha[j] * A_T[k, j]
+    first, stop = into.first[k], into.stop[k]
+    offset, total = 0.0, 0.0
+    for j in range(first, stop):
+        weights[j] = alpha[j] * into.A_T[k, j]
         total += weights[j]
-    offset = 0.0
     if total < TINY:
         offset, total = -math.inf, 0.0
-        for j in range(K):
-            weights[j] = log_alpha[n, j] + log_A_T[k, j]
+        for j in range(first, stop):
+            weights[j] = log_alpha[n, j] + into.log_A_T[k, j]
             offset = larger(offset, weights[j])
-        for j in range(K):
+        for j in range(first, stop):
             weights[j] = exp(weights[j] - offset) if weights[j] > -math.inf else 0.0
             total += weights[j]
     return offset, total
@@ -46,14 +68,7 @@ def predecessors(
 
 @kernel
 def forward(
-    log_pi: Floats,
-    A_T: Floats,
-    log_A_T: Floats,
-    log_b: Floats,
-    row: Integers,
-    bounds: Integers,
-    log_alpha: Floats,
-    scratch: Floats,
+    log_pi: Floats, into: Inflow, log_b: Floats, row: Integers, bounds: Integers, log_alpha: Floats, scratch: Floats
 ) -> tuple[float, int]:
     """Fill ln α, and return ln p(X) and the number of steps before the first impossible one. PRML (13.36), (13.42)."""
     K = len(log_pi)
@@ -78,19 +93,19 @@ def forward(
                 alpha[k] = exp(log_alpha[n, k])
                 alpha_sum += alpha[k]
             for k in range(K):
-                offset, total = predecessors(log_alpha, n, alpha, A_T, log_A_T, k, weights)
-                log_predicted[k] = offset + math.log(total) if total > 0 else -math.inf
+                offset, total = predecessors(into, k, log_alpha, n, alpha, weights)
+                log_predicted[k] = offset if total == 1 or total == 0 else offset + math.log(total)
         log_likelihood += math.log(alpha_sum)
     return log_likelihood, len(row)
 
 
 @kernel
-def backward(A_T: Floats, log_A_T: Floats, bounds: Integers, log_alpha: Floats, xi: Floats, scratch: Floats) -> None:
+def backward(into: Inflow, bounds: Integers, log_alpha: Floats, xi: Floats, scratch: Floats) -> None:
     """Turn ln α into γ in place, and add each step's ξ to `xi`. PRML (13.13), (13.14).
 
     ξ(z_nj, z_{n+1,k}) = p(z_nj | z_{n+1,k}, X) γ(z_{n+1,k}). Both factors are probabilities, so no β can overflow.
     """
-    K = len(A_T)
+    K = log_alpha.shape[1]
     gamma_n, alpha, weights = scratch[0], scratch[1], scratch[2]
     gamma = log_alpha
     for r in range(len(bounds) - 1):
@@ -102,8 +117,8 @@ def backward(A_T: Floats, log_A_T: Floats, bounds: Integers, log_alpha: Floats, 
                 gamma_n[j] = alpha[j] if n == last else 0.0
             for k in range(K):
                 if n < last and gamma[n + 1, k] > 0:
-                    _, total = predecessors(log_alpha, n, alpha, A_T, log_A_T, k, weights)
-                    for j in range(K):
+                    _, total = predecessors(into, k, log_alpha, n, alpha, weights)
+                    for j in range(into.first[k], into.stop[k]):
                         xi_jk = weights[j] / total * gamma[n + 1, k]
                         xi[pair, j, k] += xi_jk
                         gamma_n[j] += xi_jk

@@ -2,7 +2,7 @@
 
 from prml_core.hmm.arrays import Floats, Integers
 from prml_core.hmm.compiled import kernel
-from prml_core.hmm.logspace import exp, predecessors
+from prml_core.hmm.logspace import Inflow, exp, predecessors
 
 
 @kernel
@@ -22,20 +22,13 @@ def _choose(weights: Floats, u: float) -> int:
 @kernel
 def prior_path(pi: Floats, A: Floats, uniforms: Floats, states: Integers) -> None:
     """Fill in a path drawn from p(Z). PRML (13.7), (13.8)."""
-    states[0] = _choose(pi, uniforms[0])
-    for n in range(1, len(states)):
-        states[n] = _choose(A[states[n - 1]], uniforms[n])
+    for n in range(len(states)):
+        states[n] = _choose(A[states[n - 1]] if n else pi, uniforms[n])
 
 
 @kernel
 def posterior_path(
-    A_T: Floats,
-    log_A_T: Floats,
-    bounds: Integers,
-    log_alpha: Floats,
-    uniforms: Floats,
-    states: Integers,
-    scratch: Floats,
+    into: Inflow, bounds: Integers, log_alpha: Floats, uniforms: Floats, states: Integers, scratch: Floats
 ) -> None:
     """Fill in a path drawn from p(Z | X): the last state from α, and each earlier one given its successor."""
     alpha, weights = scratch[0], scratch[1]
@@ -43,7 +36,7 @@ def posterior_path(
         last = bounds[r + 1] - 1
         for n in range(last, bounds[r] - 1, -1):
             for j in range(len(alpha)):
-                alpha[j] = weights[j] = exp(log_alpha[n, j])
+                alpha[j], weights[j] = exp(log_alpha[n, j]), 0.0
             if n < last:
-                predecessors(log_alpha, n, alpha, A_T, log_A_T, states[n + 1], weights)
-            states[n] = _choose(weights, uniforms[n])
+                predecessors(into, states[n + 1], log_alpha, n, alpha, weights)
+            states[n] = _choose(weights if n < last else alpha, uniforms[n])

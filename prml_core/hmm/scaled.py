@@ -1,6 +1,7 @@
 """The scaled forward-backward recursions. PRML section 13.2.4.
 
-b[row[n], k] is p(x_n | φ_k), up to a factor for each n. An output with a single row is reused at every step.
+b[row[n], k] is p(x_n | φ_k), up to a factor for each n. A_T is Aᵀ, so that sums over predecessors run along memory.
+An output with a single row is reused at every step.
 """
 
 import math

@@ -1,9 +1,9 @@
 """What inference and EM need from a family of emission densities."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
-from functools import partial
+from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
@@ -45,15 +45,18 @@ class Emission(ABC):
     @property
     def parameters(self) -> dict[str, Floats]:
         """The array fields, by name."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {name: value for name, value in values.items() if np.ndim(value)}
+        return {name: getattr(self, name) for name in self._parameter_names}
+
+    @cached_property
+    def _parameter_names(self) -> list[str]:
+        return [field.name for field in fields(self) if np.ndim(getattr(self, field.name))]
 
     @property
     def n_states(self) -> int:
         """K."""
-        for value in self.parameters.values():
-            return len(value)
-        raise TypeError(f"{type(self).__name__} must be a frozen dataclass with an array field, one row a state")
+        if not self._parameter_names:
+            raise TypeError(f"{type(self).__name__} must be a frozen dataclass with an array field, one row a state")
+        return len(getattr(self, self._parameter_names[0]))
 
     def degrees_of_freedom(self) -> dict[str, int]:
         """Return how many free numbers each parameter holds, for AIC and BIC."""
@@ -63,11 +66,12 @@ class Emission(ABC):
         """Return `reestimate`, except that the parameters named in `fixed`, and states with no weight, are kept."""
         held = self.parameters.keys() & set(fixed)
         visited = np.einsum("nk->k", gamma) > NO_WEIGHT
-        if held == self.parameters.keys() or not visited.any():
+        n_visited = np.count_nonzero(visited)
+        if n_visited == 0 or held == self.parameters.keys():
             return self
-        if visited.all():
-            reestimate: Callable[..., Emission] = self.reestimate
-            return (partial(reestimate, fixed=held) if held else reestimate)(X, gamma)
+        if n_visited == self.n_states:
+            options = {"fixed": held} if held else {}  # Only a family with several parameters needs to accept it.
+            return self.reestimate(X, gamma, **options)
         visited_only = replace(self, **{name: value[visited] for name, value in self.parameters.items()})
         merged = {name: value.copy() for name, value in self.parameters.items()}
         for name, value in visited_only.updated(X, gamma.compress(visited, axis=1), held).parameters.items():

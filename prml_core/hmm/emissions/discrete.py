@@ -144,10 +144,9 @@ class Poisson(Emission):
 def _whole_numbers(X: ArrayLike, columns: int, largest: float, rule: str) -> tuple[Floats, np.ndarray]:
     """Return the data with 0 for a missing value, and the mask of what is observed."""
     X = observations(X, columns)
-    observed = ~np.isnan(X)
-    X = np.where(observed, X, 0)
-    require((X >= 0) & (largest >= X) & (np.floor(X) == X), X, rule)
-    return X, observed
+    missing, nearest_valid = np.isnan(X), np.rint(np.minimum(np.fmax(X, 0), largest))
+    require(missing | (nearest_valid == X), X, rule)
+    return nearest_valid, ~missing
 
 
 def _dot_log(X: Floats, p: Floats) -> Floats:

@@ -19,7 +19,8 @@ def variance_floor(X: Floats) -> Floats:
 def _spread(column: Floats) -> float:
     """Return the width of the values if all gaps were the median gap. Outliers and far clusters do not inflate it."""
     for values in (column[:: len(column) // 512 + 1], column):  # A sample will do, unless it is constant.
-        gaps = np.diff(np.sort(values))
+        ordered = np.sort(values)
+        gaps = ordered[1:] - ordered[:-1]
         gaps = np.sort(gaps[gaps > 0])
         if len(gaps):
             return len(gaps) * gaps[(len(gaps) - 1) // 2]

@@ -84,11 +84,11 @@ class Gaussian(Emission):
     def _floored(self, means: Floats, covariances: Floats, X: Floats, gamma: Floats) -> "Gaussian":
         """Return the update with its covariances raised to the floor, in such a way that Q cannot fall."""
         floor = variance_floor(X)
+        if not covariance.lift(covariances, floor).any():
+            return Gaussian(means, covariances)
         nearness, _ = covariance.nearness_to_floor(self.covariances, floor)
         lift = covariance.lift(covariances, floor / np.maximum(nearness[:, :1], 1))  # Never above the present Σ_k.
         raised = Gaussian(means, covariances + lift)
-        if not lift.any():
-            return raised
         # A matrix on the floor is nearly singular, and its rounding alone can cost more than the update gains.
         candidates = raised, Gaussian(means, self.covariances)
         q_raised, q_kept = (np.einsum("nk,nk->k", gamma, candidate.log_density(X)) for candidate in candidates)
