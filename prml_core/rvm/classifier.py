@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import log_expit, softmax
 from sklearn.base import ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from prml_core.rvm import fixed_point, sequential
 from prml_core.rvm.arrays import Matrix, Vector
+from prml_core.rvm.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import RelevanceVectorMachine
 from prml_core.rvm.kernels import Kernel
 from prml_core.rvm.laplace import laplace_log_evidence, laplace_posterior
 from prml_core.rvm.solver import UNIT_NOISE, Step, make_limits
 from prml_core.rvm.states import ClassificationState
-from prml_core.rvm.validation import as_test_data, as_training_data, require
+from prml_core.rvm.validation import as_test_data, as_training_data, find_classes, require
 
 
 class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
@@ -65,10 +65,11 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         self.max_memory = max_memory
         self.progress = progress
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Maximise the approximate evidence of the labels y at the inputs X."""
         X, design, problems = self._start(X, y)
-        ends = [self._finish(design, self._solve(design, t, every_move=False)) for t in problems]
+        ends = self._finish(design, *(self._solve(design, t, every_move=False) for t in problems))
         self.states_ = states = [_to_state(X, design, t, step) for t, step in zip(problems, ends, strict=True)]
         self.relevance_ = np.unique(np.concatenate([state.active for state in states]))
         shape = len(states), len(self.relevance_)
@@ -84,11 +85,13 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         self.converged_ = all(state.converged for state in states)
         return self
 
+    @one_blas_thread()
     def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[ClassificationState]:
         """Yield the start, and then the model after each step that `fit` would take. The estimator is not changed."""
         X, design, (t, *others) = copy(self)._start(X, y)
         require(not others, "the number of classes in y", "2 for stepping (try y == label)", len(others) + 1)
-        return (_to_state(X, design, t, step) for step in self._solve(design, t, every_move=True))
+        steps = self._solve(design, t, every_move=True)
+        return each_on_one_thread(_to_state(X, design, t, step) for step in steps)
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """Return the log odds of the second class; or, for more than two, of each against the rest. PRML (4.155)."""
@@ -113,11 +116,9 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
     def _start(self, inputs: ArrayLike, labels: ArrayLike) -> tuple[Matrix, Design, list[Vector]]:
         """Return the inputs, their design, and the targets of each two-class problem."""
         X, y = as_training_data(self, inputs, labels)
-        check_classification_targets(y)
-        self.classes_ = classes = np.unique(y)
-        if len(classes) < 2:
-            raise ValueError(f"y must have at least two classes, but has only one class: {classes.tolist()[0]!r}")
-        return X, self._design(X), [(y == label).astype(float) for label in classes[len(classes) == 2 :]]
+        self.classes_ = classes = find_classes(y)
+        positives = classes[1:] if len(classes) == 2 else classes
+        return X, self._design(X), [(y == label).astype(float) for label in positives]
 
     def _solve(self, design: Design, t: Vector, every_move: bool) -> Iterator[Step]:
         limits = make_limits(self.max_iter, self.tol)
@@ -125,7 +126,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
             return sequential.classify(design, t, limits, every_move)
         scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", design.lengths**2)
         Phi, laplace = design.coordinates.T, fixed_point.warm_laplace()
-        return fixed_point.iterate(Phi, t, design.is_bias, scheme, UNIT_NOISE, limits, prior, laplace)
+        return fixed_point.iterate(Phi, t, design.broad_prior(), scheme, UNIT_NOISE, limits, prior, laplace)
 
 
 def _to_state(X: Matrix, design: Design, t: Vector, step: Step) -> ClassificationState:

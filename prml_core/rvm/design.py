@@ -6,15 +6,15 @@ from typing import Self
 import numpy as np
 
 from prml_core.rvm.arrays import Indices, Mask, Matrix, Vector
+from prml_core.rvm.cholesky import Cholesky
 from prml_core.rvm.kernels import RBF, Basis
 from prml_core.rvm.low_rank import rbf_factor
+from prml_core.rvm.validation import MAX_SCALE, check_scale
 
 BLOCK = 2**17
 """The number of kernel values computed at once: few enough to stay in the cache."""
 ROUNDING = 1e-15
-"""Values whose spread is below this fraction of their mean are constant."""
-MAX_LENGTH = 1e60
-"""The longest column, and the inverse of the shortest, for which α in the user's units cannot overflow."""
+"""Values whose range is below this fraction of their size are constant."""
 MAX_RANK = 1000
 """The highest rank tried for a kernel matrix that does not fit in memory."""
 
@@ -31,7 +31,7 @@ class Features:
         return type(self)(self.basis[which], self.means[which], self.has_bias)
 
     def __call__(self, X: Matrix) -> Matrix:
-        phi = np.ones((len(X), len(self.means) + self.has_bias))
+        phi = np.ones((len(X), len(self.means) + self.has_bias), order="F")
         np.subtract(self.basis(X), self.means, out=phi[:, : len(self.means)])
         return phi
 
@@ -53,6 +53,10 @@ class Design:
     def is_bias(self) -> Mask:
         """Which column is the bias, as a mask of shape (M,)."""
         return np.arange(len(self.lengths)) == len(self.features.basis)
+
+    def broad_prior(self) -> Vector:
+        """Return the α under which any one column could explain the targets, and zero for the bias."""
+        return np.where(self.is_bias, 0, 1 / self.coordinates.shape[1])
 
     def restrict(self, which: Indices) -> tuple[Indices, Features]:
         """Return the basis functions among some columns, which must include any bias, and their features."""
@@ -85,8 +89,8 @@ def make_design(basis: Basis, X: Matrix, has_bias: bool, may_factorise: bool, ma
     # The sequential solver holds Φ and one copy; the others also hold several M×M matrices.
     needed = 8 * (2 * N * M if may_factorise else 3 * N * M + 4 * M * M)
     if may_factorise and isinstance(basis.kernel, RBF):
-        # A factor of rank 4√N costs about as much as evaluating the whole kernel.
-        max_rank = min(4 * np.sqrt(N) if needed <= max_memory else MAX_RANK, max_memory / (8 * 4 * N))
+        # A factor of rank 4√N costs about as much as the whole kernel. A fit holds six arrays of its size.
+        max_rank = min(4 * np.sqrt(N) if needed <= max_memory else MAX_RANK, max_memory / (8 * 6 * N))
         factor = rbf_factor(X, basis.kernel.gamma, int(max_rank)) if max_rank >= 1 else None
         if factor is not None:
             return _factorised_design(basis, factor, has_bias)
@@ -109,17 +113,17 @@ def standard_targets(y: np.ndarray, centre: bool, name: str) -> tuple[Vector, fl
 def _standardise(vectors: Matrix, centre: bool, name: str) -> tuple[Vector, Vector]:
     """Centre each row if asked, and scale it to length 1, in place. Return the means and the lengths.
 
-    A constant row becomes zero, and is said to have had the length that it had before centring, or else 1.
+    A row with nothing left becomes zero, and is given the length that it had before centring, or else √N.
     """
-    N = vectors.shape[1]
+    N, low, high = vectors.shape[1], vectors.min(axis=1), vectors.max(axis=1)
+    size = np.maximum(high, -low)
+    spread = high - low if centre else size
+    check_scale(spread, name)
     means = vectors.sum(axis=1) / N if centre else np.zeros(len(vectors))
     vectors -= means[:, None]
-    lengths, size = np.sqrt(np.vecdot(vectors, vectors)), np.sqrt(N) * abs(means)
-    constant = lengths <= ROUNDING * size
-    if constant.any():
-        vectors[constant], lengths[constant] = 0, np.where(size, size, 1)[constant]
-    if not 1 / MAX_LENGTH < lengths.min() <= lengths.max() < MAX_LENGTH:
-        raise ValueError(f"{name} must vary on a scale between {1 / MAX_LENGTH:g} and {MAX_LENGTH:g}: rescale it")
+    lengths = np.sqrt(np.vecdot(vectors, vectors))
+    if (empty := spread <= ROUNDING * size).any():
+        vectors[empty], lengths[empty] = 0, N**0.5 * np.where(size > 0, size, 1)[empty].clip(1 / MAX_SCALE, MAX_SCALE)
     vectors *= 1 / lengths[:, None]
     return means, lengths
 
@@ -132,7 +136,9 @@ def _whole_design(basis: Basis, X: Matrix, has_bias: bool) -> Design:
     for start in range(0, M, size):
         block = slice(start, min(start + size, M))
         coordinates[block] = basis[block](X).T
-        means[block], lengths[block] = _standardise(coordinates[block], has_bias, "each basis function of X")
+        means[block], lengths[block] = _standardise(
+            coordinates[block], has_bias, "a column of the design matrix made from X"
+        )
     return Design(Features(basis, means, has_bias), lengths, coordinates)
 
 
@@ -145,11 +151,15 @@ def _factorised_design(basis: Basis, factor: Matrix, has_bias: bool) -> Design:
         span, means, coordinates[N, rank] = np.vstack([factor - centre[:, None], np.ones(N)]), centre @ factor, 1
     short = coordinates @ _shorten(span)
     lengths = np.sqrt(np.vecdot(short, short))
-    lengths[lengths <= ROUNDING * N**0.5] = np.inf
-    scale = 1 / lengths[:, None]
-    return Design(Features(basis, means, has_bias), lengths, coordinates * scale, span, short * scale)
+    lengths[lengths <= ROUNDING * N**0.5] = np.inf  # A constant column becomes zero.
+    coordinates /= lengths[:, None]
+    short /= lengths[:, None]
+    return Design(Features(basis, means, has_bias), lengths, coordinates, span, short)
 
 
 def _shorten(vectors: Matrix) -> Matrix:
     """Return rows with the same inner products as those given, but no longer than they are many."""
-    return np.ascontiguousarray(np.transpose(np.linalg.qr(vectors.T, mode="r")))
+    try:
+        return Cholesky(vectors @ vectors.T).U.T
+    except np.linalg.LinAlgError:  # The rows are dependent.
+        return np.ascontiguousarray(np.transpose(np.linalg.qr(vectors.T, mode="r")))

@@ -15,14 +15,14 @@ from prml_core.rvm.design import Design, make_design
 from prml_core.rvm.fixed_point import SCHEMES
 from prml_core.rvm.hyperpriors import GammaPrior
 from prml_core.rvm.kernels import Kernel, make_basis
-from prml_core.rvm.long_fits import interruptible, last_step
+from prml_core.rvm.long_fits import interruptible, last_of_each
 from prml_core.rvm.solver import Step
 from prml_core.rvm.validation import is_one_of, is_positive, require
 
 KERNELS = sorted([*kernel_metrics(), "precomputed"])
 SOLVERS = ["sequential", *SCHEMES]
-LARGE_DESIGN = 2_000_000
-"""With more entries than this, a single step may last a good part of a second."""
+LARGE_MATRIX = 2_000_000
+"""If Φ or ΦᵀΦ has more entries than this, a single step may last a good part of a second."""
 
 
 class RelevanceVectorMachine(BaseEstimator):
@@ -72,12 +72,12 @@ class RelevanceVectorMachine(BaseEstimator):
         require(np.shape(prior) == (2,) and all(map(is_positive, prior)), name, "a positive (shape, rate)", prior)
         return GammaPrior(float(prior[0]), float(prior[1]) * unit)
 
-    def _finish(self, design: Design, steps: Iterator[Step]) -> Step:
-        """Run a solver to its end."""
-        if design.coordinates.size > LARGE_DESIGN:
-            steps = interruptible(steps)
-        last = last_step(steps, type(self).__name__, self.progress)
-        if not last.converged:
-            message = f"The {self.solver} solver had not converged after {last.n_iter} steps. Raise max_iter or tol."
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
-        return last
+    def _finish(self, design: Design, *solvers: Iterator[Step]) -> list[Step]:
+        """Run each solver to its end."""
+        M, N = design.coordinates.shape
+        is_large = M * max(M, N) > LARGE_MATRIX
+        ends = last_of_each(map(interruptible, solvers) if is_large else solvers, type(self).__name__, self.progress)
+        if not all(step.converged for step in ends):
+            message = f"The {self.solver} solver did not converge in {self.max_iter} steps. Raise max_iter or tol."
+            warnings.warn(message, ConvergenceWarning, stacklevel=4)
+        return ends

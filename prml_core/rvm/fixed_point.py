@@ -38,21 +38,21 @@ class Scheme:
 
 REESTIMATION = Scheme(reestimate_alpha, reestimate_beta, lambda p, N: (p.gamma, N - p.gamma.sum()), 0.01)
 # EM raises such an α only by a constant at each step, so it cannot wait as long.
-EM = Scheme(em_alpha, em_beta, lambda p, N: (1, N), 0.1, yardstick=REESTIMATION)
+EM = Scheme(em_alpha, em_beta, lambda p, N: (1, N), 0.5, yardstick=REESTIMATION)
 SCHEMES = {"reestimate": REESTIMATION, "em": EM}
 
 
 def iterate(
     Phi: Matrix,
     t: Vector,
-    is_bias: Mask,
+    alpha: Vector,
     scheme: Scheme,
     noise: Noise,
     limits: Limits,
     alpha_prior: GammaPrior | None = None,
     infer: Inference = posterior,
 ) -> Iterator[Step]:
-    """Yield the start, a prior under which any one column could explain t, and then each update."""
+    """Yield the start and then each update. An α of zero stays zero: it is the flat prior of a bias."""
 
     def update(rule: Scheme) -> tuple[Vector, float]:
         with np.errstate(all="ignore"):  # An estimate that is not a positive number stands for infinity.
@@ -66,7 +66,7 @@ def iterate(
         return np.minimum(alpha, MAX_RATIO * beta) * (p.alpha > 0), beta
 
     active, beta = np.arange(Phi.shape[1]), min(max(FIRST_BETA, noise.low), noise.high)
-    alpha = np.where(is_bias, 0, max(1 / len(t), scheme.min_ratio * beta))
+    alpha = np.maximum(alpha, scheme.min_ratio * beta) * (alpha > 0)
     for n_iter in range(limits.max_iter + 1):
         p = infer(Phi, t, alpha, beta)
         alpha, beta = update(scheme.yardstick or scheme)

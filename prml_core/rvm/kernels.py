@@ -7,14 +7,15 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from sklearn.metrics.pairwise import euclidean_distances, pairwise_kernels
+from sklearn.metrics.pairwise import pairwise_kernels
 
 from prml_core.rvm.arrays import Indices, Matrix
+from prml_core.rvm.validation import check_scale
 
 Kernel: TypeAlias = Callable[[Matrix, Any], Matrix]
 
-FEW_DIMENSIONS = 16
-"""Up to here, distances are quickest from differences; beyond, from a matrix product."""
+MAX_EXPONENT = 1000
+"""Distances from a matrix product are in error by ε times the largest γ‖x‖². Up to this, that is harmless."""
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,22 @@ class RBF:
     gamma: float
 
     def __call__(self, X: Matrix, centres: Matrix) -> Matrix:
-        if X.shape[1] <= FEW_DIMENSIONS:
-            exponent = cdist(X, centres, "sqeuclidean")
-        else:  # The product would lose the distances of points that lie far from the origin.
-            exponent = euclidean_distances(X - centres[0], centres - centres[0], squared=True)
-        exponent *= -self.gamma
-        return np.exp(exponent, out=exponent)
+        exponent = self._by_product(X, centres) if X.shape[1] > 2 else None
+        if exponent is None:
+            exponent = cdist(centres, X, "sqeuclidean")
+            exponent *= -self.gamma
+        return np.exp(exponent, out=exponent).T  # Each basis function is contiguous.
+
+    def _by_product(self, X: Matrix, centres: Matrix) -> Matrix | None:
+        """Return γ(2cᵀx − ‖c‖² − ‖x‖²), measured from the first centre; or None if that would lose digits."""
+        x, c = X - centres[0], centres - centres[0]
+        reach = self.gamma * np.vecdot(c, c)
+        if reach.max() > MAX_EXPONENT:
+            return None
+        exponent = (2 * self.gamma * c) @ x.T
+        exponent -= reach[:, None]
+        exponent -= self.gamma * np.vecdot(x, x)
+        return exponent
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,13 +77,15 @@ def make_basis(X: Matrix, kernel: str | Kernel | None, gamma: float | str, degre
 
 def _unit_free_gamma(X: Matrix, kernel: str) -> float:
     """Return 1 over the spread of X, in the power of its units that the kernel multiplies by γ."""
-    variances = (X - X[0]).var(axis=0)  # Exactly zero for a constant column, whatever its value.
+    shifted = X - X[0]  # Exactly zero in a constant column, whatever its value.
+    check_scale(abs(shifted).max(), "X")
+    variances = shifted.var(axis=0)
     spread = np.sqrt(variances).sum() if kernel in ("laplacian", "chi2") else variances.sum()
     return 1 / spread if spread else 1.0
 
 
 def _take_columns(X: Matrix, columns: Indices) -> Matrix:
-    return X.take(columns, axis=1)
+    return X[:, columns]
 
 
 def _checked(kernel: Kernel, X: Matrix, centres: Matrix) -> Matrix:

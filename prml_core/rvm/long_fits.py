@@ -1,28 +1,30 @@
-"""Running a solver to its end, in sight of the user and under their control."""
+"""Running solvers to their end, in sight of the user and under their control."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
+from typing import TypeVar
 
 from prml_core.progress import with_progress
-from prml_core.rvm.solver import Step
+
+T = TypeVar("T")
 
 BRIEF_SECONDS = 0.1
 """A fit that is over by then is spared the making of a progress bar, which costs a tenth of a small fit."""
 
 
-def last_step(steps: Iterator[Step], description: str, show_progress: bool) -> Step:
-    """Return the last of at least one step."""
-    start = monotonic()
-    for step in steps:
-        last = step
+def last_of_each(solvers: Iterable[Iterator[T]], description: str, show_progress: bool) -> list[T]:
+    """Return the last step of each solver, with one progress bar for them all."""
+    steps = ((k, step) for k, solver in enumerate(solvers) for step in solver)
+    last, start = {}, monotonic()
+    for k, step in steps:
+        last[k] = step
         if monotonic() - start > BRIEF_SECONDS:
-            for step in with_progress(steps, description, show=show_progress):
-                last = step
-    return last
+            last.update(with_progress(steps, description, show=show_progress))
+    return list(last.values())
 
 
-def interruptible(steps: Iterator[Step]) -> Iterator[Step]:
+def interruptible(steps: Iterator[T]) -> Iterator[T]:
     """Take each step in another thread, so that Ctrl-C need not wait for the end of a long matrix product.
 
     A step that is interrupted runs on in the background, and is then dropped.

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from prml_core.rvm import fixed_point, sequential
 from prml_core.rvm.arrays import Indices, Matrix
+from prml_core.rvm.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.rvm.design import Design, Features, standard_targets
 from prml_core.rvm.estimator import RelevanceVectorMachine
 from prml_core.rvm.evidence import log_evidence_at
@@ -86,19 +87,21 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         self.max_memory = max_memory
         self.progress = progress
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Maximise the evidence of the targets y at the inputs X."""
         design, steps, to_state = self._start(X, y, every_move=False)
-        self.state_ = state = to_state(self._finish(design, steps))
+        self.state_ = state = to_state(*self._finish(design, steps))
         self.relevance_, self.alpha_, self.beta_ = state.active, state.alpha, state.beta
         self.coef_, self.intercept_ = state.m, state.bias
         self.log_evidence_, self.converged_, self.n_iter_ = state.log_evidence, state.converged, state.n_iter
         return self
 
+    @one_blas_thread()
     def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[RegressionState]:
         """Yield the start, and then the model after each step that `fit` would take. The estimator is not changed."""
         _, steps, to_state = copy(self)._start(X, y, every_move=True)
-        return map(to_state, steps)
+        return each_on_one_thread(map(to_state, steps))
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
         """Return the predictive mean, and if asked the standard deviation, noise included. PRML (7.90), (7.91)."""
@@ -118,7 +121,7 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
             steps = sequential.regress(design, t, noise, limits, every_move)
         else:
             scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", unit * design.lengths**2)
-            steps = fixed_point.iterate(design.coordinates.T, t, design.is_bias, scheme, noise, limits, prior)
+            steps = fixed_point.iterate(design.coordinates.T, t, design.broad_prior(), scheme, noise, limits, prior)
         centred = t / unit**0.5
 
         @lru_cache(maxsize=1)  # Most steps keep the active set of the step before.

@@ -7,14 +7,14 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prml_core.rvm.arrays import Matrix
+from prml_core.rvm.blas_threads import each_on_one_thread
 from prml_core.rvm.design import standard_targets
 from prml_core.rvm.evidence import log_evidence_at
 from prml_core.rvm.fixed_point import EM, REESTIMATION, iterate
 from prml_core.rvm.model import Posterior
 from prml_core.rvm.solver import Step, in_user_units, make_limits, make_noise
 from prml_core.rvm.updates import em_shared_alpha, reestimate_shared_alpha
-from prml_core.rvm.validation import as_regression, is_one_of, require
+from prml_core.rvm.validation import as_regression, check_scale, is_one_of, require
 
 SHARED_REESTIMATION = replace(REESTIMATION, alpha=reestimate_shared_alpha, negligible=0)
 SCHEMES = {
@@ -61,23 +61,20 @@ def evidence_approximation(
     """Yield the start and then each update of α, and of β unless it is given. PRML (3.92), (3.95), (9.63)."""
     require(is_one_of(solver, SCHEMES), "solver", f"one of {list(SCHEMES)}", solver)
     design, targets = as_regression(Phi, t)
-    M = design.shape[1]
-    if not design.any():
+    lengths = np.linalg.norm(design, axis=0)
+    if not lengths.any():
         raise ValueError("Phi must have a column that is not zero")
-    longest = np.full(M, np.linalg.norm(design, axis=0).max())
+    check_scale(lengths.max(), "Phi")
     standard_t, _, unit = standard_targets(targets, centre=False, name="t")
-    # The floor on α is set by the longest column. It would override a short one, so it is lifted where that is safe.
-    scheme = replace(SCHEMES[solver], min_ratio=0) if _are_independent(design) else SCHEMES[solver]
-    noise, no_bias = make_noise(standard_t, unit, beta), np.zeros(M, dtype=bool)
+    noise, longest = make_noise(standard_t, unit, beta), np.full_like(lengths, lengths.max())
+    # Start where even the shortest column could explain t. Only dependent columns need a floor under α.
+    alpha = (lengths[lengths > 0].min() / longest) ** 2 / len(targets)
+    are_independent = lengths.all() and np.linalg.matrix_rank(design / lengths, tol=1e-6) == len(lengths)
+    scheme = replace(SCHEMES[solver], min_ratio=0) if are_independent else SCHEMES[solver]
 
     def to_state(step: Step) -> SharedAlphaState:
         p = in_user_units(cast(Posterior, step.posterior), longest, unit)
         return SharedAlphaState(p, log_evidence_at(p, design, targets), step.n_iter, step.converged)
 
-    steps = iterate(design / longest, standard_t, no_bias, scheme, noise, make_limits(max_iter, tol))
-    return map(to_state, steps)
-
-
-def _are_independent(Phi: Matrix) -> bool:
-    lengths = np.linalg.norm(Phi, axis=0)
-    return bool(lengths.all() and np.linalg.matrix_rank(Phi / lengths, tol=1e-6) == len(lengths))
+    steps = iterate(design / longest, standard_t, alpha, scheme, noise, make_limits(max_iter, tol))
+    return each_on_one_thread(map(to_state, steps))

@@ -52,7 +52,8 @@ def run_round(products: InnerProducts, ratio: Vector, noise: NoiseRule, policy: 
     which, new, beta = record = Moves(np.empty(max_moves, dtype=np.intp), np.empty(max_moves), np.empty(max_moves))
     first_beta, count, finished = climb(tableau, len(active), residual, noise, policy, record, np.empty(len(chosen)))
     moves = Moves(chosen[which[:count]], new[:count], beta[:count])
-    at_maximum = not count or (finished and len(chosen) == len(ratio) and moves.ratio.min() > SAFE_RATIO)
+    least_ratio = min(ratio.min(where=ratio > 0, initial=np.inf), moves.ratio.min(initial=np.inf))
+    at_maximum = not count or (finished and len(chosen) == len(ratio) and least_ratio > SAFE_RATIO)
     return Round(first_beta, moves, bool(at_maximum))
 
 

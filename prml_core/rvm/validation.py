@@ -8,11 +8,14 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, is_regressor
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from prml_core.rvm.arrays import Matrix, Vector
 
 Result = TypeVar("Result", covariant=True)
+
+MAX_SCALE = 1e60
 
 
 def require(holds: bool, name: str, expected: str, value: Any) -> None:
@@ -29,6 +32,12 @@ def is_positive(value: Any) -> bool:
 def is_one_of(value: Any, names: Collection[str]) -> bool:
     """Return whether a value is one of some strings."""
     return isinstance(value, str) and value in names
+
+
+def check_scale(spread: Any, name: str) -> None:
+    """Refuse spreads that are not zero, but so far from 1 that a precision in their units could overflow."""
+    if np.any((spread > MAX_SCALE) | ((spread > 0) & (spread < 1 / MAX_SCALE))):
+        raise ValueError(f"{name} varies on a scale outside {1 / MAX_SCALE:g} to {MAX_SCALE:g}: rescale or drop it")
 
 
 def as_regression(Phi: ArrayLike, t: ArrayLike) -> tuple[Matrix, Vector]:
@@ -80,6 +89,19 @@ def as_training_data(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Matrix, 
     if len(X) != len(y):
         raise ValueError(f"X and y have inconsistent numbers of samples: X has {len(X)} rows and y has {len(y)}")
     return X, y
+
+
+def find_classes(y: np.ndarray) -> np.ndarray:
+    """Return the distinct labels, sorted."""
+    try:
+        classes = np.unique(y)
+    except TypeError as error:
+        raise ValueError(f"y must have labels that can be sorted, with none missing: {error}") from None
+    if y.dtype.kind == "f" or isinstance(classes[0], float):
+        check_classification_targets(y.astype(float))  # Refuses the targets of a regression.
+    if len(classes) < 2:
+        raise ValueError(f"y must have at least two classes, but has only one class: {classes.tolist()[0]!r}")
+    return classes
 
 
 def as_test_data(estimator: BaseEstimator, X: Any) -> Matrix:
