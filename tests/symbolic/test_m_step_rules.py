@@ -10,6 +10,7 @@ from prml_core.symbolic import (
     check,
     d,
     equation,
+    exp,
     identity,
     ln,
     matrix,
@@ -63,6 +64,7 @@ TRUE = {
             over(j, over(k, Z[1, j] * Z[n, k] * A[j, k])),
         ),
     },
+    Rule.ALGEBRA: {"a power is an exponential": (selected * power(w[k], s), selected * exp(s * ln(w[k])))},
     Rule.SPLIT: {"count the paths": (sum_over(Z, 1), power(K, N))},
 }
 
@@ -118,6 +120,11 @@ FALSE = {
         "the exponent is a sum": (product(k, 1, K, w[k] ** (Z[n, k] + 1)), over(k, Z[n, k] * w[k] ** 2)),
         "the exponent is doubled": (product(k, 1, K, w[k] ** (2 * Z[n, k])), over(k, Z[n, k] * w[k])),
         "the indicator is a factor": (product(k, 1, K, w[k] * Z[n, k]), over(k, Z[n, k] * w[k])),
+    },
+    Rule.ALGEBRA: {
+        "the exponent changes sign": (selected * power(w[k], s), selected * exp(-s * ln(w[k]))),
+        "the logarithm is squared": (selected * power(w[k], 2 * s), selected * exp(s * ln(w[k]) ** 2)),
+        "the logarithm is added": (selected * power(w[k], s), selected * exp(s + ln(w[k]))),
     },
     Rule.SPLIT: {"the count is upside down": (sum_over(Z, 1), power(N, K))},
 }

@@ -8,6 +8,7 @@ from functools import reduce
 import sympy
 from sympy import Dummy, Expr, S, Tuple
 
+from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
@@ -40,7 +41,6 @@ from prml_core.symbolic.expressions import (
     substitute,
     unfold,
 )
-from prml_core.symbolic.provers.budget import Budget
 from prml_core.symbolic.provers.logarithms import split_log
 from prml_core.symbolic.provers.scalars import factorise
 from prml_core.symbolic.provers.selection import product_as_sum
@@ -119,6 +119,8 @@ class SumProver:
                 return [Term({}, 1 / divisor)]
             case Power(base, sympy.Integer() as exponent) if 0 <= exponent <= MAX_POWER:
                 return self.terms(reduce(Times, [base] * exponent, S.One))
+            case Power(sympy.E, exponent):
+                return [Term({}, sympy.Mul(*map(_exponential, sympy.Add.make_args(self.value(exponent)))))]
             case Power(base, exponent) if is_definite(base) and not exponent.is_Number:
                 return [Term({}, self.value(base) ** self.value(exponent))]
             case Product() if (selected := product_as_sum(expr)) is not None:
@@ -190,6 +192,12 @@ class SumProver:
             raise Unsupported("the sum rule needs a path's probability to the first power")
         self.used.add(Rule.SUM_RULE)
         return constant * _marginal(varying.args[0], kept)
+
+
+def _exponential(exponent: Expr) -> Expr:
+    """Return exp(c ln a) as a to the power c, and any other exponential as it is."""
+    c, logarithm = exponent.as_independent(sympy.log, as_Add=False)
+    return logarithm.args[0] ** c if isinstance(logarithm, sympy.log) else sympy.exp(exponent)
 
 
 def _joint(tag: Dummy, blocks: tuple[Variable | Rest, ...]) -> Expr:

@@ -1,0 +1,37 @@
+"""Graphical models that repeat in time, as in PRML figures 13.17 to 13.19."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import FancyArrowPatch
+
+from prml_core.plots.style import INK, PAPER, RED
+
+TIMES = ("n − 1", "n", "n + 1")
+NODE = 17  # its diameter, in points
+
+Link = tuple[str, str, int]
+"""The row of a parent, the row of its child, and how many steps later the child comes."""
+
+
+def draw_network(
+    ax: Axes, rows: Sequence[str], observed: Collection[str], usual: Collection[Link], added: Collection[Link]
+) -> None:
+    """Draw three time steps with a node in each row. The links that were added to the plain HMM stand out."""
+    times = np.arange(len(TIMES))
+    for link in [*usual, *added]:
+        parent, child, lag = rows.index(link[0]), rows.index(link[1]), link[2]
+        bend = "arc3,rad=-0.4" if abs(child - parent) > 1 else "arc3"  # round the node between them
+        style = {"color": RED, "linewidth": 2} if link in added else {"color": INK, "linewidth": 1}
+        style |= {"arrowstyle": "-|>", "mutation_scale": 11, "shrinkA": NODE / 2 + 1, "shrinkB": NODE / 2 + 1}
+        for n in times[: len(times) - lag]:
+            ax.add_patch(FancyArrowPatch((n, parent), (n + lag, child), connectionstyle=bend, **style))
+    for label, colour in ("hidden", PAPER), ("observed", INK):
+        nodes = [(n, row) for n in times for row, name in enumerate(rows) if (name in observed) == (colour == INK)]
+        ax.plot(*np.transpose(nodes), "o", color=colour, markeredgecolor=INK, markersize=NODE, label=label)
+    ax.plot([], [], color=RED, linewidth=2, label="new link")
+    ax.set(xlim=(-0.3, len(times) - 0.5), ylim=(len(rows) - 0.6, -0.4), xlabel="time", frame_on=False)
+    ax.set_xticks(times, TIMES)
+    ax.set_yticks(range(len(rows)), rows, weight="bold")
+    ax.tick_params(length=0)
