@@ -1,15 +1,17 @@
 """Integrals of Gaussians. PRML 2.3. Each result has letters of its own, which `Result.at` fills in."""
 
-from sympy import Rational, pi, symbols
+from sympy import Rational, Symbol, pi, symbols
 
 from prml_core.symbolic import Result, det, exp, integral, matrix, normal, power, vector
 
 N, M = symbols("N M", integer=True, positive=True)
 half = Rational(1, 2)
 
-w, mu, H = vector("w", M), vector("mu", M), matrix("H", M, M, "positive definite")
+w, mu, H, h = vector("w", M), vector("mu", M), matrix("H", M, M, "positive definite"), Symbol("h", real=True)
 gaussian_integral = Result(
-    "2.43/a", integral(exp(-half * (w - mu).T * H * (w - mu)), w), power(2 * pi, M / 2) * power(det(H), -half)
+    "2.43/a",
+    integral(exp(h - half * (w - mu).T * H * (w - mu)), w),
+    exp(h) * power(2 * pi, M / 2) * power(det(H), -half),
 )
 
 t, Phi = vector("t", N), matrix("Phi", N, M)

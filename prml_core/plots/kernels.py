@@ -1,0 +1,18 @@
+"""A drawing of a fitted RVM as the sum of its kernels. PRML (7.78)."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from prml_core.plots.rvm import CURVE_POINTS
+from prml_core.plots.style import BLUE, RED
+from prml_core.rvm import RegressionState
+
+
+def draw_weighted_kernels(ax: Axes, state: RegressionState, X: np.ndarray) -> None:
+    """Draw each surviving basis function times its mean weight, and their sum, across the range of one input."""
+    x = np.linspace(X.min(), X.max(), CURVE_POINTS)
+    terms = state.features(x[:, None]) * state.posterior.m
+    first, *_ = ax.plot(x, terms, "--", color=RED, linewidth=1.3)
+    first.set_label("a kernel, times its weight")
+    ax.plot(x, terms.sum(axis=1), color=BLUE, label="their sum")
+    ax.set(title="What the mean is made of", xlabel="input x", ylabel="y(x)")

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from scipy.integrate import trapezoid
+
+from prml_core import datasets
+from prml_core.rvm import RVMRegressor
+from prml_core.widgets import race
+from prml_core.widgets.learning import learning_weights
+from prml_core.widgets.orders import polynomial_order
+from prml_core.widgets.run import signed
+from prml_core.widgets.square import completing_the_square
+from prml_core.widgets.well_determined import well_determined
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def lines(panel, step):
+    """Return the points of each labelled line that a panel shows at a step."""
+    ax = Figure().add_subplot()
+    panel.at(step).draw(ax)
+    return {line.get_label(): line.get_xydata().T for line in ax.lines}
+
+
+@pytest.mark.parametrize(
+    "make", [completing_the_square, polynomial_order, well_determined, learning_weights, race.solver_race]
+)
+@pytest.mark.parametrize("end", ["min", "max"])
+def test_a_player_draws_at_each_end_of_its_slider(make, end):
+    player = make()
+    [(name, control)] = player.controls.items()
+    value = getattr(control.widget, end)
+    run = player.run(**{name: control.widget.base**value if hasattr(control.widget, "base") else value})
+    first, last = run.html(0), run.html(run.last)
+    assert first != last
+    assert "nan" not in first + last
+
+
+def test_the_rectangle_has_the_area_of_the_bell():
+    bell, rectangle = lines(completing_the_square().run(H=2).panels[1], 10).values()
+    assert trapezoid(*bell[::-1]) == pytest.approx(trapezoid(*rectangle[::-1]))
+
+
+def test_the_evidence_peaks_where_gamma_meets_the_size_of_the_weights():
+    hill, balance, *_ = (lines(panel, 0) for panel in well_determined().run(M=13).panels)
+    gap = balance["γ"][1] - balance["α mᵀm"][1]
+    peak = hill["log evidence"][1].argmax()
+    assert gap[peak - 1] > 0 > gap[peak + 1]
+
+
+def test_the_posterior_starts_as_the_prior():
+    drawn = lines(learning_weights().run(alpha_2=7).panels[0], 0)
+    np.testing.assert_allclose(drawn["posterior"], drawn["prior"])
+
+
+def test_the_race_ends_at_each_solvers_fit():
+    caption = race.solver_race().run(width=1.3).captions[-1]
+    for solver, runner in race.RUNNERS.items():
+        fit = RVMRegressor(gamma=0.5 / 1.3**2, solver=solver).fit(*datasets.noisy_sinc(race.N))
+        assert f"{runner['label']} {signed(fit.log_evidence_)}" in caption
