@@ -29,7 +29,7 @@ sphinx:
     myst_heading_anchors: 3
 
     html_static_path: [book/_static]
-    html_css_files: [book.css, derivation.css]
+    html_css_files: [book.css]
     html_favicon: book/_static/favicon.svg
     html_show_copyright: false
     html_context: {default_mode: auto}
