@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from prml_core.plots.style import COLOURS, INK, PAPER
 
-WIDEST = 16  # points, for a path of probability one
+WIDEST = 45  # points, for a path of probability one
 
 
 def trellis_axes(ax: Axes, N: int, K: int, n: int) -> None:

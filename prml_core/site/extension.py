@@ -4,6 +4,7 @@ import html
 import json
 import os
 import re
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -15,12 +16,15 @@ from sphinx.util import logging
 from sphinx.util.fileutil import copy_asset
 from sphinx.util.osutil import relative_uri
 
-from prml_core.site import ledger
+from prml_core.site.ledger import Ledger, faults
+from prml_core.site.reference import generate
 from prml_core.site.static import STATIC_FLAG
 
 logger = logging.getLogger(__name__)
 
 CITATION = re.compile(r'data-cite="([^"]+)"')
+PLACEHOLDER = re.compile(r'<div data-generated="([\w.]+)"></div>')
+MAX_KERNELS = 4
 # The files that the pages load, and their folders: 2 MB of MathJax's 24.
 MATHJAX_FILES = {"tex-chtml-full.js": ".", "ui/lazy.js": "ui", "output/chtml/fonts": "output/chtml/fonts"}
 
@@ -31,31 +35,43 @@ def fail(app: Sphinx, message: str) -> None:
     app.statuscode = 1
 
 
-def ledger_path(app: Sphinx) -> Path:
-    return Path(app.outdir, "ledger.json")
-
-
 def flag_kernels(app: Sphinx) -> None:
     """Tell the notebooks, whose kernels inherit this environment, that they run for the static site."""
     os.environ[STATIC_FLAG] = "1"
 
 
+def read_in_parallel(app: Sphinx) -> None:
+    """Run a notebook on each core. Jupyter Book's command has no option for it."""
+    app.parallel = min(os.cpu_count() or 1, MAX_KERNELS)
+
+
 def write_ledger(app: Sphinx, env: BuildEnvironment) -> None:
     """Collect the ledger from the executed copies of the notebooks that MyST-NB leaves in its output folder."""
-    executed = Path(env.mystnb_config.output_folder)  # type: ignore[attr-defined]
-    collected: list[ledger.Entry] = []
+    app.parallel = 1  # the pages are written by this process, which holds the ledger and the exit status
+    executed, ledger = Path(env.mystnb_config.output_folder), Ledger()  # type: ignore[attr-defined]
     for name in sorted(env.found_docs):
         if Path(env.doc2path(name)).suffix == ".ipynb":
-            notebook = nbformat.read(executed / f"{name}.ipynb", as_version=4)
-            collected += ledger.entries(notebook, app.builder.get_target_uri(name))
-    for fault in ledger.faults(collected):
+            ledger.add(nbformat.read(executed / f"{name}.ipynb", as_version=4), app.builder.get_target_uri(name))
+    ledger.settle_exercises()
+    for fault in faults(ledger.entries):
         fail(app, fault)
-    ledger_path(app).write_text(json.dumps(collected, indent=1), encoding="utf-8")
+    Path(app.outdir, "ledger.json").write_text(json.dumps(ledger.entries, indent=1), encoding="utf-8")
+    index_labels(env, ledger)
+    app.connect("doctree-resolved", partial(complete_page, ledger))
 
 
-def link_citations(app: Sphinx, doctree: nodes.document, name: str) -> None:
-    """Give each `<a data-cite="C.7">` the address of the result that it cites."""
-    by_label = {entry["label"]: entry for entry in json.loads(ledger_path(app).read_text(encoding="utf-8"))}
+def index_labels(env: BuildEnvironment, ledger: Ledger) -> None:
+    """Let the search find "7.94" and "exercise 13.15". Its index of words leaves numbers out."""
+    index = env.domaindata["index"]["entries"] = {name: [] for name in env.found_docs}
+    for entry in ledger.entries:
+        label = entry["label"]
+        for term in [] if "/" in label else [label.replace("ex", "exercise "), f"({label})"]:
+            index[entry["page"].removesuffix(".html")].append(("single", term, entry["anchor"], "main", None))
+
+
+def complete_page(ledger: Ledger, app: Sphinx, doctree: nodes.document, name: str) -> None:
+    """Fill in the generated parts, and give each `<a data-cite="C.7">` the address of the result that it cites."""
+    by_label = {entry["label"]: entry for entry in ledger.entries}
     page = app.builder.get_target_uri(name)
 
     def with_href(citation: re.Match[str]) -> str:
@@ -68,7 +84,8 @@ def link_citations(app: Sphinx, doctree: nodes.document, name: str) -> None:
         return f'{citation[0]} href="{html.escape(address)}"'
 
     for raw in doctree.findall(nodes.raw):
-        raw[:] = [nodes.Text(CITATION.sub(with_href, raw.astext()))]
+        filled = PLACEHOLDER.sub(lambda found: generate(found[1], ledger, app.env), raw.astext())
+        raw[:] = [nodes.Text(CITATION.sub(with_href, filled))]
 
 
 def copy_mathjax(app: Sphinx) -> None:
@@ -82,6 +99,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.set_html_assets_policy("always")
     app.connect("builder-inited", flag_kernels)
     app.connect("builder-inited", copy_mathjax)
+    app.connect("builder-inited", read_in_parallel)
     app.connect("env-updated", write_ledger)
-    app.connect("doctree-resolved", link_citations)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,6 +1,7 @@
 """The ledger: every labelled result that the notebooks checked, and where it stands."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -9,12 +10,33 @@ from nbformat import NotebookNode
 Entry = dict[str, Any]
 
 
-def entries(notebook: NotebookNode, page: str) -> Iterator[Entry]:
-    """Yield the entries in the output metadata of an executed notebook, each with the page that shows it."""
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            for entry in output.get("metadata", {}).get("prml_ledger", []):
-                yield {**entry, "page": page}
+@dataclass
+class Ledger:
+    entries: list[Entry] = field(default_factory=list)
+    slips: list[Entry] = field(default_factory=list)  # wrong forms, each with the HTML that refutes it
+
+    def add(self, notebook: NotebookNode, page: str) -> None:
+        """Take in what the outputs of an executed notebook record, with the page that shows it."""
+        for cell in notebook.cells:
+            for output in cell.get("outputs", []):
+                for entry in output.get("metadata", {}).get("prml_ledger", []):
+                    (self.slips if entry.get("kind") == "slip" else self.entries).append({**entry, "page": page})
+
+    def settle_exercises(self) -> None:
+        """Call an exercise proved if every part of it is, apart from definitions, and otherwise argued."""
+        by_label = {entry["label"]: entry for entry in self.entries}
+        for entry in self.entries:
+            if entry.get("kind") == "exercise":
+                parts = [by_label.get(label, {"kind": "absent", "steps": 0}) for label in entry["cites"]]
+                kinds = {part["kind"] for part in parts} - {"definition"}
+                entry["kind"] = "proved" if kinds == {"proved"} else "argued"
+                entry["parts"], entry["steps"] = len(parts), sum(part["steps"] for part in parts)
+
+
+def position(entry: Entry) -> tuple[bool, int, int]:
+    """Order as PRML does, but with its appendix first and all the exercises last."""
+    chapter, number = (int(x) if x.isdigit() else 0 for x in entry["label"].removeprefix("ex").partition(".")[::2])
+    return entry["label"].startswith("ex"), chapter, number
 
 
 def faults(ledger: list[Entry]) -> Iterator[str]:

@@ -22,7 +22,7 @@ class Step:
     cited: tuple[Result, ...]
 
     def aside(self) -> Phrase:
-        references = [x for n, result in enumerate(self.cited) for x in (", " if n else " by ", *result.reference())]
+        references = [x for n, result in enumerate(self.cited) for x in (", " if n else ", by ", *result.reference())]
         return [self.reason, *references, "."]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sympy import Expr, Symbol
+from sympy import Expr, Symbol, sympify
 
 from prml_core.symbolic.errors import StepError
 from prml_core.symbolic.expressions import (
@@ -41,7 +41,13 @@ class Result(Shown):
         by_name = {leaf.name: leaf for leaf in leaves}
         if unknown := set(values) - set(by_name):
             raise ValueError(f"{tag(self.label)} has no symbol named {', '.join(sorted(unknown))}")
-        return replace(self, instance=tuple((by_name[name], as_expression(x)) for name, x in values.items()))
+        return replace(
+            self,
+            instance=tuple(
+                (by_name[name], sympify(x) if by_name[name].is_integer else as_expression(x))
+                for name, x in values.items()
+            ),
+        )
 
     def sides(self) -> tuple[Expr, Expr]:
         """Return both sides of the special case, whose values also settle its sizes."""

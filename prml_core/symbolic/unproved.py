@@ -33,7 +33,7 @@ def approximation(result: Result, why: str) -> Shown:
     """Show a result whose sides are only close. Say what it drops, and measure the error on the same page."""
     rows = [Row(result.lhs, aside=[tag(result.label)]), Row(result.rhs, r"\approx")]
     panel = Panel("approximation", rows, [[f"An approximation: {why}"]], anchor(result.label))
-    return Fixed(panel, [ledger_entry(result.label, "approximation", why=why)])
+    return Fixed(panel, [ledger_entry(result.label, "approximation")])
 
 
 def solved(label: str, *parts: str | Result) -> Shown:
@@ -49,12 +49,13 @@ def slip(label: str, lhs: Any, wrong: Any, right: Any, what: str) -> Shown:
     if refuted.status != "refuted" or not proved:
         raise StepError(f"a slip must be refuted and its correction proved:\n\n{refuted}\n\n{proved}")
     rows = [Row(refuted.lhs, aside=[Link(label)]), refuted.row(), proved.row()]
-    return Fixed(Panel("slip", rows, [[what]]))
+    panel = Panel("slip", rows, [[what]])
+    return Fixed(panel, [{"label": label, "kind": "slip", "html": panel.html()}])
 
 
 def _stated(kind: str, results: Sequence[Result], note: str = "") -> Shown:
     labels = [result.label for result in results if result.label]
     place = anchor(labels[0]) if labels else ""
     rows = [row for result in results for row in result.rows([tag(result.label)] if result.label else [])]
-    entries = [ledger_entry(label, kind, anchor=place, **({"why": note} if note else {})) for label in labels]
+    entries = [ledger_entry(label, kind, anchor=place) for label in labels]
     return Fixed(Panel(kind, rows, [[note]] if note else [], place), entries)

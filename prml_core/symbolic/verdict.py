@@ -6,7 +6,16 @@ from typing import Any, Literal
 from sympy import Expr, Symbol
 
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Equation, as_expression, common_shape, margins, size_symbols, substitute
+from prml_core.symbolic.expressions import (
+    Equation,
+    Foreign,
+    as_expression,
+    common_shape,
+    margins,
+    parts,
+    size_symbols,
+    substitute,
+)
 from prml_core.symbolic.notes import proved_note, refuted_notes
 from prml_core.symbolic.printing.ambiguity import require_distinct_names
 from prml_core.symbolic.printing.panel import Panel, Phrase, Row, Shown, relation
@@ -49,9 +58,9 @@ def check(lhs: Any, rhs: Any) -> Verdict:
     The sides may be our nodes or ordinary SymPy expressions. Symbols are real, and sizes are positive integers.
     Raises ValueError if the shapes differ, if an index is out of range, or if two symbols share a name.
     """
+    lhs, rhs = as_expression(lhs), as_expression(rhs)
     try:
-        claim = _well_formed(as_expression(lhs), as_expression(rhs))
-        lhs, rhs = claim.left, claim.right
+        lhs, rhs = _well_formed(lhs, rhs).args
         if counterexample := refute(lhs, rhs):
             return Verdict(lhs, rhs, "refuted", counterexample=counterexample)
         proof = prove(lhs, rhs)
@@ -65,6 +74,8 @@ def _well_formed(lhs: Expr, rhs: Expr) -> Equation:
         raise ValueError(f"cannot compare an equation with an expression: {lhs}, and {rhs}")
     common_shape("compare the two sides", lhs, rhs)
     claim = Equation(lhs, rhs)
+    if unknown := next((part for part in parts(claim) if isinstance(part, Foreign)), None):
+        raise Unsupported(f"the checker has no rule for {unknown.original}")
     require_distinct_names(claim)
     sizes = {
         size: Symbol(size.name, **{**size.assumptions0, "integer": True, "positive": True})

@@ -18,6 +18,7 @@ from prml_core.symbolic import (
     evaluate,
     ln,
     matrix,
+    power,
     puzzle,
     solved_for,
     total,
@@ -89,12 +90,25 @@ def test_a_puzzle_has_one_wrong_step_and_hides_which():
         (matrix("Z", 500, 500).I, matrix("Z", 500, 500).I),
         (total(Symbol("i", integer=True), 1, 10**9, x), 10**9 * x),
         (trace(X) ** (10**6), trace(X) ** (10**6)),
+        ((power(x, 999) ** 999) ** 999, x),
+        (sympy.Derivative(1 / x, x, 30), x),
+        (sympy.Matrix([[1, x]]), sympy.Matrix([[1, x]])),
         (
             (trace(X) + trace(Y) + det(X) + det(Y) + trace(X * Y) + x + 1) ** 30,
             (1 + x + trace(X) + trace(Y) + det(X) + det(Y) + trace(X * Y)) ** 30,
         ),
     ],
-    ids=["an unknown function", "a long product", "a large matrix", "a long sum", "a high power", "a wide power"],
+    ids=[
+        "an unknown function",
+        "a long product",
+        "a large matrix",
+        "a long sum",
+        "a high power",
+        "a tower of powers",
+        "a high derivative",
+        "an explicit matrix",
+        "a wide power",
+    ],
 )
 def test_what_is_unknown_or_too_large_is_undecided(lhs, rhs):
     verdict = check(lhs, rhs)

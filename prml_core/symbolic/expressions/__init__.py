@@ -47,7 +47,7 @@ from prml_core.symbolic.expressions.probability import (
     Variable,
 )
 from prml_core.symbolic.expressions.ranges import dimensions, free_indices, margins, size_symbols
-from prml_core.symbolic.expressions.statements import Equation, Named, Notation, unfold
+from prml_core.symbolic.expressions.statements import Equation, Foreign, Named, Notation, unfold
 from prml_core.symbolic.expressions.traversal import map_arguments, parts, substitute
 
 __all__ = [
@@ -61,6 +61,7 @@ __all__ = [
     "Entry",
     "Equation",
     "Expectation",
+    "Foreign",
     "Gradient",
     "HiddenMarkov",
     "Identity",

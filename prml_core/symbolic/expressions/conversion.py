@@ -1,5 +1,6 @@
 """Ordinary SymPy expressions, converted to nodes on the way in. SymPy counts entries from 0, and we from 1."""
 
+from contextlib import suppress
 from functools import reduce
 from numbers import Real
 from typing import Any
@@ -24,7 +25,7 @@ from prml_core.symbolic.expressions.node import (
     Transpose,
     as_expression,
 )
-from prml_core.symbolic.expressions.statements import Equation
+from prml_core.symbolic.expressions.statements import Equation, Foreign
 from prml_core.symbolic.expressions.traversal import substitute
 
 UNARY = {sympy.Transpose: Transpose, sympy.Trace: Trace, sympy.Determinant: Determinant, sympy.log: Log}
@@ -60,12 +61,13 @@ def _convert(value: Any) -> Expr:
         case sympy.Sum() | sympy.Product():
             return _convert_loop(expr)
         case sympy.Derivative():
-            return reduce(Derivative, map(_convert, expr.variables), _convert(expr.expr))
+            with suppress(Unsupported):
+                return reduce(Derivative, map(_convert, expr.variables), _convert(expr.expr))
         case sympy.Eq():
             return Equation(_convert(expr.lhs), _convert(expr.rhs))
     if type(expr) in UNARY and len(expr.args) == 1:
         return UNARY[type(expr)](_convert(expr.args[0]))
-    raise Unsupported(f"the checker has no rule for {type(expr).__name__}: {expr}")
+    return Foreign(expr)
 
 
 def _add(total: Expr | None, term: Expr) -> Expr:
@@ -102,7 +104,7 @@ def _raise(base: Expr, exponent: Expr) -> Expr:
 def _convert_loop(expr: sympy.Sum | sympy.Product) -> Expr:
     body, loop = _convert(expr.function), Sum if isinstance(expr, sympy.Sum) else Product
     if expr.has(S.Infinity, S.NegativeInfinity):
-        raise Unsupported(f"the checker has no rule for an infinite range: {expr}")
+        return Foreign(expr)
     for index, first, last in expr.limits:
         if first == 0:
             body, first, last = substitute(body, {index: index - 1}), S.One, last + 1

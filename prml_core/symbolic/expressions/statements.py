@@ -1,8 +1,8 @@
 """Definitions and equations."""
 
-from sympy import Expr, Symbol
+from sympy import Basic, Expr, Symbol, sympify
 
-from prml_core.symbolic.expressions.node import Node, Shape, common_shape, shape
+from prml_core.symbolic.expressions.node import SCALAR, Node, Shape, common_shape, shape
 from prml_core.symbolic.expressions.traversal import substitute
 
 
@@ -33,6 +33,15 @@ class Notation(Named):
         if len(indices) != len(self.indices):
             raise TypeError(f"{self} takes the indices {self.indices}, but got {indices}")
         return substitute(self, dict(zip(self.indices, indices, strict=True)))
+
+
+class Foreign(Node):
+    """A SymPy expression that the checker has no rule for. It can be shown, and leaves any claim undecided."""
+
+    original: Basic
+
+    def checked_shape(self) -> Shape:
+        return tuple(map(sympify, getattr(self.original, "shape", SCALAR)))
 
 
 class Equation(Node):

@@ -17,6 +17,7 @@ from prml_core.symbolic.expressions import (
     Entry,
     Equation,
     Expectation,
+    Foreign,
     Gradient,
     Identity,
     Indexed,
@@ -50,7 +51,7 @@ from prml_core.symbolic.expressions import (
     factors,
     shape,
 )
-from prml_core.symbolic.printing.names import BREAK, bracket, name_latex, subscripted
+from prml_core.symbolic.printing.names import BREAK, bracket, literal, name_latex, subscripted
 from prml_core.symbolic.printing.probability import Random, probability_latex
 
 
@@ -135,6 +136,8 @@ def _symbol(expr: Expr) -> str:
             return r"\mathbf{0}"
         case Unit(index):
             return rf"\mathbf{{e}}_{{{_index(index)}}}"
+        case Foreign(original):
+            return bracket(literal(str(original)))
         case Symbol():
             return name_latex(expr.name)
     return sympy.latex(expr)  # an integer, π or e

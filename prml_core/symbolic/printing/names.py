@@ -19,7 +19,7 @@ NAME = re.compile(r"([A-Za-z]+)(?:_([A-Za-z]+|\d+)|(\d+))?('*)", re.ASCII)
 
 def name_latex(name: str, *, bold: bool = False) -> str:
     if not (match := NAME.fullmatch(name)):
-        return _literal(name)
+        return literal(name)
     stem, subscript = _word(match[1], bold), match[2] or match[3]
     return (stem if subscript is None else f"{stem}_{{{_word(subscript, False)}}}") + match[4]
 
@@ -46,7 +46,7 @@ def _word(word: str, bold: bool) -> str:
     return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}"
 
 
-def _literal(name: str) -> str:
+def literal(name: str) -> str:
     """Spell out by its code every character that could mean something to LaTeX or to HTML."""
     spelt = "".join(c if c.isalnum() else rf"\unicode{{{ord(c)}}}" for c in name)
     return rf"\mathtt{{{spelt}}}"

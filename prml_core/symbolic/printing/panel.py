@@ -74,7 +74,10 @@ class Panel:
 
     def _in_order(self) -> list[Row | Phrase]:
         """Return the rows and the notes, less those that are folded away."""
-        return [*(x for row in self.rows for x in (row, *(() if row.folded else row.notes))), *self.notes]
+        items: list[Row | Phrase] = []
+        for row in self.rows:
+            items += [row] if row.folded else [row, *row.notes]
+        return [*items, *self.notes]
 
 
 class Shown:

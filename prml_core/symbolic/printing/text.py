@@ -30,6 +30,7 @@ COMMANDS |= {
 SUPERSCRIPTS = {"T": "ᵀ", "-1": "⁻¹", "2": "²"}
 FONT = re.compile(r"\\(?:math[a-z]+|boldsymbol|operatorname|text)\{([^{}]*)\}")
 SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
+MATRIX = re.compile(r"\\begin\{pmatrix\}(.*?)\\end\{pmatrix\}")
 FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
 
 
@@ -38,6 +39,7 @@ def text(expr: Expr) -> str:
 
 
 def latex_to_text(source: str) -> str:
+    source = MATRIX.sub(lambda matrix: f"[{matrix[1]}]".replace(" &", "").replace(r" \\", ";"), source)
     source = re.sub(r"\\widehat\{(\\?[A-Za-z]+)\}", "\\1\N{COMBINING CIRCUMFLEX ACCENT}", source)
     source = re.sub(r"\\[Bb]igg?[lr]|(?<=\\l[vV]ert) ", lambda size: "\\," if size[0] == " " else "", source)
     source = re.sub(r"\\([A-Za-z]+)", lambda command: COMMANDS.get(command[1], command[0]), source)

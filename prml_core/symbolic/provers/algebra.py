@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import sympy
 from sympy import Expr, S, Symbol
 
+from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.provers import words
-from prml_core.symbolic.provers.budget import Budget
 from prml_core.symbolic.provers.rewriting import Rewriting, reduce_fully
 from prml_core.symbolic.provers.scalars import Scalars
 from prml_core.symbolic.provers.words import Letter, Polynomial, Word, constant, monomial, transpose
@@ -42,9 +42,9 @@ class Algebra:
     ) -> Letter:
         """Return the letter for a key. Keys are expressions and tuples, so no reader's name can clash with ours."""
         if key not in self.letters:
-            rank, symbols = 2 * len(self.letters), frozenset(symbols) | rows.free_symbols | cols.free_symbols
-            letter = self.letters[key] = Letter(rows, cols, rank, symbols, heavy, definite)
-            letter.T = letter if symmetric or definite else Letter(cols, rows, rank + 1, symbols, heavy)
+            rank, inputs = 2 * len(self.letters), frozenset(symbols) | rows.free_symbols | cols.free_symbols
+            letter = self.letters[key] = Letter(rows, cols, rank, inputs, heavy, definite)
+            letter.T = letter if symmetric or definite else Letter(cols, rows, rank + 1, inputs, heavy)
             letter.T.T = letter
         return self.letters[key]
 

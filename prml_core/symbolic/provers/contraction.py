@@ -108,7 +108,9 @@ class Contraction:
 
     def _sort(self, varying: Powers) -> tuple[Polynomial, list[Word], list[Word]] | None:
         """Sort the factors into a diagonal matrix, the words r of each r eᵢ, and the words W of each eᵢᵀ W eᵢ."""
-        between, rows, loops = monomial(), [], []
+        between = monomial()
+        rows: list[Word] = []
+        loops: list[Word] = []
         for base, exponent in varying.items():
             if not exponent.is_Integer or abs(exponent) > MAX_POWER:
                 return None

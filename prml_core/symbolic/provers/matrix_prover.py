@@ -119,7 +119,7 @@ class MatrixProver:
                 definite = structure == "positive definite"
                 return monomial(algebra.letter(expr, rows, cols, [expr], symmetric=expr.symmetric, definite=definite))
             case Varying() | Derivative():
-                return monomial(algebra.letter(expr, *expr.shape, expr.free_symbols))
+                return monomial(algebra.letter(expr, expr.shape[0], expr.shape[1], expr.free_symbols))
             case Identity():
                 return monomial()
             case Zero():

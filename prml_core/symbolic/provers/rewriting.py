@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 
 from sympy import Expr, S
 
+from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.provers.budget import Budget
 from prml_core.symbolic.provers.words import Polynomial, Word, add, collect, order, replace
 
 MAX_RELATIONS = 400

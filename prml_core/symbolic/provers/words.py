@@ -42,7 +42,7 @@ def tidy(coefficient: Expr) -> Expr:
     if all(factor.is_Atom or (factor.is_Pow and factor.base.is_Atom and factor.exp.is_Atom) for factor in factors):
         return coefficient
     if _expanded_terms(coefficient) > MAX_TERMS:
-        raise Unsupported("the claim is too large to prove in one step")
+        raise Unsupported("the claim is too large to check in one step")
     if _divides_by_a_sum(coefficient):
         coefficient = sympy.cancel(coefficient)
     return coefficient if _divides_by_a_sum(coefficient) else coefficient.expand(log=False, basic=False)

@@ -40,18 +40,18 @@ class Counterexample:
             values |= {chain: _exact(np.array([path]) + 1) for chain, path in point.paths.items()}
         return cls(values, _exact(left), _exact(right), isinstance(claim.left, Equation))
 
-    def assignments(self, matrix: str = "pmatrix") -> Iterator[str]:
+    def assignments(self) -> Iterator[str]:
         """Yield each symbol with its value, as LaTeX."""
-        return (f"{latex(leaf)} {_relation(value, matrix)}" for leaf, value in self.values.items())
+        return (f"{latex(leaf)} {_relation(value)}" for leaf, value in self.values.items())
 
-    def outcomes(self, matrix: str = "pmatrix") -> Iterator[str]:
+    def outcomes(self) -> Iterator[str]:
         """Yield each side with its value, as LaTeX."""
         names = ("error of the first", "error of the second") if self.of_equations else ("left", "right")
         sides = zip(names, (self.left, self.right), strict=True)
-        return (rf"\text{{{name}}} {_relation(value, matrix)}" for name, value in sides)
+        return (rf"\text{{{name}}} {_relation(value)}" for name, value in sides)
 
     def __str__(self) -> str:
-        assignments, outcomes = (", ".join(map(latex_to_text, x)) for x in (self.assignments(""), self.outcomes("")))
+        assignments, outcomes = (", ".join(map(latex_to_text, x)) for x in (self.assignments(), self.outcomes()))
         return f"at {assignments}: {outcomes}" if assignments else outcomes
 
 
@@ -60,15 +60,10 @@ def _exact(array: np.ndarray) -> Expr:
     return entries[0] if array.size == 1 else entries
 
 
-def _relation(value: Expr, matrix: str) -> str:
-    """Return "= value", in a matrix environment of this name, or as nested lists if the name is empty."""
+def _relation(value: Expr) -> str:
     rows = value.tolist() if value.is_Matrix else [[value]]
     exact = all(entry.is_Rational and len(str(entry)) <= MAX_EXACT_CHARACTERS for row in rows for entry in row)
-    cells = [[str(entry) if exact else str(entry.n(6)) for entry in row] for row in rows]
-    if not value.is_Matrix:
-        printed = cells[0][0]
-    elif matrix:
-        printed = rf"\begin{{{matrix}}}" + r" \\ ".join(map(" & ".join, cells)) + rf"\end{{{matrix}}}"
-    else:
-        printed = "[" + "; ".join(map(" ".join, cells)) + "]"
-    return ("= " if exact else r"\approx ") + printed
+    cells = r" \\ ".join(" & ".join(str(entry if exact else entry.n(6)) for entry in row) for row in rows)
+    return ("= " if exact else r"\approx ") + (
+        rf"\begin{{pmatrix}}{cells}\end{{pmatrix}}" if value.is_Matrix else cells
+    )

@@ -60,6 +60,12 @@ def standard_part(x: Number) -> Number:
     return standard_part(x.value) if isinstance(x, Dual) else x
 
 
+def bits(x: Number) -> int:
+    """Return the room that an exact number takes. The other kinds do not grow."""
+    value = standard_part(x)
+    return value.height_bits() if isinstance(value, fmpq) else 1
+
+
 def is_nonzero(x: Number) -> bool:
     """Say whether a number is certainly not zero. An interval that holds zero may be zero."""
     value = standard_part(x)

@@ -6,6 +6,7 @@ a determinant is elimination, and a probability is a sum over paths. So it share
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
@@ -15,6 +16,7 @@ import sympy
 from flint import arb
 from sympy import Expr, Symbol
 
+from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
@@ -56,7 +58,8 @@ from prml_core.symbolic.refuter import dual, elimination, paths, quadratics
 from prml_core.symbolic.refuter.dual import Dual, Number
 
 MAX_TERMS = 100_000  # of one sum or product
-MAX_EXPONENT = 1_000
+MAX_BITS = 100_000  # of a power
+MAX_NESTED_DERIVATIVES = 4
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,7 @@ class Point:
     arrays: Mapping[Expr, np.ndarray]  # scalars, matrices, a distribution's table of paths, a model's factors
     paths: Mapping[Chain, tuple[int, ...]]  # the state of each variable, counted from 0
     one: Number  # sets the kind of number
+    budget: Budget = field(default_factory=lambda: Budget(math.inf))
     level: int = 0  # how many derivatives enclose this point
     memo: dict[tuple, np.ndarray] = field(default_factory=dict)
 
@@ -76,6 +80,7 @@ class Point:
         if key not in self.memo:
             value = self._compute(expr)
             self.memo[key] = value if isinstance(value, np.ndarray) else np.array([[value]])
+            self.budget.spend(4 + self.memo[key].size * 2**self.level)
         return self.memo[key]
 
     def scalar(self, expr: Expr) -> Number:
@@ -160,7 +165,7 @@ class Point:
                 return reduce(np.multiply, self._terms(expr), self.one)
             case Indicator() | Probability() | OverStates():
                 return paths.value(self, expr)
-        raise Unsupported(f"{expr} has no value")
+        raise Unsupported(f"the checker has no rule for {expr}")
 
     def _zeros(self, expr: Expr) -> np.ndarray:
         return np.zeros([self.integer(size) for size in shape(expr)], dtype=int) * self.one
@@ -173,10 +178,10 @@ class Point:
         whole = None if isinstance(exponent, Dual | arb) else dual.as_sympy(exponent)
         if whole is None or base == sympy.E or not whole.is_Number or not (whole % 1).is_zero:
             return dual.exp(exponent * dual.log(self.scalar(base)))
-        if abs(whole) > MAX_EXPONENT:
-            raise Unsupported(f"an exponent is larger than {MAX_EXPONENT:,}")
         factor = self.value(base if whole >= 0 else Inverse(base))
-        return reduce(np.matmul, [factor] * abs(int(whole)), self.value(Identity(shape(base)[0])))
+        if abs(whole) * max(map(dual.bits, factor.flat)) > MAX_BITS:
+            raise Unsupported(f"a power of {base} is too large")
+        return np.linalg.matrix_power(factor, abs(int(whole))) * self.one
 
     def _derivative(self, derivative: Derivative) -> np.ndarray:
         operand, variable = derivative.operand, derivative.variable
@@ -194,6 +199,8 @@ class Point:
         return (gradient + gradient.T) * (self.one / 2) if variable.symmetric else gradient
 
     def _slope(self, operand: Expr, leaf: Expr, place: tuple[int, ...]) -> np.ndarray:
+        if self.level == MAX_NESTED_DERIVATIVES:
+            raise Unsupported(f"more than {MAX_NESTED_DERIVATIVES} derivatives are nested")
         level, nudged = self.level + 1, self.arrays[leaf].astype(object)
         nudged[place] = Dual(nudged[place], self.one, level)
         value = replace(self.moved(leaf, nudged), level=level).value(operand)

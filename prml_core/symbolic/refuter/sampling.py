@@ -9,6 +9,7 @@ import numpy as np
 from flint import fmpq
 from sympy import Expr, Rational, Symbol, default_sort_key
 
+from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     Chain,
@@ -34,12 +35,14 @@ MARKOV_SIZES = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (2, 4), (2, 5)]
 MAX_DIMENSION = 12
 MAX_PATHS = 32
 MAX_FREE_INDICES = 4
-POINTS_AT_SMALL_SIZES = 4
+POINTS_WITHOUT_SIZES = 8
+NARROW, WIDE = 3, 9  # how far values range: the first points are kept easy to read
+EVALUATION_STEPS = 2_000_000
 
 
 def points(claim: Expr) -> Iterator[Point]:
     """Yield the same points on every call. Free indices are met equal and distinct, and at the ends of their range."""
-    random = Random(0)
+    random, budget = Random(0), Budget(EVALUATION_STEPS)
     indices = tuple(free_indices(claim))
     if len(indices) > MAX_FREE_INDICES:
         raise Unsupported(f"the claim has more than {MAX_FREE_INDICES} free indices")
@@ -50,10 +53,10 @@ def points(claim: Expr) -> Iterator[Point]:
         inner = choices[1:-1]
         picked = choices[:1] + choices[1:][-1:] + random.sample(inner, min(len(inner), 2))
         if not sizes:
-            picked = list(itertools.islice(itertools.cycle(picked), 2 * POINTS_AT_SMALL_SIZES))
+            picked = list(itertools.islice(itertools.cycle(picked), POINTS_WITHOUT_SIZES))
         picked = picked if small else random.sample(picked, min(len(picked), 2))
         for choice in choices if _model(claim) else picked:
-            yield _point(claim, sizes | choice, random, spread=3 if small and sizes else 9)
+            yield _point(claim, sizes | choice, random, NARROW if small and sizes else WIDE, budget)
 
 
 def _sizes(claim: Expr) -> Iterator[dict[Symbol, int]]:
@@ -100,7 +103,7 @@ def admits(leaf: Symbol | Matrix, value: Rational) -> bool:
     return all(getattr(value, f"is_{fact}") == holds for fact, holds in leaf.assumptions0.items())
 
 
-def _point(claim: Expr, integers: dict[Symbol, int], random: Random, spread: int) -> Point:
+def _point(claim: Expr, integers: dict[Symbol, int], random: Random, spread: int, budget: Budget) -> Point:
     point = Point(integers, {}, {}, fmpq(1))
     arrays = {
         symbol: np.array([[_scalar(symbol, random, spread)]])
@@ -112,15 +115,15 @@ def _point(claim: Expr, integers: dict[Symbol, int], random: Random, spread: int
             arrays[part] = _matrix(part, point, random, spread)
         elif isinstance(part, HiddenMarkov):
             for factor in itertools.chain(*model_factors(part, point.integer(part.chain.length) + ahead)):
-                weights = _entries(table_shape(factor, point), random, 9, [1])
+                weights = _entries(table_shape(factor, point), random, WIDE, [1])
                 arrays[factor] = weights / weights.sum(axis=1, keepdims=True)
         elif isinstance(part, Distribution):
-            weights = _entries([point.integer(part.chain.states)] * point.integer(part.chain.length), random, 9, [1])
+            weights = _entries([point.integer(part.chain.states)] * point.integer(part.chain.length), random, WIDE, [1])
             arrays[part] = weights / weights.sum()
         elif isinstance(part, Chain):
             states = range(point.integer(part.states))
             paths[part] = tuple(random.choices(states, k=point.integer(part.length) + ahead))
-    return Point(integers, arrays, paths, fmpq(1))
+    return Point(integers, arrays, paths, fmpq(1), budget)
 
 
 def table_shape(factor: Probability, point: Point) -> list[int]:
@@ -134,7 +137,7 @@ def _scalar(symbol: Symbol, random: Random, spread: int) -> fmpq:
     if not admitted:
         raise Unsupported(f"cannot find a real value that fits the assumptions on {symbol}")
     value = random.choice(admitted)
-    return fmpq(int(value), 3 if spread > 3 and admits(symbol, value / 3) else 1)
+    return fmpq(int(value), 3 if spread == WIDE and admits(symbol, value / 3) else 1)
 
 
 def _entries(shape: list[int], random: Random, spread: int, signs: list[int]) -> np.ndarray:
@@ -145,11 +148,12 @@ def _entries(shape: list[int], random: Random, spread: int, signs: list[int]) ->
 def _matrix(matrix: Matrix, point: Point, random: Random, spread: int) -> np.ndarray:
     shape = [point.integer(matrix.rows), point.integer(matrix.cols)]
     if matrix.structure == "positive":
-        return _entries(shape, random, spread + 1, [1]) + 1  # never 1, whose logarithm hides a slip
+        entries = _entries(shape, random, spread + 1, [1]) + 1  # never 1, whose logarithm hides a slip
+        return entries if spread == NARROW else entries / (spread + 4)  # below 1, as probabilities are
     entries = _entries(shape, random, spread, [1, -1])
     if matrix.structure == "positive definite":
         return entries @ entries.T + np.eye(len(entries), dtype=int)
-    if matrix.structure == "orthogonal":  # Cayley's transform of a skew matrix, with a reflection half the time
+    if matrix.structure == "orthogonal":  # Cayley's transform of a skew matrix, reflected at odd sizes
         skew, identity = entries - entries.T, np.eye(len(entries), dtype=int)
-        return (identity - skew) @ inverse(identity + skew, fmpq(1)) * _entries([len(entries)], random, 1, [1, -1])
+        return (skew - identity) @ inverse(identity + skew, fmpq(1))
     return entries + entries.T if matrix.symmetric else entries

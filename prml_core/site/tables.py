@@ -1,0 +1,78 @@
+"""The reference tables that are generated from the ledger: the index of equations, the rules and the kinds."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from html import escape
+from itertools import groupby
+from pathlib import Path
+
+import prml_core
+from prml_core.site.api import public_members
+from prml_core.site.citations import citing
+from prml_core.site.ledger import Entry, position
+from prml_core.symbolic import Rule
+
+PACKAGE = Path(prml_core.__file__).parent
+MODELS = ("rvm", "hmm")
+KINDS = {
+    "proved": "Derived in checked steps",
+    "definition": "Says what a symbol means",
+    "assumed": "A trusted rule or a modelling assumption",
+    "approximation": "Close, with its error measured on the page",
+    "argued": "Reasoned in prose and tested on numbers",
+}
+
+
+def equation_index(ledger: list[Entry], titles: Mapping[str, str], tests: Path) -> str:
+    """Return a table for each of PRML's chapters. `titles` names each page, and `tests` need not exist."""
+    functions = {model: citing(PACKAGE / model) for model in MODELS}
+    public = {model: dict(public_members(f"prml_core.{model}")) for model in MODELS}
+    tested = citing(tests)
+
+    def code(label: str) -> Iterable[str]:
+        for model in MODELS:
+            for path, name in functions[model][label]:
+                if name in public[model]:
+                    yield f'<a href="api.html#prml_core.{model}.{name}"><code>{model}.{name}</code></a>'
+                else:
+                    yield f"<code>{'.'.join(path.relative_to(PACKAGE).with_suffix('').parts)}.{name}</code>"
+        for path, name in tested[label]:
+            yield f"<small>{path.relative_to(tests.parent).as_posix()}::<wbr>{name}</small>"
+
+    def row(entry: Entry) -> list[str]:
+        label = entry["label"]
+        link = f'<a data-cite="{escape(label)}">{escape(label.removeprefix("ex"))}</a>'
+        return [link, entry["kind"], escape(titles[entry["page"]]), "<br>".join(code(label))]
+
+    numbered = sorted((entry for entry in ledger if "/" not in entry["label"]), key=position)
+    return "".join(
+        f"<h2>{heading}</h2>" + _table(["Number", "Kind", "Page", "Function and test"], map(row, entries), "prml-index")
+        for heading, entries in groupby(numbered, _heading)
+    )
+
+
+def rules(ledger: list[Entry]) -> str:
+    uses = Counter(rule for entry in ledger for rule in entry.get("rules", []))
+    rows = ([rule.name.replace("_", " ").capitalize(), escape(rule.value), str(uses[rule.name])] for rule in Rule)
+    return _table(["Rule", "Statement", "Used"], rows)
+
+
+def kinds(ledger: list[Entry]) -> str:
+    """Return the count of results and of steps of each kind. An exercise's steps are counted where they stand."""
+    results = [entry for entry in ledger if "parts" not in entry]
+    counts = Counter(entry["kind"] for entry in results)
+    steps = {kind: sum(max(entry["steps"], 1) for entry in results if entry["kind"] == kind) for kind in KINDS}
+    return _table(
+        ["Kind", "Meaning", "Results", "Steps"], ([k, KINDS[k], str(counts[k]), str(steps[k])] for k in KINDS)
+    )
+
+
+def _heading(entry: Entry) -> str:
+    is_exercise, chapter, _ = position(entry)
+    return "Exercises" if is_exercise else f"Chapter {chapter}" if chapter else "Appendix C"
+
+
+def _table(headings: list[str], rows: Iterable[list[str]], style: str = "") -> str:
+    head = "".join(f'<th class="head">{heading}</th>' for heading in headings)
+    body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
+    return f'<table class="table {style}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
