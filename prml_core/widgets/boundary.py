@@ -1,0 +1,57 @@
+"""The animation `classifier-pruning`: a decision boundary as its kernels are pruned. PRML (7.116), figure 7.12."""
+
+import numpy as np
+from ipywidgets import FloatSlider
+from matplotlib.axes import Axes
+
+from prml_core.datasets import ripley
+from prml_core.plots import BLUE, MovingPanel
+from prml_core.plots.classification import draw_boundary, draw_classes
+from prml_core.plots.rvm import draw_evidence
+from prml_core.rvm import RVMClassifier
+from prml_core.widgets.player import Player
+from prml_core.widgets.run import Control, Run, ending, signed, spread
+
+FRAMES = 14
+
+
+def classifier_pruning() -> Player:
+    """Return a player of re-estimation on Ripley's data, for a choice of the kernel's width."""
+    (X, t), (X_test, t_test) = ripley("train"), ripley("test")
+
+    def animation(width: float) -> Run:
+        history = list(RVMClassifier(gamma=0.5 / width**2, solver="reestimate").steps(X, t))
+        iterations = spread(len(history), FRAMES)
+        states = [history[i] for i in iterations]
+        evidences = np.array([state.log_evidence for state in states])
+
+        def data(ax: Axes) -> None:
+            draw_classes(ax, X, t)
+            ax.set_title("The boundary")
+
+        def climb(ax: Axes) -> None:
+            draw_evidence(ax, evidences, iterations)
+            ax.set(title="The approximate evidence", ylabel="ln p(t | α)")
+
+        panels = [
+            MovingPanel(
+                "Two overlapping classes and the boundary between them, with a ring around each surviving point.",
+                data,
+                move=lambda ax, k: draw_boundary(ax, states[k].decision_function, X[states[k].active], "survivor"),
+            ),
+            MovingPanel(
+                f"The log evidence against the iteration, from {evidences[0]:.1f} to {evidences[-1]:.1f}.",
+                climb,
+                move=lambda ax, k: ax.plot(iterations[k], evidences[k], "o", color=BLUE, markersize=7, label="now"),
+            ),
+        ]
+        captions = [
+            f"Iteration {iteration}: {len(state.active)} of {len(t)} kernels left, log evidence "
+            f"{signed(state.log_evidence)}, test error {np.mean((state.decision_function(X_test) > 0) != t_test):.1%}"
+            for iteration, state in zip(iterations, states, strict=True)
+        ]
+        captions[-1] += ending(history[-1].converged)
+        return Run(panels, captions)
+
+    width = FloatSlider(0.35, min=0.1, max=1, step=0.05, description="Kernel width", continuous_update=False)
+    return Player("classifier-pruning", animation, width=Control(width, (0.15, 0.35, 0.7)))
