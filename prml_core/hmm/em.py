@@ -76,7 +76,7 @@ def _steps(model: HMM, data: Sequences, fixed: set[str], max_iter: int, tol: flo
         if iteration > 0:
             gains.append(posterior.log_likelihood - previous)
         previous = posterior.log_likelihood
-        fell = iteration > 0 and gains[-1] < -ROUNDING * (N + abs(posterior.log_likelihood))
+        fell = iteration > 0 and gains[-1] < -ROUNDING * (N + abs(previous))
         if fell:
             cause = f"{type(model.emission).__name__}.reestimate does not maximise Q"
             warnings.warn(f"ln p(X) fell by {-gains[-1]:.3g}: {cause}", RuntimeWarning, stacklevel=2)

@@ -8,12 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prml_core.hmm.arrays import Floats, Integers, matrix, observations, parameter, read_only
+from prml_core.hmm.compiled import kernel
 from prml_core.hmm.emissions import covariance
 from prml_core.hmm.emissions.base import Emission
 from prml_core.hmm.emissions.diagonal import DiagonalGaussian
 from prml_core.hmm.emissions.floor import WIDENING, variance_floor
 from prml_core.hmm.emissions.missing import expected_moments, patterns
-from prml_core.hmm.emissions.moments import residual_blocks, weighted_covariance, weighted_mean
+from prml_core.hmm.emissions.moments import weighted_covariance, weighted_mean
+
+BLOCK_ROWS = 128  # The density is computed for this many rows at a time, which stay in the cache.
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -97,9 +100,33 @@ class Gaussian(Emission):
 
 def _log_density(X: Floats, means: Floats, covariances: Floats) -> Floats:
     W = covariance.whitening(covariances)
-    log_normaliser = np.log(W.diagonal(axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1, keepdims=True)
-    result = np.empty((len(X), len(means)))
-    for rows, residuals in residual_blocks(X, means):
-        z = W @ residuals
-        result[rows].T[:] = log_normaliser - 0.5 * np.einsum("kdn,kdn->kn", z, z)
+    log_normaliser = np.log(W.diagonal(axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1)
+    result, scratch = np.empty((len(X), len(means))), np.empty((X.shape[1] + 2, BLOCK_ROWS))
+    _fill_log_density(read_only(np.ascontiguousarray(X)), means.copy(), W.copy(), log_normaliser, result, scratch)
     return result
+
+
+@kernel
+def _fill_log_density(
+    X: Floats, means: Floats, W: Floats, log_normaliser: Floats, result: Floats, scratch: Floats
+) -> None:
+    """Subtract ½‖z‖² from the normaliser, where z = W_k (x_n − μ_k). The loops over n are innermost, to vectorise."""
+    K, D = means.shape
+    columns, z_i, total = scratch, scratch[D], scratch[D + 1]
+    for first in range(0, len(X), BLOCK_ROWS):
+        rows = min(BLOCK_ROWS, len(X) - first)
+        for n in range(rows):
+            for j in range(D):
+                columns[j, n] = X[first + n, j]
+        for k in range(K):
+            for n in range(rows):
+                z_i[n], total[n] = 0.0, log_normaliser[k]
+            for i in range(D):
+                for j in range(i + 1):
+                    w, mu = W[k, i, j], means[k, j]
+                    for n in range(rows):
+                        z_i[n] += w * (columns[j, n] - mu)
+                for n in range(rows):
+                    z_i[n], total[n] = 0.0, total[n] - 0.5 * z_i[n] * z_i[n]
+            for n in range(rows):
+                result[first + n, k] = total[n]
