@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import FancyArrowPatch
 
 from prml_core.plots.style import INK, PAPER, RED
+from prml_core.plots.transitions import draw_arrow
 
 TIMES = ("n − 1", "n", "n + 1")
 NODE = 17  # its diameter, in points
@@ -19,14 +19,13 @@ def draw_network(
     ax: Axes, rows: Sequence[str], observed: Collection[str], usual: Collection[Link], added: Collection[Link]
 ) -> None:
     """Draw three time steps with a node in each row. The links that were added to the plain HMM stand out."""
-    times = np.arange(len(TIMES))
+    times = range(len(TIMES))
     for link in [*usual, *added]:
         parent, child, lag = rows.index(link[0]), rows.index(link[1]), link[2]
-        bend = "arc3,rad=-0.4" if abs(child - parent) > 1 else "arc3"  # round the node between them
-        style = {"color": RED, "linewidth": 2} if link in added else {"color": INK, "linewidth": 1}
-        style |= {"arrowstyle": "-|>", "mutation_scale": 11, "shrinkA": NODE / 2 + 1, "shrinkB": NODE / 2 + 1}
+        bend = -0.4 if abs(child - parent) > 1 else 0  # round the node between them
+        colour, width = (RED, 2) if link in added else (INK, 1)
         for n in times[: len(times) - lag]:
-            ax.add_patch(FancyArrowPatch((n, parent), (n + lag, child), connectionstyle=bend, **style))
+            draw_arrow(ax, (n, parent), (n + lag, child), bend, colour, width, gap=NODE / 2 + 1)
     for label, colour in ("hidden", PAPER), ("observed", INK):
         nodes = [(n, row) for n in times for row, name in enumerate(rows) if (name in observed) == (colour == INK)]
         ax.plot(*np.transpose(nodes), "o", color=colour, markeredgecolor=INK, markersize=NODE, label=label)

@@ -10,6 +10,8 @@ from prml_core.plots.style import BLUE, COLOURS, INK
 RADIUS = 0.22  # of a state, where neighbours are at least one apart
 BEND = 0.18
 
+Place = tuple[float, float]
+
 
 def draw_diagram(ax: Axes, A: np.ndarray, in_a_row: bool = False) -> None:
     """Draw the states, in a ring or in a row, with an arrow for each possible move, as in PRML figure 13.6."""
@@ -23,12 +25,12 @@ def draw_diagram(ax: Axes, A: np.ndarray, in_a_row: bool = False) -> None:
     for j, k in np.argwhere(A > 0):
         if j == k:
             start, end = places[j] + RADIUS * outwards[j] * np.exp([0.6j, -0.6j])
-            _arrow(ax, start, end, -2.2, A[j, k], COLOURS[j])
+            _move(ax, start, end, -2.2, A[j, k], COLOURS[j])
         else:
             towards = RADIUS * np.sign(places[k] - places[j])
             bend = BEND if abs(j - k) == 1 or not in_a_row else 2.5 * BEND
             turn = np.exp(-2j * bend)
-            _arrow(ax, places[j] + towards * turn, places[k] - towards / turn, bend, A[j, k], COLOURS[j])
+            _move(ax, places[j] + towards * turn, places[k] - towards / turn, bend, A[j, k], COLOURS[j])
     ax.margins(0.07)
     ax.set_aspect("equal", adjustable="datalim")
     ax.set_axis_off()
@@ -50,14 +52,20 @@ def draw_stays(ax: Axes, stays: np.ndarray, law: np.ndarray) -> None:
     ax.set(xlabel="steps spent after the first, T", ylabel="probability")
 
 
-def _arrow(ax: Axes, start: complex, end: complex, bend: float, probability: float, colour: str) -> None:
-    style = {"arrowstyle": "-|>", "mutation_scale": 11, "shrinkA": 0, "shrinkB": 0, "linewidth": 0.8 + 2 * probability}
-    ax.add_patch(FancyArrowPatch(_xy(start), _xy(end), connectionstyle=f"arc3,rad={bend}", color=colour, **style))
+def draw_arrow(ax: Axes, tail: Place, head: Place, bend: float, colour: str, width: float, gap: float = 0) -> None:
+    """Draw an arrow that bends to its right, and stops `gap` points short at each end."""
+    arrow = FancyArrowPatch(tail, head, arrowstyle="-|>", mutation_scale=11, shrinkA=gap, shrinkB=gap)
+    arrow.set(connectionstyle=f"arc3,rad={bend}", color=colour, linewidth=width)
+    ax.add_patch(arrow)
+
+
+def _move(ax: Axes, start: complex, end: complex, bend: float, probability: float, colour: str) -> None:
+    draw_arrow(ax, _xy(start), _xy(end), bend, colour, width=0.8 + 2 * probability)
     bulge = -0.5j * bend * (end - start)
     label = (start + end) / 2 + bulge + 0.17 * np.sign(bulge)
     ax.text(*_xy(label), f"{probability:.2g}", ha="center", va="center", size=10)
     ax.update_datalim([_xy(label)])
 
 
-def _xy(point: complex) -> tuple[float, float]:
+def _xy(point: complex) -> Place:
     return point.real, point.imag

@@ -58,7 +58,8 @@ def draw_links(ax: Axes, weights: np.ndarray, colour: str = INK, first: int = 0)
 
 def draw_path(ax: Axes, states: np.ndarray, first: int = 0, **style: Any) -> None:
     """Draw one path, which begins at the time `first`. The style is that of `Axes.plot`."""
-    ax.plot(np.arange(len(states)) + first + 1, np.add(states, 1), **{"marker": "o"} | style)
+    style.setdefault("marker", "o")
+    ax.plot(np.arange(len(states)) + first + 1, np.add(states, 1), **style)
 
 
 def draw_series(ax: Axes, x: np.ndarray) -> None:
