@@ -9,3 +9,6 @@ Vector: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool]
+
+BLOCK = 2**17
+"""The number of entries in a block of a large matrix: few enough to stay in the cache."""

@@ -1,7 +1,7 @@
 """The scikit-learn estimator for classification."""
 
 from collections.abc import Iterator
-from copy import copy
+from copy import copy, deepcopy
 from typing import Self
 
 import numpy as np
@@ -12,10 +12,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from prml_core.rvm import fixed_point, sequential
 from prml_core.rvm.arrays import Matrix, Vector
+from prml_core.rvm.basis import Kernel
 from prml_core.rvm.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import RelevanceVectorMachine
-from prml_core.rvm.kernels import Kernel
 from prml_core.rvm.laplace import laplace_log_evidence, laplace_posterior
 from prml_core.rvm.solver import UNIT_NOISE, Step, make_limits
 from prml_core.rvm.states import ClassificationState
@@ -88,7 +88,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
     @one_blas_thread()
     def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[ClassificationState]:
         """Yield the start, and then the model after each step that `fit` would take. The estimator is not changed."""
-        X, design, (t, *others) = copy(self)._start(X, y)
+        X, design, (t, *others) = copy(self)._start(deepcopy(X), y)
         require(not others, "the number of classes in y", "2 for stepping (try y == label)", len(others) + 1)
         steps = self._solve(design, t, every_move=True)
         return each_on_one_thread(_to_state(X, design, t, step) for step in steps)
@@ -126,7 +126,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
             return sequential.classify(design, t, limits, every_move)
         scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", design.lengths**2)
         Phi, laplace = design.coordinates.T, fixed_point.warm_laplace()
-        return fixed_point.iterate(Phi, t, design.broad_prior(), scheme, UNIT_NOISE, limits, prior, laplace)
+        return fixed_point.iterate(Phi, t, design.broad_prior(len(t)), scheme, UNIT_NOISE, limits, prior, laplace)
 
 
 def _to_state(X: Matrix, design: Design, t: Vector, step: Step) -> ClassificationState:

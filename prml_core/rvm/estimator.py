@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Iterator
+from math import isfinite
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,10 +13,10 @@ from sklearn.metrics.pairwise import kernel_metrics
 from sklearn.utils import Tags
 
 from prml_core.rvm.arrays import Matrix
+from prml_core.rvm.basis import Kernel, make_basis
 from prml_core.rvm.design import Design, make_design
 from prml_core.rvm.fixed_point import SCHEMES
 from prml_core.rvm.hyperpriors import GammaPrior
-from prml_core.rvm.kernels import Kernel, make_basis
 from prml_core.rvm.long_fits import interruptible, last_of_each
 from prml_core.rvm.solver import Step
 from prml_core.rvm.validation import is_one_of, is_positive, require
@@ -50,6 +52,7 @@ class RelevanceVectorMachine(BaseEstimator):
         require(kernel_is_valid, "kernel", f"None, a callable or one of {KERNELS}", self.kernel)
         require(is_one_of(self.gamma, ["scale"]) or is_positive(self.gamma), "gamma", "'scale' or positive", self.gamma)
         require(is_positive(self.degree), "degree", "positive", self.degree)
+        require(isinstance(self.coef0, Real) and isfinite(self.coef0), "coef0", "a finite number", self.coef0)
         require(is_one_of(self.solver, SOLVERS), "solver", f"one of {SOLVERS}", self.solver)
         require(self.fit_intercept in (True, False), "fit_intercept", "True or False", self.fit_intercept)
         require(is_positive(self.max_memory), "max_memory", "a positive number of bytes", self.max_memory)

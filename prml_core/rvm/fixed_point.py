@@ -50,7 +50,7 @@ def iterate(
     noise: Noise,
     limits: Limits,
     alpha_prior: GammaPrior | None = None,
-    infer: Inference = posterior,
+    infer: Inference = posterior.unchecked,
 ) -> Iterator[Step]:
     """Yield the start and then each update. An α of zero stays zero: it is the flat prior of a bias."""
 

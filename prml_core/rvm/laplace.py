@@ -39,7 +39,7 @@ def laplace_posterior(
     w, height = np.zeros(len(alpha)), log_likelihood(np.zeros(len(t)), t)
     for _ in range(MAX_NEWTON_STEPS):
         B, t_hat = linearise(a, t)
-        p = posterior(np.sqrt(B)[:, None] * Phi, np.sqrt(B) * t_hat, alpha, 1.0)
+        p = posterior.unchecked(np.sqrt(B)[:, None] * Phi, np.sqrt(B) * t_hat, alpha, 1.0)
         if B @ (Phi @ p.m - a) ** 2 < tol:
             break
         w, height = _line_search(Phi, t, alpha, w, p.m - w, height)

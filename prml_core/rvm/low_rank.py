@@ -4,11 +4,14 @@ import math
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from prml_core.rvm.arrays import Matrix, Vector
 
 TOLERANCE = 1e-12
 """The largest error that a factor leaves in any entry of a kernel matrix."""
+SPELL_ENTRIES = 100_000
+"""The number of entries of the factor that one call of compiled code writes, or one row if that is more."""
 
 
 def rbf_factor(X: Matrix, gamma: float, max_rank: int) -> Matrix | None:
@@ -21,35 +24,53 @@ def rbf_factor(X: Matrix, gamma: float, max_rank: int) -> Matrix | None:
     if stride > 4 and rbf_factor(X[::stride], gamma, max_rank) is None:
         return None
     coordinates = np.array(X.T, order="C")
-    factor, unexplained, pivot = np.empty((max_rank, len(X))), np.ones(len(X)), 0
-    for rank in range(max_rank):
-        pivot = _extend(factor, rank, pivot, unexplained, coordinates, gamma)
-        if unexplained[pivot] < TOLERANCE:
-            return factor[: rank + 1]
+    factor, unexplained, rank = np.empty((max_rank, len(X))), np.ones(len(X)), 0
+    while rank < max_rank:  # In spells, between which Python can hear Ctrl-C.
+        rank, is_exact = _extend(factor[: rank + 1 + SPELL_ENTRIES // len(X)], rank, unexplained, coordinates, gamma)
+        if is_exact:
+            return factor[:rank]
     return None
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _extend(factor: Matrix, rank: int, pivot: int, unexplained: Vector, coordinates: Matrix, gamma: float) -> int:
-    """Write the next row of the factor, and return the pivot for the one after."""
-    row, N = factor[rank], len(unexplained)
-    for n in range(N):
+def _extend(factor: Matrix, first: int, unexplained: Vector, coordinates: Matrix, gamma: float) -> tuple[int, bool]:
+    """Write rows of the factor, from the first given. Return the rank reached, and whether it is enough."""
+    pivot, N = _largest(unexplained), len(unexplained)
+    for rank in range(first, len(factor)):
+        row = factor[rank]
+        _kernel_row(row, coordinates, pivot, gamma)
+        for earlier in range(rank):
+            weight = factor[earlier, pivot]
+            for n in range(N):
+                row[n] -= weight * factor[earlier, n]
+        scale = 1 / math.sqrt(unexplained[pivot])
+        for n in range(N):
+            row[n] *= scale
+            unexplained[n] -= row[n] * row[n]
+        pivot = _largest(unexplained)
+        if unexplained[pivot] < TOLERANCE:
+            return rank + 1, True
+    return len(factor), False
+
+
+@register_jitable
+def _kernel_row(row: Vector, coordinates: Matrix, pivot: int, gamma: float) -> None:
+    for n in range(len(row)):
         row[n] = 0
     for d in range(len(coordinates)):
         centre = coordinates[d, pivot]
-        for n in range(N):
+        for n in range(len(row)):
             difference = coordinates[d, n] - centre
             row[n] += difference * difference
-    for n in range(N):
+    for n in range(len(row)):
         row[n] = math.exp(-gamma * row[n])
-    for earlier in range(rank):
-        weight = factor[earlier, pivot]
-        for n in range(N):
-            row[n] -= weight * factor[earlier, n]
-    scale, largest = 1 / math.sqrt(unexplained[pivot]), -1.0
-    for n in range(N):
-        row[n] *= scale
-        unexplained[n] -= row[n] * row[n]
-        if unexplained[n] > largest:
-            pivot, largest = n, unexplained[n]
-    return pivot
+
+
+@register_jitable
+def _largest(values: Vector) -> int:
+    """Return the argmax, in a loop that is quick to compile."""
+    best, largest = 0, values[0]
+    for n in range(len(values)):
+        if values[n] > largest:
+            best, largest = n, values[n]
+    return best

@@ -3,14 +3,15 @@
 The loop works with the ratios λᵢ = αᵢ/β. At fixed λ the matrices βΣ and βC do not depend on β, so that β can be
 re-estimated after every move for nothing. Here Σ, S, Q, s and q are therefore those of β = 1.
 
-Numba does not notice edits to other files when it reuses its cache, so all compiled code is in this one.
+Numba does not notice edits to other files when it reuses its cache, so all that `climb` calls is in this one.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from prml_core.rvm.arrays import Indices, Matrix, Vector
 
@@ -22,10 +23,12 @@ MIN_SPARSITY = 1e-10
 ENTRY_FEE = 100
 """How many tolerances an addition must gain beyond any other move. It keeps out near-duplicates of active columns."""
 HOPE = 10.0
-"""The factor on β during the warm-up. Without it, fine structure is taken for noise and never found."""
+"""The warm-up assumes a β this many times the best, and at least its square. Else fine structure passes for noise."""
 
 # Sums may be reordered, but infinities must survive: a pruned λ is one.
-compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+helper = register_jitable(**OPTIONS)
+"""Compiled as a part of `climb`, and ordinary Python when called from Python."""
 
 
 class Tableau(NamedTuple):
@@ -80,7 +83,7 @@ class Moves(NamedTuple):
     beta: Vector
 
 
-@compiled
+@helper
 def best_ratio(s: float, q: float, beta: float) -> float:
     """Return the λ that maximises the evidence, given all the others. PRML (7.101)."""
     excess = beta * q * q - s
@@ -89,7 +92,7 @@ def best_ratio(s: float, q: float, beta: float) -> float:
     return max(s * s / excess, MIN_RATIO)
 
 
-@compiled
+@helper
 def gain(s: float, q: float, beta: float, old: float, new: float) -> float:
     """Return the rise in the log evidence as one λ goes from old to new. PRML (7.97)."""
     # The prior's share of the weight's precision, 1 − γ. Its differences do not cancel when γ is close to 1.
@@ -97,14 +100,14 @@ def gain(s: float, q: float, beta: float, old: float, new: float) -> float:
     return (math.log(after / before) + beta * q * q / s * (before - after)) / 2
 
 
-@compiled
+@helper
 def left_out(tableau: Tableau, i: int) -> tuple[float, float]:
     """Return the sparsity s and the quality q of the active basis function i. PRML (7.104), (7.105)."""
     variance, m = -tableau.diagonal[i], tableau.target[i]
     return 1 / variance - tableau.ratio[i], m / variance
 
 
-@compiled
+@helper
 def best_move(tableau: Tableau, M: int, beta: float, tol: float) -> tuple[int, float]:
     """Return the basis function and the new λ that gain most, or −1 if nothing gains enough."""
     _, ratio, owners, _, S, Q = tableau
@@ -130,7 +133,7 @@ def best_move(tableau: Tableau, M: int, beta: float, tol: float) -> tuple[int, f
     return best, best_new
 
 
-@compiled
+@helper
 def best_exchange(tableau: Tableau, M: int, beta: float, tol: float) -> int:
     """Return the basis function whose deletion makes way for a better one, or −1.
 
@@ -153,14 +156,14 @@ def best_exchange(tableau: Tableau, M: int, beta: float, tol: float) -> int:
     return best
 
 
-@compiled
+@helper
 def add_multiple(destination: Vector, factor: float, source: Vector) -> None:
     """Add factor × source to destination, with no temporary array."""
     for j in range(len(source)):
         destination[j] += factor * source[j]
 
 
-@compiled
+@helper
 def rank_one_update(tableau: Tableau, M: int, kappa: float, u: Vector, u_target: float) -> float:
     """Add κuuᵀ to the tableau, and return the change in tᵀC⁻¹t. PRML (7.95)."""
     for row in range(M):
@@ -171,7 +174,7 @@ def rank_one_update(tableau: Tableau, M: int, kappa: float, u: Vector, u_target:
     return kappa * u_target * u_target
 
 
-@compiled
+@helper
 def clear_column(tableau: Tableau, M: int, i: int) -> None:
     """Zero the entries of basis function i, which the next update writes afresh."""
     for row in range(M):
@@ -179,20 +182,20 @@ def clear_column(tableau: Tableau, M: int, i: int) -> None:
     tableau.diagonal[i] = tableau.target[i] = 0
 
 
-@compiled
+@helper
 def add(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
-    """Make basis function i active, in row M."""
+    """Make basis function i active, in row M. Return the change in tᵀC⁻¹t."""
     columns, _, owners, rows, diagonal, target = tableau
-    for j in range(len(u)):
+    for j in range(len(u)):  # Row i of ΦᵀΦ.
         product = 0.0
         for n in range(columns.shape[1]):
             product += columns[i, n] * columns[j, n]
         u[j] = product
+    overlaps = rows[M]  # The new row is free until the update, and holds φᵢ's products with the active columns.
     for row in range(M):
-        rows[M, row] = u[owners[row]]
-        u[owners[row]] = 0
-    for row in range(M):
-        add_multiple(u, -rows[M, row], rows[row])
+        overlaps[row], u[owners[row]] = u[owners[row]], 0
+    for row in range(M):  # Eliminate the active columns from it.
+        add_multiple(u, -overlaps[row], rows[row])
     for j in range(len(u)):
         rows[M, j] = 0
     kappa, Q = -1 / (diagonal[i] + new), target[i]
@@ -201,9 +204,9 @@ def add(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
     return rank_one_update(tableau, M + 1, kappa, u, Q)
 
 
-@compiled
+@helper
 def revise(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
-    """Give the active basis function i a new λ. If that is infinite, the last row takes the place of its own."""
+    """Give the active basis function i a new λ, or delete it. Return the change in tᵀC⁻¹t."""
     _, ratio, owners, rows, diagonal, target = tableau
     row = 0
     while owners[row] != i:
@@ -211,7 +214,7 @@ def revise(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
     for j in range(len(u)):
         u[j] = rows[row, j]
     kappa, m = 1 / (1 / (new - ratio[i]) - diagonal[i]), target[i]
-    if new == math.inf:
+    if new == math.inf:  # The last row takes the place of its own.
         for j in range(len(u)):
             rows[row, j] = rows[M - 1, j]
         M -= 1
@@ -221,14 +224,14 @@ def revise(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
     return rank_one_update(tableau, M, kappa, u, m)
 
 
-@compiled
+@helper
 def best_beta(noise: NoiseRule, residual: float) -> float:
     """Return the β that maximises the evidence at fixed λ, where the residual is tᵀC⁻¹t."""
     squares = residual + noise.squares
     return min(max(noise.points / squares, noise.low), noise.high) if squares > 0 else noise.high
 
 
-@compiled
+@njit(cache=True, nogil=True, **OPTIONS)
 def climb(
     tableau: Tableau, M: int, residual: float, noise: NoiseRule, policy: Policy, record: Moves, u: Vector
 ) -> tuple[float, int, bool]:

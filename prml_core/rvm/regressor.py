@@ -1,7 +1,7 @@
 """The scikit-learn estimator for regression."""
 
 from collections.abc import Callable, Iterator
-from copy import copy
+from copy import copy, deepcopy
 from functools import lru_cache
 from typing import Any, Self
 
@@ -12,14 +12,15 @@ from sklearn.utils.validation import check_is_fitted
 
 from prml_core.rvm import fixed_point, sequential
 from prml_core.rvm.arrays import Indices, Matrix
+from prml_core.rvm.basis import Features, Kernel
 from prml_core.rvm.blas_threads import each_on_one_thread, one_blas_thread
-from prml_core.rvm.design import Design, Features, standard_targets
+from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import RelevanceVectorMachine
 from prml_core.rvm.evidence import log_evidence_at
-from prml_core.rvm.kernels import Kernel
 from prml_core.rvm.model import posterior
-from prml_core.rvm.solver import Step, in_user_units, make_limits, make_noise
+from prml_core.rvm.solver import Step, make_limits, make_noise
 from prml_core.rvm.states import RegressionState
+from prml_core.rvm.units import in_user_units, standard_targets
 from prml_core.rvm.validation import as_test_data, as_training_data, require
 
 
@@ -100,7 +101,7 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
     @one_blas_thread()
     def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[RegressionState]:
         """Yield the start, and then the model after each step that `fit` would take. The estimator is not changed."""
-        _, steps, to_state = copy(self)._start(X, y, every_move=True)
+        _, steps, to_state = copy(self)._start(deepcopy(X), y, every_move=True)
         return each_on_one_thread(map(to_state, steps))
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
@@ -121,7 +122,9 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
             steps = sequential.regress(design, t, noise, limits, every_move)
         else:
             scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", unit * design.lengths**2)
-            steps = fixed_point.iterate(design.coordinates.T, t, design.broad_prior(), scheme, noise, limits, prior)
+            steps = fixed_point.iterate(
+                design.coordinates.T, t, design.broad_prior(len(t)), scheme, noise, limits, prior
+            )
         centred = t / unit**0.5
 
         @lru_cache(maxsize=1)  # Most steps keep the active set of the step before.
@@ -132,7 +135,8 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         def to_state(step: Step) -> RegressionState:
             active, features, Phi = exact_columns(tuple(step.active.tolist()))
             lengths = design.lengths[step.active]
-            p = in_user_units(step.posterior or posterior(Phi / lengths, t, step.alpha, step.beta), lengths, unit)
+            standard = step.posterior or posterior.unchecked(Phi / lengths, t, step.alpha, step.beta)
+            p = in_user_units(standard, lengths, unit)
             evidence = log_evidence_at(p, Phi, centred)
             return RegressionState(active, p, evidence, step.n_iter, step.converged, features, X.shape[1], offset)
 

@@ -43,7 +43,7 @@ def classify(design: Design, t: Vector, limits: Limits, every_move: bool) -> Ite
         Phi = design.columns(active)
         a = Phi @ laplace_posterior(Phi, t, ratio[active], guess=a, tol=ROUGH_MODE).m
         B, t_hat = linearise(a, t)
-        products = InnerProducts(design.weighted(np.sqrt(B)), design.project(B * t_hat), float(B @ t_hat**2))
+        products = InnerProducts(design.weighted(B), design.project(B * t_hat), float(B @ t_hat**2))
         boldness = PATIENCE * (len(active) + 1) / (n_iter + 1)
         max_moves = max(MOVES_PER_MODE, len(active)) if boldness > 1 else 1
         beta, moves, _ = run_round(products, ratio, rule, policy, max_moves)

@@ -1,7 +1,4 @@
-"""What the solvers share: what they are told and what they yield.
-
-They work in standard units, where each column of Φ has length 1 and t has mean square 1.
-"""
+"""What the solvers are told and what they yield, all in standard units."""
 
 from numbers import Integral
 from typing import NamedTuple
@@ -62,9 +59,3 @@ def make_limits(max_iter: int, tol: float) -> Limits:
     require(isinstance(max_iter, Integral) and is_positive(max_iter), "max_iter", "a positive integer", max_iter)
     require(is_positive(tol), "tol", "positive", tol)
     return Limits(int(max_iter), float(tol))
-
-
-def in_user_units(p: Posterior, lengths: Vector, unit: float) -> Posterior:
-    """Return the posterior for columns of the given lengths, and for targets where a precision of 1 is `unit`."""
-    scale = lengths * unit**0.5
-    return Posterior(p.alpha * scale**2, p.beta * unit, p.m / scale, p.root / scale[:, None])

@@ -1,5 +1,6 @@
 """A model at one step of a solver, in the user's units. It holds only the basis functions that are active."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from prml_core.rvm.arrays import Indices, Matrix, Vector
-from prml_core.rvm.design import BLOCK, Features
+from prml_core.rvm.arrays import BLOCK, Indices, Matrix, Vector
+from prml_core.rvm.basis import Features
 from prml_core.rvm.laplace import predictive_log_odds
 from prml_core.rvm.model import Posterior, predictive_mean, predictive_variance
 from prml_core.rvm.validation import as_inputs
@@ -52,7 +53,7 @@ class State:
         """The posterior mean of b in y(x) = Σ mⱼφⱼ(x) + b. PRML (7.78)."""
         return float(self.posterior.m[len(self.active) :].sum() - self.features.means @ self.m)
 
-    def _evaluate(self, X: ArrayLike, *functions: Any) -> list[Vector]:
+    def _evaluate(self, X: ArrayLike, *functions: Callable[[Posterior, Matrix], Vector]) -> list[Vector]:
         """Apply functions of the posterior and φ(x) to the rows of X, a block at a time."""
         X = as_inputs(X, self.n_inputs)
         results, size = [np.empty(len(X)) for _ in functions], max(BLOCK // (len(self.active) + 1), 256)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from functools import wraps
 from numbers import Real
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,8 +14,6 @@ from sklearn.utils.validation import check_array, column_or_1d, validate_data
 from prml_core.rvm.arrays import Matrix, Vector
 
 Result = TypeVar("Result", covariant=True)
-
-MAX_SCALE = 1e60
 
 
 def require(holds: bool, name: str, expected: str, value: Any) -> None:
@@ -32,12 +30,6 @@ def is_positive(value: Any) -> bool:
 def is_one_of(value: Any, names: Collection[str]) -> bool:
     """Return whether a value is one of some strings."""
     return isinstance(value, str) and value in names
-
-
-def check_scale(spread: Any, name: str) -> None:
-    """Refuse spreads that are not zero, but so far from 1 that a precision in their units could overflow."""
-    if np.any((spread > MAX_SCALE) | ((spread > 0) & (spread < 1 / MAX_SCALE))):
-        raise ValueError(f"{name} varies on a scale outside {1 / MAX_SCALE:g} to {MAX_SCALE:g}: rescale or drop it")
 
 
 def as_regression(Phi: ArrayLike, t: ArrayLike) -> tuple[Matrix, Vector]:
@@ -64,6 +56,9 @@ class Equation(Protocol[Result]):
 
     def __call__(self, Phi: ArrayLike, t: ArrayLike, alpha: ArrayLike, beta: float) -> Result: ...
 
+    def unchecked(self, Phi: Matrix, t: Vector, alpha: Vector, beta: float) -> Result:
+        """The equation itself, for solvers, whose arguments have been checked once already."""
+
 
 def checked(equation: Callable[[Matrix, Vector, Vector, float], Result]) -> Equation[Result]:
     """Let an equation take any array-likes, and refuse those that make no sense, out of its reader's sight."""
@@ -74,7 +69,8 @@ def checked(equation: Callable[[Matrix, Vector, Vector, float], Result]) -> Equa
         require(is_positive(beta), "beta", "positive", beta)
         return equation(Phi, t, as_precisions(alpha, Phi.shape[1]), float(beta))
 
-    return with_checks
+    vars(with_checks)["unchecked"] = equation
+    return cast(Equation[Result], with_checks)
 
 
 def as_training_data(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Matrix, np.ndarray]:

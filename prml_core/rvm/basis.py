@@ -9,8 +9,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from prml_core.rvm.arrays import Indices, Matrix
-from prml_core.rvm.validation import check_scale
+from prml_core.rvm.arrays import Indices, Matrix, Vector
+from prml_core.rvm.units import check_scale
 
 Kernel: TypeAlias = Callable[[Matrix, Any], Matrix]
 
@@ -60,6 +60,26 @@ class Basis:
     def __call__(self, X: Matrix) -> Matrix:
         """Return the value of each function at each row of X, shape (N, M)."""
         return self.kernel(X, self.centres) if len(self) else np.empty((len(X), 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """The map from inputs to rows of Φ: the basis functions less their training means, and then the bias's 1.
+
+    Under a flat prior on the bias, centring changes no prediction. It only improves the conditioning.
+    """
+
+    basis: Basis
+    means: Vector
+    has_bias: bool
+
+    def __getitem__(self, which: Indices) -> Self:
+        return type(self)(self.basis[which], self.means[which], self.has_bias)
+
+    def __call__(self, X: Matrix) -> Matrix:
+        phi = np.ones((len(X), len(self.means) + self.has_bias), order="F")
+        np.subtract(self.basis(X), self.means, out=phi[:, : len(self.means)])
+        return phi
 
 
 def make_basis(X: Matrix, kernel: str | Kernel | None, gamma: float | str, degree: float, coef0: float) -> Basis:
