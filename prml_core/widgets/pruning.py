@@ -104,7 +104,7 @@ def pruning_run(X: np.ndarray, t: np.ndarray, width: float, xlabel: str, ylabel:
     ]
     captions = [
         f"Iteration {iteration}: {len(state.active)} of {len(t)} kernels left, Σγᵢ = {state.gamma.sum():.1f}, "
-        f"noise {state.beta**-0.5:.3g}, log evidence {signed(state.log_evidence)}"
+        f"fitted noise {state.beta**-0.5:.3g}, log evidence {signed(state.log_evidence)}"
         for iteration, state in zip(iterations, states, strict=True)
     ]
     captions[-1] += ending(history[-1].converged)

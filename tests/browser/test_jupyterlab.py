@@ -16,7 +16,7 @@ from prml_core import datasets
 from prml_core.site.outputs import METADATA
 from prml_core.widgets import alpha_pruning, em_gamma_xi
 
-PATIENCE_SECONDS = 120
+START_SECONDS = 120
 IMPORTS = "from prml_core import datasets\nfrom prml_core.widgets import alpha_pruning, em_gamma_xi\n"
 # Each animation's cell, the same player made here, and a value of its first control that is not a preset.
 CASES = {
@@ -45,7 +45,7 @@ def address_of(tmp_path_factory):
     homes = {f"JUPYTER_{kind}_DIR": str(folder / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
     with subprocess.Popen([sys.executable, "-m", "jupyterlab", *options], cwd=folder, env=os.environ | homes) as server:
         try:
-            deadline = time.monotonic() + PATIENCE_SECONDS
+            deadline = time.monotonic() + START_SECONDS
             # The server writes this page just after the file that holds its address.
             while not list(folder.glob("RUNTIME/jpserver-*-open.html")):
                 assert server.poll() is None, "JupyterLab stopped"
@@ -61,27 +61,26 @@ def address_of(tmp_path_factory):
 def test_animation_refits_steps_and_plays(page, address_of, name):
     _, make, value = CASES[name]
     twin = make()
-    patient = {"timeout": 1000 * PATIENCE_SECONDS}
     page.goto(address_of(name))
-    expect(page.get_by_text("| Idle")).to_be_visible(**patient)
+    expect(page.get_by_text("| Idle")).to_be_visible()
     page.locator(".jp-Cell .cm-content").first.click()
     page.keyboard.press("Control+Enter")
 
     player = page.locator(f".prml-{name}")
-    expect(player).to_contain_text(twin.run().captions[-1], **patient)
+    expect(player).to_contain_text(twin.run().captions[-1])
     expect(player.get_by_role("img")).to_have_count(4)
 
     readout = player.locator(".widget-readout").first
     readout.fill(str(value))
     readout.press("Enter")
     refitted = twin.run(**{next(iter(twin.controls)): value})
-    expect(player).to_contain_text(refitted.captions[-1], **patient)
+    expect(player).to_contain_text(refitted.captions[-1])
     answer = player.get_by_role("img").first.inner_html()
 
     player.get_by_role("slider").last.press("Home")
-    expect(player).to_contain_text(refitted.captions[0], **patient)
+    expect(player).to_contain_text(refitted.captions[0])
     assert player.get_by_role("img").first.inner_html() != answer
 
     player.locator(".widget-play button").first.click()
-    expect(player).to_contain_text(refitted.captions[-1], **patient)
+    expect(player).to_contain_text(refitted.captions[-1])
     assert player.get_by_role("img").first.inner_html() == answer

@@ -145,3 +145,14 @@ def test_a_readers_label_is_text_and_follows_the_theme(page, player):
     assert label.evaluate(brightness) < 80
     page.evaluate("document.documentElement.dataset.theme = 'dark'")
     assert label.evaluate(brightness) > 180
+
+
+def test_a_phone_keeps_play_in_reach_and_opens_the_menu(page, visit):
+    page.set_viewport_size({"width": 390, "height": 844})
+    visit("book/part/page.html")
+    player = page.locator("[data-player]").first
+    player.evaluate("player => player.scrollIntoView({behavior: 'instant'})")
+    expect(player.get_by_role("button", name="Play")).to_be_in_viewport()
+    page.evaluate("scrollTo({top: 0, behavior: 'instant'})")
+    page.locator(".bd-header-article .primary-toggle").click()
+    expect(page.locator(".bd-links").get_by_role("link").first).to_be_in_viewport()

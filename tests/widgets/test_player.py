@@ -2,6 +2,7 @@ import base64
 import gzip
 import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -79,3 +80,10 @@ def test_the_build_gets_html_and_a_notebook_gets_widgets(monkeypatch):
 def test_control_needs_a_preset():
     with pytest.raises(ValueError, match="at least one preset"):
         counter(presets=())
+
+
+def test_the_manuals_example_runs():
+    manual = (Path(__file__).parents[2] / "book/reference/animations.md").read_text(encoding="utf-8")
+    *body, last_line = re.findall("```python\n(.*?)```", manual, re.DOTALL)[-1].splitlines()
+    exec("\n".join(body), names := {})
+    assert eval(last_line, names).run(rate=0.25).captions[2] == "Step 2: w = 0.250"
