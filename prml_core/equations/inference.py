@@ -1,7 +1,5 @@
 """Inference in a hidden Markov model: the messages, and what they obey. PRML 13.2.2 to 13.2.5."""
 
-from dataclasses import replace
-
 from sympy import Expr, S
 
 from prml_core.equations.hmm import N, Z, m, n
@@ -19,11 +17,6 @@ from prml_core.symbolic import (
 
 X = Observations("x", N)
 p = hidden_markov(Z, X)  # the parameters are fixed throughout, so they are not written
-
-
-def at_time(result: Result, time: Expr | int) -> Result:
-    """Return a result with another time, such as n − 1, in place of n."""
-    return replace(result, instance=((n, S(time)),))
 
 
 def up_to(time: Expr | int) -> Expr:
@@ -47,6 +40,12 @@ def emit(time: Expr | int) -> Expr:
 
 
 factorisation = Result("13.10", p(X, Z), p(Z[1]) * product(m, 2, N, move(m)) * product(m, 1, N, emit(m)))
+early_factors = Result(
+    "13.24/a", p(up_to(n), Z.span(1, n)), p(Z[1]) * product(m, 2, n, move(m)) * product(m, 1, n, emit(m))
+)
+late_factors = Result(
+    "13.24/c", p(after(n), given=Z[n]), sum_over(Z.span(n + 1, N), product(m, n + 1, N, move(m) * emit(m)))
+)
 
 # Conditional independence. Each name says what is independent of what, once the states in it are known.
 past_and_future = Result("13.24", p(X, given=Z[n]), p(up_to(n), given=Z[n]) * p(after(n), given=Z[n]))
@@ -70,6 +69,7 @@ gamma_from_messages = Result("13.33", gamma, alpha * beta / p(X))
 forward = Result("13.36", alpha, emit(n) * sum_over(Z[n - 1], alpha(n - 1) * move(n)))
 forward_start = Result("13.37", alpha(1), p(Z[1]) * emit(1))
 backward = Result("13.38", beta, sum_over(Z[n + 1], beta(n + 1) * emit(n + 1) * move(n + 1)))
+backward_start = Result("13.39/a", beta(N), S.One)
 likelihood_at_any_time = Result("13.41", p(X), sum_over(Z[n], alpha * beta))
 likelihood_at_end = Result("13.42", p(X), sum_over(Z[N], alpha(N)))
 xi_from_messages = Result("13.43", xi, alpha(n - 1) * emit(n) * move(n) * beta / p(X))
@@ -98,9 +98,15 @@ scaled_gamma = Result("13.64", gamma, alpha_hat * beta_hat)
 scaled_xi = Result("13.65", xi, 1 / c * alpha_hat(n - 1) * emit(n) * move(n) * beta_hat)
 
 # Viterbi
-omega = notation(
-    r"\omega(#1)", max_over(Z.span(1, n - 1), ln(h) + total(m, 2, n, ln(f(m)))), Z[n], indices=(n,), label="13.68/a"
+best_message = notation(
+    r"\mu_{f_{#1} \to #2}(#2)",
+    max_over(Z.span(1, n - 1), ln(h) + total(m, 2, n, ln(f(m)))),
+    n,
+    Z[n],
+    indices=(n,),
+    label="13.66/a",
 )
+omega = notation(r"\omega(#1)", best_message, Z[n], indices=(n,), label="13.68/a")
 viterbi_step = Result("13.68", omega(n + 1), ln(emit(n + 1)) + max_over(Z[n], ln(move(n + 1)) + omega))
 viterbi_start = Result("13.69", omega(1), ln(p(Z[1])) + ln(emit(1)))
 best_so_far = Result("13.70", omega, max_over(Z.span(1, n - 1), ln(p(up_to(n), Z.span(1, n)))))

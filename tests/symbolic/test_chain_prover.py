@@ -57,6 +57,7 @@ TRUE = {name: (x.lhs, x.rhs) for name, x in vars(inference).items() if isinstanc
     "a sum is linear": (sum_over(Z[n], gamma + 2 * alpha_hat), 3 * ONE),
     "a bound variable is not the free one": (gamma * sum_over(Z[n], gamma), gamma),
     "a partial product telescopes": (product(m, n + 1, N, c(m)), p(after(n), given=up_to(n))),
+    "a ratio telescopes": (product(m, 1, n, p(up_to(m)) / p(up_to(m - 1))), p(up_to(n))),
     "logarithms telescope": (total(m, 1, N, ln(c(m))), ln(p(X))),
     "the maximum of a logarithm": (max_over(Z[n], ln(gamma)), ln(max_over(Z[n], gamma))),
 }

@@ -103,14 +103,14 @@ def _without_loops(model: HiddenMarkov, expr: Expr) -> Expr:
 
 def _telescoped(model: HiddenMarkov, product: Product) -> Expr:
     """Return F(last) / F(first − 1), for a guess F that is proved to obey F(m) = F(m − 1) × body."""
-    if not any(isinstance(part, Variable) and part == part.chain[product.index] for part in parts(product.body)):
-        raise Unsupported(f"the factors of {product} must mention step {product.index}")  # which keeps F in range
+    m = product.index
+    if not any((model.chain.length - m - margin).is_nonnegative for margin in margins(product.body)):
+        raise Unsupported(f"the factors of {product} must keep {m} within the chain")
 
-    def guesses(m: Expr) -> list[Probability]:
-        x, z = model.observations.span(1, m), model.chain.span(1, m)
+    def guesses(time: Expr) -> list[Probability]:
+        x, z = model.observations.span(1, time), model.chain.span(1, time)
         return [model(x), model(z), model(x, given=z), model(x, z)]
 
-    m = product.index
     for now, before, end, start in zip(*map(guesses, (m, m - 1, product.last, product.first - 1)), strict=True):
         if _agree(model, now, before * product.body):
             return end / start
