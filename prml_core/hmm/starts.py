@@ -1,9 +1,9 @@
 """Starting points for EM. Each is the model implied by a rough guess at the state of every step."""
 
-import warnings
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.cluster.vq import kmeans, vq
 from scipy.ndimage import uniform_filter1d
 from scipy.optimize import linear_sum_assignment
 
@@ -13,6 +13,7 @@ from prml_core.hmm.model import HMM
 from prml_core.hmm.sequences import UNKNOWN, Sequences
 
 K_MEANS_ROWS = 5000
+K_MEANS_TRIES = 3
 
 
 def starts(
@@ -49,17 +50,18 @@ def _view(features: Floats, attempt: int, rng: np.random.Generator) -> Floats:
             return local_size / (local_size.std(axis=0) + 1e-12)
         case _:  # States that differ in a few columns only, or that outliers dwarf.
             ranks = [np.searchsorted(np.sort(column), column) for column in features.T]
-            return np.column_stack(ranks) * rng.exponential(size=len(ranks))
+            return np.column_stack(ranks) / len(features) * rng.exponential(size=len(ranks))
 
 
 def _clusters(points: Floats, K: int, rng: np.random.Generator) -> Integers:
     """Return the labels of k-means, numbered in order of appearance."""
-    from sklearn.cluster import KMeans  # Slow to import, and needed only here.
-    from sklearn.exceptions import ConvergenceWarning
+    # scikit-learn is slow to import, and the threads of its KMeans stall on a busy machine: take only its seeding.
+    from sklearn.cluster import kmeans_plusplus
 
-    subset = rng.choice(len(points), min(len(points), max(K_MEANS_ROWS, K)), replace=False)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Fewer than K distinct points.
-        labels = KMeans(K, n_init=3, random_state=rng.integers(2**31)).fit(points[subset]).predict(points)
+    subset = rng.choice(points, min(len(points), max(K_MEANS_ROWS, K)), replace=False)
+    seedings = (kmeans_plusplus(subset, K, random_state=seed)[0] for seed in rng.integers(2**31, size=K_MEANS_TRIES))
+    centres, _ = min((kmeans(subset, seeds, thresh=1e-3) for seeds in seedings), key=lambda outcome: outcome[1])
+    labels, _ = vq(points, centres)
     _, first_steps, labels = np.unique(labels, return_index=True, return_inverse=True)
     return first_steps.argsort().argsort()[labels]
 

@@ -192,10 +192,6 @@ def extras(rng, resize):
         assert_allclose(ours["likelihood"](), default["likelihood"]())
 
         X = model.sample(N, rng).X
-        short = {"hmmlearn's scaling": hmmlearn_jobs(model, X[:100])}
-        if K <= 4:  # With more states, hmmlearn's EM on so few steps ends in an invalid model.
-            yield from compare(f"{name} 100 steps", our_jobs(model, X[:100]), short, wanted=1)
-
         gaps = our_jobs(model, np.where(rng.random(X.shape) < 0.1, np.nan, X))
         complete = {"hmmlearn on complete data": hmmlearn_jobs(model, X)}
         yield from compare(f"{name} 10% missing", {job: gaps[job] for job in ("smooth", "EM")}, complete, wanted=0)
@@ -204,6 +200,12 @@ def extras(rng, resize):
         yield report(f"{name} sample", partial(model.sample, N), {"hmmlearn": partial(peer.sample, N)}, wanted=2)
         smooth = {"hmmlearn's smoothing": partial(peer.predict_proba, X)}
         yield report(f"{name} posterior path", partial(model.sample_posterior, X), smooth, wanted=0)
+
+    for family, D in [(Categorical, 8), (DiagonalGaussian, 3), (Gaussian, 2)]:
+        model = random_model(family, 3, D, rng)
+        X = model.sample(100, rng).X
+        scaling = {"hmmlearn": hmmlearn_jobs(model, X)}
+        yield from compare(f"{family.__name__} K=3 100 steps", our_jobs(model, X), scaling, wanted=1)
 
 
 def peak_mib(call):
