@@ -126,7 +126,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
             return sequential.classify(design, t, limits, every_move)
         scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", design.lengths**2)
         Phi, laplace = design.coordinates.T, fixed_point.warm_laplace()
-        return fixed_point.iterate(Phi, t, design.broad_prior(len(t)), scheme, UNIT_NOISE, limits, prior, laplace)
+        return fixed_point.iterate(Phi, t, design.broad_prior(), scheme, UNIT_NOISE, limits, prior, laplace)
 
 
 def _to_state(X: Matrix, design: Design, t: Vector, step: Step) -> ClassificationState:

@@ -19,6 +19,7 @@ class Design:
     """Every candidate column of Φ, scaled to length 1, or 0 if it is constant. The bias, if any, is the last."""
 
     features: Features
+    n_rows: int
     lengths: Vector
     """The length of each column before scaling, shape (M,)."""
     coordinates: Matrix
@@ -29,9 +30,9 @@ class Design:
         """Which column is the bias, shape (M,)."""
         return np.arange(len(self.lengths)) == len(self.features.basis)
 
-    def broad_prior(self, N: int) -> Vector:
-        """Return the α under which any one column could explain N targets, and zero for the bias."""
-        return np.where(self.is_bias, 0, 1 / N)
+    def broad_prior(self) -> Vector:
+        """Return the α under which any one column could explain the targets, and zero for the bias."""
+        return np.where(self.is_bias, 0, 1 / self.n_rows)
 
     def restrict(self, which: Indices) -> tuple[Indices, Features]:
         """Return the basis functions among some columns, which must include any bias, and their features."""
@@ -105,7 +106,7 @@ def _whole_design(basis: Basis, X: Matrix, has_bias: bool) -> Design:
         block = slice(start, min(start + size, M))
         coordinates[block] = basis[block](X).T
         means[block], lengths[block] = standardise(coordinates[block], has_bias, "a column of X or of its kernel")
-    return Design(Features(basis, means, has_bias), lengths, coordinates)
+    return Design(Features(basis, means, has_bias), N, lengths, coordinates)
 
 
 def _low_rank_design(basis: Basis, factor: Matrix, has_bias: bool) -> Design:
@@ -121,7 +122,7 @@ def _low_rank_design(basis: Basis, factor: Matrix, has_bias: bool) -> Design:
     lengths[lengths <= ROUNDING * N**0.5] = np.inf  # A constant column becomes zero.
     coordinates /= lengths[:, None]
     orthonormal /= lengths[:, None]
-    return LowRankDesign(Features(basis, means, has_bias), lengths, coordinates, span, orthonormal)
+    return LowRankDesign(Features(basis, means, has_bias), N, lengths, coordinates, span, orthonormal)
 
 
 def _shorten(vectors: Matrix) -> Matrix:

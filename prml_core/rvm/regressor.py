@@ -1,5 +1,6 @@
 """The scikit-learn estimator for regression."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from copy import copy, deepcopy
 from functools import lru_cache
@@ -96,6 +97,8 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         self.relevance_, self.alpha_, self.beta_ = state.active, state.alpha, state.beta
         self.coef_, self.intercept_ = state.m, state.bias
         self.log_evidence_, self.converged_, self.n_iter_ = state.log_evidence, state.converged, state.n_iter
+        if self.beta is None:
+            _warn_if_interpolating(state, design.n_rows)
         return self
 
     @one_blas_thread()
@@ -122,9 +125,7 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
             steps = sequential.regress(design, t, noise, limits, every_move)
         else:
             scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", unit * design.lengths**2)
-            steps = fixed_point.iterate(
-                design.coordinates.T, t, design.broad_prior(len(t)), scheme, noise, limits, prior
-            )
+            steps = fixed_point.iterate(design.coordinates.T, t, design.broad_prior(), scheme, noise, limits, prior)
         centred = t / unit**0.5
 
         @lru_cache(maxsize=1)  # Most steps keep the active set of the step before.
@@ -141,3 +142,13 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
             return RegressionState(active, p, evidence, step.n_iter, step.converged, features, X.shape[1], offset)
 
         return design, steps, to_state
+
+
+def _warn_if_interpolating(state: RegressionState, N: int) -> None:
+    """The evidence can truly peak at a model that passes through every point, which leaves (7.88) nothing to go on."""
+    if N >= 20 and (used := state.posterior.gamma.sum()) > 0.8 * N:
+        warnings.warn(
+            f"The fit spends {used:.0f} effective parameters on {N} points, so beta_ and the error bars are "
+            "unreliable. Use a smaller gamma or fewer features, or give beta.",
+            stacklevel=4,
+        )

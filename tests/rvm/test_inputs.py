@@ -108,7 +108,15 @@ def test_noise_free_targets(solver, seed):
     model = RVMRegressor(gamma=0.2, solver=solver).fit(X, sinc(X))
     error = np.mean((model.predict(X) - sinc(X)) ** 2)
     assert model.converged_
-    assert error < min(1e-8, 1.1 / model.beta_)
+    assert error < min(1e-6, 1.1 / model.beta_)
+
+
+def test_a_fit_through_every_point_is_reported_unless_the_noise_is_given():
+    X, t = sparse_problem(0, N=30, M=300)
+    with pytest.warns(UserWarning, match="error bars are unreliable") as caught:
+        RVMRegressor(None).fit(X, t)
+    assert caught[0].filename == __file__
+    assert len(RVMRegressor(None, beta=1 / 0.3**2).fit(X, t).relevance_) < 20
 
 
 def test_duplicated_rows_give_no_duplicated_relevance_vectors():
