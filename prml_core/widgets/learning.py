@@ -21,7 +21,7 @@ CURVE = np.linspace(0, 1, 61)[:, None]
 def learning_weights() -> Player:
     """Return a player that feeds points, from left to right, to a model of two bumps whose first α is 1."""
     alpha_2 = FloatLogSlider(1, min=-1, max=4, description="α₂", continuous_update=False)
-    return Player("learning-weights", _run, alpha_2=Control(alpha_2, (1, 30, 1000)))
+    return Player("learning-weights", _run, alpha_2=Control(alpha_2, (1, 30, 900)))
 
 
 def _bumps(X: np.ndarray) -> np.ndarray:

@@ -21,8 +21,8 @@ CURVE = np.linspace(0, 1, 61)
 
 def polynomial_order() -> Player:
     """Return a player that fits polynomials of rising order to a noisy sine, with α and β held still."""
-    N = IntSlider(15, min=3, max=200, description="Points N", continuous_update=False)
-    return Player("polynomial-order", _run, N=Control(N, (6, 15, 100)))
+    N = IntSlider(30, min=3, max=200, description="Points N", continuous_update=False)
+    return Player("polynomial-order", _run, N=Control(N, (15, 30, 50)))
 
 
 def _run(N: int) -> Run:

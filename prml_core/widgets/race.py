@@ -26,7 +26,7 @@ RUNNERS = {
 def solver_race() -> Player:
     """Return a player in which the three solvers fit the same noisy samples of sin(x)/x, a step each at a time."""
     width = FloatSlider(2, min=0.5, max=4, step=0.1, description="Kernel width", continuous_update=False)
-    return Player("solver-race", _run, width=Control(width, (0.5, 2, 3)))
+    return Player("solver-race", _run, width=Control(width, (0.5, 1, 2)))
 
 
 def _run(width: float) -> Run:

@@ -10,7 +10,7 @@ from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run
 from prml_core.widgets.slices import NOISE, N, Slice
 
-LOGS = np.linspace(-2, 8, 21)
+LOGS = np.linspace(-2, 6, 21)
 
 
 def well_determined() -> Player:

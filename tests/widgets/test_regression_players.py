@@ -53,6 +53,18 @@ def test_the_posterior_starts_as_the_prior():
     np.testing.assert_allclose(drawn["posterior"], drawn["prior"])
 
 
+def test_the_race_goes_as_the_book_says():
+    def fits(width):
+        data = datasets.noisy_sinc(race.N)
+        return [RVMRegressor(gamma=0.5 / width**2, solver=solver).fit(*data) for solver in race.RUNNERS]
+
+    races = {width: fits(width) for width in race.solver_race().controls["width"].presets}
+    for sequential, reestimation, em in races.values():
+        assert reestimation.n_iter_ < min(sequential.n_iter_, em.n_iter_ / 2)
+    assert np.ptp([fit.log_evidence_ for fit in races[0.5]]) < 0.05
+    assert races[1][2].log_evidence_ > max(fit.log_evidence_ for fit in races[1][:2]) + 0.1
+
+
 def test_the_race_ends_at_each_solvers_fit():
     caption = race.solver_race().run(width=1.3).captions[-1]
     for solver, runner in race.RUNNERS.items():
