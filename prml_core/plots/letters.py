@@ -41,6 +41,6 @@ def set_text(ax: Axes, text: str) -> None:
 
 def highlight(ax: Axes, states: np.ndarray) -> None:
     """Mark each letter in the colour of its state: above it for the first state, and below for the second."""
-    for k, offset in enumerate((-0.3, 0.3)):
+    for k, offset in enumerate((-0.24, 0.24)):
         rows, columns = np.divmod(np.flatnonzero(states == k), LINE)
         ax.plot(columns, rows + offset, "_", color=COLOURS[k], markersize=10, markeredgewidth=3)

@@ -8,7 +8,7 @@ from prml_core.plots import trellis
 from prml_core.plots.style import BLUE, COLOURS, INK
 
 RADIUS = 0.22  # of a state, where neighbours are at least one apart
-BEND = 0.18
+BEND = 0.13
 
 Place = tuple[float, float]
 
@@ -62,8 +62,8 @@ def draw_arrow(ax: Axes, tail: Place, head: Place, bend: float, colour: str, wid
 def _move(ax: Axes, start: complex, end: complex, bend: float, probability: float, colour: str) -> None:
     draw_arrow(ax, _xy(start), _xy(end), bend, colour, width=0.8 + 2 * probability)
     bulge = -0.5j * bend * (end - start)
-    label = (start + end) / 2 + bulge + 0.17 * np.sign(bulge)
-    ax.text(*_xy(label), f"{probability:.2g}", ha="center", va="center", size=10)
+    label = (start + end) / 2 + bulge + 0.13 * np.sign(bulge)
+    ax.text(*_xy(label), f"{probability:.2g}", ha="center", va="center", size=11, color=colour, weight="bold")
     ax.update_datalim([_xy(label)])
 
 

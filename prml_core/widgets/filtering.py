@@ -40,6 +40,8 @@ def _run(model: HMM, X: np.ndarray) -> Run:
         if n == 0:
             return "Observation 1: with no past to revise, the two agree"
         revisions = abs(smoothed[n][:-1] - smoothed[n - 1]).max(axis=1)
+        if revisions.max() < 0.01:
+            return f"Observation {n + 1} revises no earlier probability by as much as 0.01"
         return f"Observation {n + 1} revises time {revisions.argmax() + 1} the most, by {revisions.max():.2f}"
 
     panels = [

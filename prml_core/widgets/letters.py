@@ -36,7 +36,7 @@ def _run(text: str, seed: int) -> Run:
         raise ValueError("the text is empty")
     alphabet, X = np.unique(list(text), return_inverse=True)
     history = list(baum_welch_steps(random_model(len(alphabet), seed), X, tol=TOL))
-    likelihoods, iterations = [step.log_likelihood for step in history], spread(len(history), FRAMES)
+    likelihoods, iterations = np.array([step.log_likelihood for step in history]), spread(len(history), FRAMES)
     models = [history[i].model for i in iterations]
     tables = [model.emission.parameters["probabilities"] for model in models]
 
@@ -45,9 +45,9 @@ def _run(text: str, seed: int) -> Run:
         ax.set_title("What each state emits")
 
     def climb(ax: Axes) -> None:
-        ax.plot(likelihoods, color=INK, alpha=0.6)
+        ax.plot(likelihoods / len(X), color=INK, alpha=0.6)
         iteration_axis(ax, len(history) - 1)
-        ax.set(title="The log likelihood", ylabel="ln p(X)")
+        ax.set(title="The log likelihood", ylabel="ln p(X) / N")
 
     def page(ax: Axes) -> None:
         plots.set_text(ax, text[:EXCERPT])
@@ -68,7 +68,7 @@ def _run(text: str, seed: int) -> Run:
             f"The log likelihood climbs from {likelihoods[0]:.0f} to {likelihoods[-1]:.0f}.",
             climb,
             220,
-            move=lambda ax, i: draw_cursor(ax, iterations[i], likelihoods[iterations[i]]),
+            move=lambda ax, i: draw_cursor(ax, iterations[i], likelihoods[iterations[i]] / len(X)),
         ),
     ]
     captions = [f"Iteration {i}: ln p(X) = {signed(likelihoods[i])}" for i in iterations]

@@ -52,7 +52,7 @@ def _run(model: HMM, N: int, seed: int) -> Run:
     def walk(ax: Axes, places: np.ndarray, n: int) -> None:
         ax.plot(*places[: n + 1].T, color=INK, alpha=0.35, linewidth=0.8, zorder=0.9)
         draw_points(ax, places[: n + 1], indicators[: n + 1])
-        ax.plot(*places[n], "o", color=INK, fillstyle="none", markersize=11)
+        ax.plot(*places[n], "o", color=INK, fillstyle="none", markersize=11, clip_on=False)
 
     panels = [
         MovingPanel(
