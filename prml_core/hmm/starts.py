@@ -55,6 +55,8 @@ def _view(features: Floats, attempt: int, rng: np.random.Generator) -> Floats:
 
 def _clusters(points: Floats, K: int, rng: np.random.Generator) -> Integers:
     """Return the labels of k-means, numbered in order of appearance."""
+    if K == 1:
+        return np.zeros(len(points), np.int64)
     # scikit-learn is slow to import, and the threads of its KMeans stall on a busy machine: take only its seeding.
     from sklearn.cluster import kmeans_plusplus
 
