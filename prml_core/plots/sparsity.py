@@ -1,5 +1,7 @@
 """Drawings of why the RVM is sparse, and of the plane on which the sequential algorithm decides. PRML 7.2.2."""
 
+from functools import partial
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
@@ -60,6 +62,7 @@ def draw_candidates(ax: Axes, x: np.ndarray, y: np.ndarray, active: np.ndarray, 
     """Draw a point for each basis function, held within the axes: a ring if it is active, and a cross if chosen."""
     points = np.array([np.clip(x, *ax.get_xlim()), np.clip(y, *ax.get_ylim())])
     dots = np.delete(points, active, axis=1)
-    ax.plot(*dots, "o", color=INK, alpha=0.45, markersize=3.5, markeredgewidth=0, label="pruned")
-    ax.plot(*points[:, active], "o", color=RED, fillstyle="none", markersize=9, markeredgewidth=1.6, label="active")
-    ax.plot(*points[:, chosen], "+", color=BLUE, markersize=17, markeredgewidth=2, label="next move")
+    mark = partial(ax.plot, clip_on=False, in_layout=False)
+    mark(*dots, "o", color=INK, alpha=0.45, markersize=3.5, markeredgewidth=0, label="pruned")
+    mark(*points[:, active], "o", color=RED, fillstyle="none", markersize=9, markeredgewidth=1.6, label="active")
+    mark(*points[:, chosen], "+", color=BLUE, markersize=17, markeredgewidth=2, label="next move")

@@ -62,13 +62,17 @@ def sequential_run(width: float, noise: float) -> Run:
         ax.set_title("The fit")
 
     def offers(ax: Axes) -> None:
-        ax.set(title="What each kernel's best move would gain", xlabel="centre of the kernel", ylabel="gain (nats)")
+        ax.set(
+            title="What each kernel's best move would gain",
+            xlabel="centre of the kernel",
+            ylabel="rise in log evidence",
+        )
         ax.set(xlim=1.05 * X[[0, -1], 0], yscale="log", ylim=(TOL / 3, 3 * gains.max()))
         ax.minorticks_off()
 
     def evidence(ax: Axes) -> None:
         draw_evidence(ax, evidences, np.arange(len(states)))
-        ax.set_title("The evidence")
+        ax.set(title="The evidence", xlabel=ax.get_xlabel().replace("iteration", "move"))
 
     panels = [
         MovingPanel(

@@ -12,7 +12,7 @@ from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run
 
 TARGETS = np.array([1.0, 1.0])
-STRETCHES = np.linspace(1, 4, 25)
+STRETCHES = np.linspace(1, 4, 16)
 SQUARED_QUALITIES = np.linspace(0, 4, 21)
 LOG_ALPHAS = np.linspace(-5, 5, 81)
 
@@ -55,8 +55,8 @@ def two_point_ellipse() -> Player:
         )
         return Run(panels, [line.replace("-", "−") for line in lines])
 
-    angle = IntSlider(45, max=90, step=5, description="Angle to t (°)", continuous_update=False)
-    return Player("two-point-ellipse", animation, angle=Control(angle, (10, 25, 45, 60, 80)))
+    angle = IntSlider(60, max=90, step=5, description="Angle to t (°)", continuous_update=False)
+    return Player("two-point-ellipse", animation, angle=Control(angle, (25, 45, 60, 80)))
 
 
 def one_alpha_curve() -> Player:
