@@ -3,7 +3,6 @@
 import numpy as np
 from ipywidgets import IntSlider
 from matplotlib.axes import Axes
-from numpy.polynomial.polynomial import polyvander
 
 from prml_core import rvm
 from prml_core.datasets.sine import noisy_sine
@@ -27,7 +26,7 @@ def polynomial_order() -> Player:
 
 def _run(N: int) -> Run:
     X, t = noisy_sine(N, NOISE)
-    settings = [(polyvander(X[:, 0], order), t, np.full(order + 1, ALPHA), NOISE**-2) for order in ORDERS]
+    settings = [(X ** ORDERS[: order + 1], t, np.full(order + 1, ALPHA), NOISE**-2) for order in ORDERS]
     posteriors = [rvm.posterior(*setting) for setting in settings]
     evidences = np.array([rvm.log_evidence(*setting) for setting in settings])
     occam = np.array([log_occam_factor(p) for p in posteriors])
@@ -46,7 +45,7 @@ def _run(N: int) -> Run:
         ax.set(title="The fit", ylim=(-2, 2))
 
     def fit(ax: Axes, order: int) -> None:
-        p, basis = posteriors[order], polyvander(CURVE, order)
+        p, basis = posteriors[order], CURVE[:, None] ** ORDERS[: order + 1]
         plots.draw_prediction(ax, CURVE, rvm.predictive_mean(p, basis), rvm.predictive_variance(p, basis) ** 0.5)
 
     panels = [

@@ -1,6 +1,7 @@
 """The animation `solver-race`: three solvers climb the same evidence. PRML (7.87), (7.101), (9.67)."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from ipywidgets import FloatSlider
@@ -16,7 +17,7 @@ from prml_core.widgets.run import Control, Run, ending, signed, spread
 
 N, FRAMES, MAX_ITER = 50, 24, 5000
 CURVE = np.linspace(-10, 10, 81)[:, None]
-RUNNERS = {
+RUNNERS: dict[str, dict[str, Any]] = {
     "sequential": {"label": "sequential", "color": GREEN, "linestyle": "-."},
     "reestimate": {"label": "re-estimation", "color": BLUE, "linestyle": "-"},
     "em": {"label": "EM", "color": ORANGE, "linestyle": "--"},
