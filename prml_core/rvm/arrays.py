@@ -1,4 +1,4 @@
-"""Names for the arrays that the RVM passes around."""
+"""The arrays that the RVM passes around."""
 
 from typing import TypeAlias
 
@@ -12,3 +12,9 @@ Mask: TypeAlias = NDArray[np.bool]
 
 BLOCK = 2**17
 """The number of entries in a block of a large matrix: few enough to stay in the cache."""
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """Forbid changes to an array, and return it."""
+    array.setflags(write=False)
+    return array

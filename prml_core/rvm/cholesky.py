@@ -8,7 +8,7 @@ from scipy.linalg import blas, lapack
 from prml_core.rvm.arrays import Matrix, Vector
 
 LARGE = 2048
-"""SciPy holds the interpreter while it inverts a factor. Beyond this size, that would hold up Ctrl-C."""
+"""SciPy holds the interpreter during LAPACK calls. Beyond this size, that would hold up Ctrl-C."""
 
 
 class Cholesky:
@@ -18,7 +18,7 @@ class Cholesky:
     """
 
     def __init__(self, matrix: Matrix) -> None:
-        self.U = cast(Matrix, np.linalg.cholesky(matrix).T)
+        self.U = _factorise(matrix)
 
     def solve(self, b: Vector) -> Vector:
         """Return the inverse of the matrix times b. It is far more accurate than a product with the inverse."""
@@ -31,6 +31,14 @@ class Cholesky:
     def root_of_inverse(self) -> Matrix:
         """Return U⁻¹, whose product with its transpose is the inverse of the matrix."""
         return _invert(self.U) if self.U.size else self.U
+
+
+def _factorise(matrix: Matrix) -> Matrix:
+    if 0 < len(matrix) <= LARGE:
+        U, failed = lapack.dpotrf(matrix)
+        if not failed:
+            return U
+    return cast(Matrix, np.linalg.cholesky(matrix).T)  # It raises LinAlgError on a matrix that is not positive.
 
 
 def _invert(U: Matrix) -> Matrix:

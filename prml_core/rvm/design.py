@@ -84,8 +84,9 @@ def make_design(basis: Basis, X: Matrix, has_bias: bool, is_sequential: bool, ma
     # The sequential solver holds Φ and one copy; the others also hold several M×M matrices.
     needed = 8 * (2 * N * M if is_sequential else 3 * N * M + 4 * M * M)
     if is_sequential and isinstance(basis.kernel, RBF):
-        # A factor of rank 4√N costs about as much as the whole kernel. A fit holds six arrays of its size.
-        max_rank = int(min(4 * N**0.5 if needed <= max_memory else MAX_RANK, max_memory / (8 * 6 * N)))
+        # A factor of rank 4√N costs about as much as the whole kernel, and a larger problem can risk more.
+        worthwhile = min(max(N / 6, 4 * N**0.5), 8 * N**0.5) if needed <= max_memory else MAX_RANK
+        max_rank = int(min(worthwhile, max_memory / (8 * 6 * N)))  # A fit holds six arrays of the factor's size.
         if max_rank and (factor := rbf_factor(X, basis.kernel.gamma, max_rank)) is not None:
             return _low_rank_design(basis, factor, has_bias)
     if needed > max_memory:

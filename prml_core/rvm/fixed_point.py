@@ -98,8 +98,7 @@ def warm_laplace() -> Inference:
 
 def _doomed(p: Posterior) -> Mask:
     """Return where the evidence peaks at α = ∞. There q² ≤ s, with q = m/Σᵢᵢ and s = γ/Σᵢᵢ. PRML (7.101)."""
-    gamma = p.gamma
-    return (p.alpha > 0) & ((p.m**2 <= gamma * p.variances) | (gamma < 2 / MAX_RATIO))
+    return (p.alpha > 0) & ((p.m**2 <= p.gamma * p.variances) | (p.gamma < 2 / MAX_RATIO))
 
 
 def _has_settled(p: Posterior, alpha: Vector, beta: float, tol: float) -> bool:

@@ -1,10 +1,11 @@
 """The Bayesian linear model at given hyperparameters: its posterior and its predictions."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from prml_core.rvm.arrays import Matrix, Vector
+from prml_core.rvm.arrays import Matrix, Vector, read_only
 from prml_core.rvm.cholesky import Cholesky
 from prml_core.rvm.validation import checked
 
@@ -24,22 +25,22 @@ class Posterior:
 
     def __post_init__(self) -> None:
         for array in self.alpha, self.m, self.root:
-            array.setflags(write=False)
+            read_only(array)
 
     @property
     def Sigma(self) -> Matrix:
         """The covariance, shape (M, M)."""
         return self.root @ self.root.T
 
-    @property
+    @cached_property
     def variances(self) -> Vector:
         """The diagonal of Σ, shape (M,)."""
-        return np.vecdot(self.root, self.root)
+        return read_only(np.vecdot(self.root, self.root))
 
-    @property
+    @cached_property
     def gamma(self) -> Vector:
         """How well the data determine each weight, from 0 to 1, shape (M,). PRML (7.89)."""
-        return 1 - self.alpha * self.variances
+        return read_only(1 - self.alpha * self.variances)
 
     @property
     def log_det_Sigma(self) -> float:

@@ -24,7 +24,9 @@ def regress(design: Design, t: Vector, noise: Noise, limits: Limits, every_move:
     N, products = len(t), InnerProducts(design.compact(), design.project(t), float(t @ t))
     shape, rate = noise.prior or (0.0, 0.0)
     rule = NoiseRule(N - design.features.has_bias + 2 * shape, 2 * rate, noise.low, noise.high)
-    warm_up = max(products.columns.shape[1] // 4, 32)  # More for data of higher rank.
+    rank = products.columns.shape[1]
+    # With many points for each dimension, fine structure stands out by itself, and a warm-up only adds clutter.
+    warm_up = 0 if 10 * rank < N else max(rank // 4, 32)
 
     def next_round(ratio: Vector, n_iter: int) -> Round:
         policy = Policy(limits.tol, exchanges=True, warm_up=0 if n_iter else warm_up)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from prml_core.rvm.arrays import BLOCK, Indices, Matrix, Vector
+from prml_core.rvm.arrays import BLOCK, Indices, Matrix, Vector, read_only
 from prml_core.rvm.basis import Features
 from prml_core.rvm.laplace import predictive_log_odds
 from prml_core.rvm.model import Posterior, predictive_mean, predictive_variance
@@ -31,7 +31,7 @@ class State:
     """The number of columns of X."""
 
     def __post_init__(self) -> None:
-        self.active.setflags(write=False)
+        read_only(self.active)
 
     @property
     def alpha(self) -> Vector:
