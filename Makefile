@@ -3,7 +3,7 @@ NOTEBOOKS ?= $(wildcard book/*.ipynb book/*/*.ipynb)
 BIN := .venv/bin
 ENVIRONMENT := .venv/.installed
 
-.PHONY: book test lab outputs lint
+.PHONY: book test audit lab outputs lint
 
 # Run every notebook and build the site in _build/html. Any warning fails.
 book: $(ENVIRONMENT)
@@ -11,7 +11,11 @@ book: $(ENVIRONMENT)
 
 # Run the tests, then run every notebook and compare its outputs with the stored ones.
 test: $(ENVIRONMENT)
-	$(BIN)/pytest --nbval --nbval-current-env tests $(NOTEBOOKS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadscope --nbval --nbval-current-env tests $(NOTEBOOKS)
+
+# After `make book`: check every page's accessibility and printed form, and the search.
+audit: $(ENVIRONMENT)
+	$(BIN)/pytest --numprocesses auto tests/browser/whole_site.py
 
 lab: $(ENVIRONMENT)
 	$(BIN)/jupyter lab --notebook-dir=. book/welcome.ipynb

@@ -29,7 +29,8 @@ sphinx:
     myst_heading_anchors: 3
 
     html_static_path: [book/_static]
-    html_css_files: [book.css]
+    html_css_files: [book.css, reference.css, print.css]
+    html_js_files: [print.js]
     html_favicon: book/_static/favicon.svg
     html_show_copyright: false
     html_context: {default_mode: auto}
@@ -50,3 +51,4 @@ sphinx:
     mathjax3_config:
       loader: {load: [ui/lazy]}
       options: {lazyMargin: 800px}
+      chtml: {mtextInheritFont: true}

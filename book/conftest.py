@@ -1,6 +1,18 @@
+import os
+from unittest import mock
+
+import pytest
 from nbval.plugin import IPyNbFile
 
 from prml_core.site.outputs import UNSTORED
+from prml_core.site.static import NO_PROGRESS_BARS
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    """Start each notebook's kernel without progress bars."""
+    with mock.patch.dict(os.environ, NO_PROGRESS_BARS):
+        return (yield)
 
 
 def pytest_collectstart(collector):

@@ -18,7 +18,7 @@ from sphinx.util.osutil import relative_uri
 
 from prml_core.site.ledger import Ledger, faults
 from prml_core.site.reference import generate
-from prml_core.site.static import STATIC_FLAG
+from prml_core.site.static import NO_PROGRESS_BARS, STATIC_FLAG
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ def fail(app: Sphinx, message: str) -> None:
 
 def flag_kernels(app: Sphinx) -> None:
     """Tell the notebooks, whose kernels inherit this environment, that they run for the static site."""
-    os.environ[STATIC_FLAG] = "1"
+    os.environ.update({STATIC_FLAG: "1", **NO_PROGRESS_BARS})
 
 
 def read_in_parallel(app: Sphinx) -> None:

@@ -4,11 +4,14 @@ Only text is stored. HTML, images and widgets are remade whenever a notebook run
 """
 
 import argparse
+import os
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
+
+from prml_core.site.static import NO_PROGRESS_BARS
 
 UNSTORED = ("text/html", "image/svg+xml", "image/png", "image/jpeg", "application/vnd.jupyter.widget-view+json")
 # Nothing here names a version or a machine, so a refresh changes a notebook only where its results changed.
@@ -40,6 +43,7 @@ def refresh(path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Run notebooks and store their text outputs.")
     parser.add_argument("notebooks", nargs="+", type=Path)
+    os.environ.update(NO_PROGRESS_BARS)
     for path in parser.parse_args().notebooks:
         print(path, flush=True)
         refresh(path)

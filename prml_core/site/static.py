@@ -3,6 +3,7 @@
 import os
 
 STATIC_FLAG = "PRML_STATIC"
+NO_PROGRESS_BARS = {"TQDM_DISABLE": "1"}  # on a slow machine, a bar would become part of a cell's output
 
 
 def is_static() -> bool:

@@ -75,4 +75,4 @@ def _heading(entry: Entry) -> str:
 def _table(headings: list[str], rows: Iterable[list[str]], style: str = "") -> str:
     head = "".join(f'<th class="head">{heading}</th>' for heading in headings)
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
-    return f'<table class="table {style}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    return f'<table class="table prml-generated {style}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'

@@ -1,4 +1,4 @@
-from prml_core.site.ledger import faults
+from prml_core.site.ledger import Ledger, faults
 
 
 def entry(label, *cites, page="a.html"):
@@ -24,3 +24,11 @@ def test_circle_is_spelled_out_in_the_order_of_citation():
 
 def test_result_may_not_cite_itself():
     assert list(faults([entry("1", "1")])) == ["the argument is circular: (1) cites (1)"]
+
+
+def test_an_exercise_is_proved_only_if_all_its_parts_are():
+    kinds = {"1": "proved", "2": "definition", "3": "argued"}
+    parts = [entry(label) | {"kind": kind, "steps": 2 * (kind == "proved")} for label, kind in kinds.items()]
+    exercises = [entry("ex", *cites) | {"kind": "exercise"} for cites in ("12", "13", "2", "14")]
+    Ledger(parts + exercises).settle_exercises()
+    assert [(x["kind"], x["steps"]) for x in exercises] == [("proved", 2), ("argued", 2), ("argued", 0), ("argued", 2)]

@@ -33,6 +33,7 @@ from prml_core.symbolic import (
     vector,
     zeros,
 )
+from tests.symbolic import test_chain_prover, test_m_step_rules
 from tests.symbolic.judges import proves, refutes
 
 N, M, K = symbols("N M K", integer=True, positive=True)
@@ -285,3 +286,7 @@ def test_claim_outside_a_rule_is_not_proved(lhs, rhs):
 )
 def test_conditions_are_dropped_only_when_they_hold_by_construction(expr, conditions):
     assert [str(condition) for condition in check(expr, expr).conditions] == conditions
+
+
+def test_every_rule_has_false_claims_aimed_at_it():
+    assert {*FALSE, *test_chain_prover.FALSE, *test_m_step_rules.FALSE} == set(Rule)

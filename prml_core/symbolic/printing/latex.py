@@ -166,7 +166,7 @@ def _product(written: list[Expr]) -> str:
         else:
             piece = _print(factor)
         if not first:
-            wide = isinstance(factor, Probability | Log | Indexed | OverStates | Notation)
+            wide = isinstance(factor, Probability | Indexed | OverStates | Notation)
             printed += r" \cdot " if re.match(r"\d|\\frac\{\d+\}\{\d+\}", piece) else f" {BREAK}" if wide else " "
         printed += piece
     return printed

@@ -1,4 +1,4 @@
-from prml_core.site.copy import copy_book
+from prml_core.cli import copy_book
 
 
 def test_a_changed_file_is_kept_and_a_missing_one_restored(tmp_path):

@@ -1,0 +1,57 @@
+"""The real site, as `make book` left it. `make audit` runs this file, which `make test` does not collect."""
+
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+SITE = Path(__file__).parents[2] / "_build/html"
+PAGES = sorted(path.relative_to(SITE).as_posix() for path in SITE.glob("book/**/*.html"))
+PAPER_WIDTH = 720  # pixels between the margins of an A4 page
+WIDER_THAN_THEIR_BOX = (
+    """boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 2).map(box => box.textContent)"""
+)
+
+
+def prepare_to_print(page):
+    """Do what a browser does before printing, which typesets every formula and opens every solution."""
+    page.evaluate("MathJax.startup.promise")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator("mjx-lazy")).to_have_count(0, timeout=30_000)
+
+
+@pytest.mark.parametrize("path", PAGES or ["no page was built"])
+def test_page_is_accessible_in_both_themes_and_prints_whole(page, path):
+    page.goto((SITE / path).as_uri())
+    prepare_to_print(page)
+    assert page.locator("mjx-merror").count() == 0
+    for theme in ("light", "dark"):
+        page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
+        report = Axe().run(page, context={"include": ["article"], "exclude": ["mjx-math", "svg g"]})
+        serious = [x for x in report.response["violations"] if x["impact"] in ("serious", "critical")]
+        assert [(x["id"], x["nodes"][0]["html"], x["nodes"][0]["failureSummary"]) for x in serious] == []
+
+    page.set_viewport_size({"width": PAPER_WIDTH, "height": 1000})
+    page.emulate_media(media="print")
+    assert page.locator("article details:not([open], .hide)").count() == 0
+    assert page.locator("article :is(.prml-line, .prml-note, div.math)").evaluate_all(WIDER_THAN_THEIR_BOX) == []
+    for player in page.locator("[data-player]").all():
+        expect(player.get_by_role("img").first).to_be_visible()
+        expect(player.get_by_text("Play", exact=True)).to_be_hidden()
+
+
+@pytest.mark.parametrize(("query", "anchor"), [("7.94", "#eq-7-94"), ("exercise 13.15", "#eq-ex13-15")])
+def test_search_leads_to_a_number(page, query, anchor):
+    page.goto(f"{(SITE / 'search.html').as_uri()}?q={query}")
+    page.locator("ul.search a").first.click()
+    expect(page.locator(anchor)).to_be_in_viewport()
+
+
+def test_index_gives_the_derivation_the_function_and_the_test(page):
+    page.goto((SITE / "book/reference/equations.html").as_uri())
+    row = page.get_by_role("row").filter(has=page.get_by_role("link", name="7.87", exact=True))
+    for text in ("proved", "rvm.reestimate_alpha", "tests/"):
+        expect(row).to_contain_text(text)
+    row.get_by_role("link").first.click()
+    expect(page.locator("#eq-7-87")).to_be_in_viewport()
