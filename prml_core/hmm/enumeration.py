@@ -10,7 +10,7 @@ MAX_PATHS = 10**7
 
 def log_joint_of_paths(model: HMM, X: ArrayLike) -> np.ndarray:
     """Return ln p(X, Z | θ) for every path Z, with one axis for each time step. PRML (13.10)."""
-    log_density = model.emission.log_density(X)
+    log_density = model.log_emissions(X)
     N, K = log_density.shape
     if max(K, 2) ** N > MAX_PATHS:
         raise ValueError(f"{N} steps and {K} states are too many to write out: the limit is {MAX_PATHS:,} paths")
