@@ -10,13 +10,13 @@ from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, signed
 
 DEPARTURES = 10
-STAYS = np.linspace(0.1, 0.9, 33)
+STAYS = np.linspace(0.1, 0.9, 17)
 ARROW = 0.2  # its length, in units of probability
 
 
 def lagrange() -> Player:
     """Return a player for a row of two entries, out of whose state ten moves are expected."""
-    stays = FloatSlider(7, min=1, max=9, step=0.25, description="Expected stays, of ten", continuous_update=False)
+    stays = FloatSlider(7, min=1, max=9, step=0.5, description="Expected stays, of ten", continuous_update=False)
     return Player(
         "lagrange", lambda stays: _run(np.array([stays, DEPARTURES - stays])), stays=Control(stays, (2, 5, 7))
     )
@@ -66,7 +66,7 @@ def _run(counts: np.ndarray) -> Run:
         ),
     ]
     captions = [
-        f"A₁₁ = {stay:.3f}: Q = {signed(value)}, with slopes {first:.1f} and {second:.1f}"
+        f"A₁₁ = {stay:.2f}: Q = {signed(value)}, with slopes {first:.1f} and {second:.1f}"
         for stay, value, (first, second) in zip(STAYS, Q, slopes, strict=True)
     ]
     return Run(panels, captions)

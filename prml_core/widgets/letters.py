@@ -14,7 +14,7 @@ from prml_core.plots.evidence import draw_cursor
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, ending, middle, signed, spread
 
-FRAMES = 24
+FRAMES = 16
 EXCERPT = 4 * plots.LINE
 TOL = 1e-6
 

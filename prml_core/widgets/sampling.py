@@ -14,7 +14,7 @@ from prml_core.widgets.chain import stay_player
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Run, spread
 
-FRAMES = 50
+FRAMES = 22
 STAYS = (1 / 3, 0.9, 0.97)
 
 

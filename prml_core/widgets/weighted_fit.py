@@ -11,7 +11,7 @@ from prml_core.plots.evidence import draw_cursor
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, signed
 
-SWEEP = np.linspace(-1, 1, 25)
+SWEEP = np.linspace(-1, 1, 17)
 PARAMETERS = ("mean", "variance")
 
 
