@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from matplotlib.axes import Axes
 
-from prml_core.plots.style import BLUE, INK, ORANGE, PAPER, RED
+from prml_core.plots.style import BLUE, INK, ORANGE, PAPER, PURPLE
 
 Node = tuple[Literal["x", "z"], int]
 """An observation or a state, and its column, counted from 0."""
@@ -28,24 +28,24 @@ def path_between(start: Node, end: Node) -> list[Node]:
 def draw_separation(
     ax: Axes, times: Sequence[str], one: Collection[Node], other: Collection[Node], given: Collection[Node]
 ) -> None:
-    """Draw every path between two sets of nodes as far as a given node blocks it, or in red if none does.
+    """Draw every path between two sets of nodes as far as a given node blocks it, or all the way if none does.
 
     No two arrows meet head to head in this graph, so any given node on a path blocks it.
     """
     _time_axes(ax, times)
     ax.set(ylim=(-0.4, 1.4))
     ax.set_yticks([0, 1], ["x", "z"], weight="bold")
-    links: dict[str, set[frozenset[Node]]] = {BLUE: set(), ORANGE: set(), RED: set()}
+    links: dict[str, set[frozenset[Node]]] = {BLUE: set(), ORANGE: set(), PURPLE: set()}
     blockers: set[Node] = set()
     for path in (path_between(*ends) for ends in product(one, other)):
         stops = [place for place, node in enumerate(path) if node in given]
         blockers.update(path[place] for place in stops)
-        stretches = {BLUE: path[: stops[0] + 1], ORANGE: path[stops[-1] :]} if stops else {RED: path}
+        stretches = {BLUE: path[: stops[0] + 1], ORANGE: path[stops[-1] :]} if stops else {PURPLE: path}
         for colour, stretch in stretches.items():
             links[colour].update(map(frozenset, pairwise(stretch)))
     for colour, pairs in links.items():
         for place, pair in enumerate(sorted(map(sorted, pairs))):
-            label = "open path" if colour == RED and place == 0 else None
+            label = "open path" if colour == PURPLE and place == 0 else None
             ax.plot(*_places(pair), color=colour, alpha=0.45, linewidth=9, solid_capstyle="butt", label=label)
 
     for n in range(len(times)):

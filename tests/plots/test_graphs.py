@@ -1,14 +1,14 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from prml_core.plots import RED, graphs
+from prml_core.plots import PURPLE, RED, graphs
 from prml_core.plots.messages import draw_underflow
 
 
 def has_open_path(given):
     ax = Figure().add_subplot()
     graphs.draw_separation(ax, "1234", [("x", 0), ("x", 1)], [("x", 3)], given)
-    return any(line.get_color() == RED for line in ax.lines)
+    return any(line.get_color() == PURPLE for line in ax.lines)
 
 
 def test_a_path_climbs_to_the_states_and_comes_down_again():
