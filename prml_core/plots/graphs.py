@@ -84,7 +84,7 @@ def draw_factor_chain(ax: Axes, times: Sequence[str], factors: Sequence[str], em
 
 def draw_message(ax: Axes, start: float, end: float, name: str, colour: str) -> None:
     """Draw a named arrow beneath a factor chain, from one column to another."""
-    _arrow(ax, (start, 0.55), (end, 0.55), color=colour, linewidth=2.5)
+    _arrow(ax, (start, 0.55), (end, 0.55), colour, width=2.5)
     ax.text((start + end) / 2, 0.1, name, ha="center", size=13)
 
 
@@ -104,7 +104,7 @@ def _nodes(ax: Axes, nodes: Iterable[Any], marker: str, colour: str, label: str 
         ax.plot(*places, marker, color=colour, markeredgecolor=INK, markersize=15, zorder=3, label=label)
 
 
-def _arrow(ax: Axes, tail: tuple[float, float], head: tuple[float, float], **style: Any) -> None:
+def _arrow(ax: Axes, tail: tuple[float, float], head: tuple[float, float], colour: str = INK, width: float = 1) -> None:
     marker = "v" if head[1] < tail[1] else ">" if head[0] > tail[0] else "<"
-    style = {"color": INK, "linewidth": 1} | style
-    ax.plot(*zip(tail, head, strict=True), marker=marker, markevery=[1], markersize=3 + 2 * style["linewidth"], **style)
+    x, y = zip(tail, head, strict=True)
+    ax.plot(x, y, color=colour, linewidth=width, marker=marker, markevery=[1], markersize=3 + 2 * width)
