@@ -4,20 +4,57 @@ parts:
   - caption: Matrices
     chapters:
       - file: book/matrices/identities
+      - file: book/matrices/appendix-c
+      - file: book/matrices/matrix-calculus
+      - file: book/matrices/gaussian-integral
+      - file: book/matrices/matrix-puzzles
   - caption: Relevance vector machines
     chapters:
+      - file: book/rvm/one-alpha
+      - file: book/rvm/well-determined
+      - file: book/rvm/posterior
       - file: book/rvm/evidence
       - file: book/rvm/alpha-update
       - file: book/rvm/beta-update
       - file: book/rvm/pruning
+      - file: book/rvm/hyperpriors
+      - file: book/rvm/sparsity
+      - file: book/rvm/sequential
+      - file: book/rvm/em-updates
+      - file: book/rvm/classification
+      - file: book/rvm/classifier-evidence
+      - file: book/rvm/rvm-practice
+      - file: book/rvm/rvm-puzzles
   - caption: Hidden Markov models
     chapters:
+      - file: book/hmm/model
       - file: book/hmm/q-function
+      - file: book/hmm/m-step
+      - file: book/hmm/emissions
       - file: book/hmm/em
+      - file: book/hmm/independence
+      - file: book/hmm/independence-algebra
+      - file: book/hmm/forward-backward
+      - file: book/hmm/using-messages
+      - file: book/hmm/sum-product
+      - file: book/hmm/scaling
+      - file: book/hmm/viterbi
+      - file: book/hmm/extensions
+      - file: book/hmm/input-output
+      - file: book/hmm/practice
+      - file: book/hmm/vowels
+      - file: book/hmm/hmm-puzzles
   - caption: Reference
     chapters:
+      - file: book/reference/equations
+      - file: book/reference/slips
+      - file: book/reference/notation
+      - file: book/reference/your-own-steps
       - file: book/reference/checker
       - file: book/reference/rvm
       - file: book/reference/hmm
       - file: book/reference/animations
+      - file: book/reference/api
+      - file: book/reference/performance
+      - file: book/reference/adding-a-chapter
       - file: book/reference/data
