@@ -5,7 +5,7 @@ from ipywidgets import FloatLogSlider
 from matplotlib.axes import Axes
 
 from prml_core import rvm
-from prml_core.datasets.sine import noisy_sine
+from prml_core.datasets import noisy_sine
 from prml_core.plots import BLUE, INK, MovingPanel
 from prml_core.plots.evidence import draw_prediction
 from prml_core.plots.gaussians import draw_ellipse

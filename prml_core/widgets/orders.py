@@ -5,7 +5,7 @@ from ipywidgets import IntSlider
 from matplotlib.axes import Axes
 
 from prml_core import rvm
-from prml_core.datasets.sine import noisy_sine
+from prml_core.datasets import noisy_sine
 from prml_core.plots import BLUE, MovingPanel
 from prml_core.plots import evidence as plots
 from prml_core.plots.rvm import draw_data

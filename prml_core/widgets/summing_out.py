@@ -31,7 +31,7 @@ def _run(posterior: np.ndarray, gamma: np.ndarray, n: int) -> Run:
     N, K = gamma.shape
     # One row for each setting of the other variables, the likeliest first, and one column for each state of z_n.
     probabilities = np.moveaxis(posterior, n, -1).reshape(-1, K)
-    paths = np.moveaxis(np.stack(np.indices(posterior.shape), axis=-1), n, -2).reshape(-1, K, N)
+    paths = np.moveaxis(np.indices(posterior.shape), (n + 1, 0), (-2, -1)).reshape(-1, K, N)
     order = np.argsort(-probabilities.sum(axis=1))
     probabilities, paths = probabilities[order], paths[order]
 

@@ -54,6 +54,8 @@ from prml_core.symbolic.expressions import (
 from prml_core.symbolic.printing.names import BREAK, bracket, literal, name_latex, subscripted
 from prml_core.symbolic.printing.probability import Random, probability_latex
 
+WIDE_FACTOR = 50  # characters of LaTeX; a line may wrap before a factor that is longer
+
 
 def latex(expr: Expr) -> str:
     return _print(as_expression(expr)).replace(BREAK, "")
@@ -166,7 +168,7 @@ def _product(written: list[Expr]) -> str:
         else:
             piece = _print(factor)
         if not first:
-            wide = isinstance(factor, Probability | Indexed | OverStates | Notation)
+            wide = isinstance(factor, Probability | Notation) or len(piece) > WIDE_FACTOR
             printed += r" \cdot " if re.match(r"\d|\\frac\{\d+\}\{\d+\}", piece) else f" {BREAK}" if wide else " "
         printed += piece
     return printed
