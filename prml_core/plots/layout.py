@@ -15,5 +15,5 @@ def draw_entries(ax: Axes, matrix: np.ndarray, marked: tuple[int, int], title: s
         ax.text(col, row, f"{value:z.0f}".replace("-", "−"), ha="center", va="center", size=15)
     rows, cols = matrix.shape
     ax.set(xlim=(cols / 2 - 3.5, cols / 2 + 2.5), ylim=(rows / 2 + 1.1, rows / 2 - 2.1), aspect="equal")
-    ax.set_title(title)
+    ax.set_title(title, loc="center")
     ax.set_axis_off()

@@ -62,7 +62,7 @@ def _run(N: int) -> Run:
         ),
     ]
     captions = [
-        f"Order {order}: best fit {signed(best_fits[order])}, Occam factor {signed(occam[order])}, "
+        f"Order {order}: best fit {signed(best_fits[order])}, log Occam factor {signed(occam[order])}, "
         f"log evidence {signed(evidences[order])}"
         for order in ORDERS
     ]

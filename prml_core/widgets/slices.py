@@ -122,11 +122,11 @@ def alpha_slice() -> Player:
     M = 9
 
     def animation(bump: int) -> Run:
-        logs, i = np.linspace(-4, 12, STEPS), bump - 1
+        logs, i = np.linspace(-4.1, 11.9, STEPS), bump - 1  # one step falls on the peak of bump 7
         walk = Slice.of("αᵢ", logs, np.where(np.arange(M) == i, np.exp(logs)[:, None], 10), NOISE**-2)
         gammas, sizes = np.transpose([(p.gamma[i], p.alpha[i] * p.m[i] ** 2) for p in walk.posteriors])
         slopes = np.exp(logs) * [by_alpha[i] for by_alpha, _ in walk.gradients()]
-        return walk.run("The two sides of (7.87)", {"γᵢ": gammas, "αᵢmᵢ²": sizes}, slopes, i)
+        return walk.run("The balance in (7.87)", {"γᵢ": gammas, "αᵢmᵢ²": sizes}, slopes, i)
 
     bump = IntSlider(7, min=1, max=M, description="Bump i", continuous_update=False)
     return Player("alpha-slice", animation, bump=Control(bump, (5, 6, 7)))
@@ -141,7 +141,7 @@ def beta_slice() -> Player:
         left = np.array([N - p.gamma.sum() for p in walk.posteriors])
         misfits = np.array([p.beta * np.sum((walk.t - walk.Phi @ p.m) ** 2) for p in walk.posteriors])
         slopes = np.exp(logs) * [by_beta for _, by_beta in walk.gradients()]
-        return walk.run("The two sides of (7.88)", {"N − Σγᵢ": left, "β‖t − Φm‖²": misfits}, slopes)
+        return walk.run("The balance in (7.88)", {"N − Σγᵢ": left, "β‖t − Φm‖²": misfits}, slopes)
 
     M = IntSlider(9, min=3, max=N, description="Bumps M", continuous_update=False)
     return Player("beta-slice", animation, M=Control(M, (5, 9, 20)))

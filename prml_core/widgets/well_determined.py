@@ -25,7 +25,7 @@ def _run(M: int) -> Run:
     eigenvalues = beta * np.linalg.svd(walk.Phi, compute_uv=False) ** 2
     shares = eigenvalues / (alphas[:, None] + eigenvalues)
     gammas, sizes = shares.sum(axis=1), alphas * [p.m @ p.m for p in walk.posteriors]
-    run = walk.run("The two sides of (3.92)", {"γ": gammas, "α mᵀm": sizes}, slopes=(gammas - sizes) / 2)
+    run = walk.run("The two sides of (3.90)", {"γ": gammas, "α mᵀm": sizes}, slopes=(gammas - sizes) / 2)
     directions = np.arange(1, M + 1)
 
     def share_axes(ax: Axes) -> None:
