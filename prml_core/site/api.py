@@ -12,6 +12,8 @@ from markdown_it import MarkdownIt
 
 from prml_core.site.citations import NUMBER
 
+SECTION = re.compile(r"\n(?=\w+\n-{3,}\n)")  # scikit-learn's lists of parameters keep their layout
+
 
 def public_members(package: str) -> Iterator[tuple[str, Any]]:
     """Yield each public function and class of a package, and after a class its documented members."""
@@ -33,7 +35,9 @@ def reference(package: str, labels: Container[str]) -> str:
         return f'<a data-cite="{number[1]}">{number[0]}</a>' if number[1] in labels else number[0]
 
     def entry(name: str, member: Any) -> str:
-        text = MarkdownIt("commonmark", {"html": False}).render(inspect.cleandoc(member.__doc__ or ""))
+        prose, *sections = SECTION.split(inspect.cleandoc(member.__doc__ or ""), maxsplit=1)
+        text = MarkdownIt("commonmark", {"html": False}).render(prose)
+        text += "".join(f"<pre>{escape(section)}</pre>" for section in sections)
         heading = f"<code><b>{name}</b>{escape(_parameters(member))}</code>"
         style = "prml-member" if "." in name else "prml-name"
         return f'<div class="{style}"><dt id="{package}.{name}">{heading}</dt><dd>{NUMBER.sub(linked, text)}</dd></div>'

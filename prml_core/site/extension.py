@@ -88,6 +88,16 @@ def complete_page(ledger: Ledger, app: Sphinx, doctree: nodes.document, name: st
         raw[:] = [nodes.Text(CITATION.sub(with_href, filled))]
 
 
+def glue_punctuation(app: Sphinx, doctree: nodes.document) -> None:
+    """Keep a full stop or a comma on the line of the formula before it. A browser would let it wrap alone."""
+    for formula in list(doctree.findall(nodes.math)):
+        following = formula.next_node(descend=False, siblings=True)
+        if isinstance(following, nodes.Text) and following.startswith(tuple(".,;:?)")):
+            glued = nodes.inline("", "", formula.deepcopy(), nodes.Text(following[0]), classes=["prml-glued"])
+            place = formula.parent.index(formula)
+            formula.parent[place : place + 2] = [glued, nodes.Text(following[1:])]
+
+
 def copy_mathjax(app: Sphinx) -> None:
     mathjax = files("sphinx-mathjax-offline") / "static" / "mathjax"
     for source, folder in MATHJAX_FILES.items():
@@ -100,5 +110,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", flag_kernels)
     app.connect("builder-inited", copy_mathjax)
     app.connect("builder-inited", read_in_parallel)
+    app.connect("doctree-read", glue_punctuation)
     app.connect("env-updated", write_ledger)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

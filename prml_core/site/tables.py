@@ -34,10 +34,10 @@ def equation_index(ledger: list[Entry], titles: Mapping[str, str], tests: Path) 
             for path, name in functions[model][label]:
                 if name in public[model]:
                     yield f'<a href="api.html#prml_core.{model}.{name}"><code>{model}.{name}</code></a>'
-                else:
+                elif not name.startswith("_"):
                     yield f"<code>{'.'.join(path.relative_to(PACKAGE).with_suffix('').parts)}.{name}</code>"
-        for path, name in tested[label]:
-            yield f"<small>{path.relative_to(tests.parent).as_posix()}::<wbr>{name}</small>"
+        for path, name in [(path, name) for path, name in tested[label] if name.startswith("test_")][:1]:
+            yield f"<small>{path.relative_to(tests.parent).as_posix()}::<wbr>{name.replace('_', '_<wbr>')}</small>"
 
     def row(entry: Entry) -> list[str]:
         label = entry["label"]
@@ -53,7 +53,10 @@ def equation_index(ledger: list[Entry], titles: Mapping[str, str], tests: Path) 
 
 def rules(ledger: list[Entry]) -> str:
     uses = Counter(rule for entry in ledger for rule in entry.get("rules", []))
-    rows = ([rule.name.replace("_", " ").capitalize(), escape(rule.value), str(uses[rule.name])] for rule in Rule)
+    rows = (
+        [rule.name.replace("_", " ").capitalize().replace(" k", " K"), escape(rule.value), str(uses[rule.name])]
+        for rule in Rule
+    )
     return _table(["Rule", "Statement", "Used"], rows)
 
 

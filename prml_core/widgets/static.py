@@ -54,11 +54,11 @@ def static_face(name: str, animation: Animation, controls: dict[str, Control]) -
  data-interval="{STEP_MILLISECONDS}" data-films="{base64.b64encode(gzip.compress(films.encode(), mtime=0)).decode()}">
 <style>{picture.CSS}{CSS}</style>
 <div class="prml-presets">{"".join(choices(control) for control in controls.values())}</div>
-{first.html(first.last)}
 <div class="prml-transport">
 <button type="button">Play</button>
 <label>Step <input type="range" min="0" max="{first.last}" value="{first.last}" autocomplete="off"></label>
 <p>{html.escape(first.captions[-1])}</p>
 </div>
+{first.html(first.last)}
 <script>{SCRIPT}</script>
 </div>"""

@@ -151,7 +151,7 @@ def test_a_phone_keeps_play_in_reach_and_opens_the_menu(page, visit):
     page.set_viewport_size({"width": 390, "height": 844})
     visit("book/part/page.html")
     player = page.locator("[data-player]").first
-    player.evaluate("player => player.scrollIntoView({behavior: 'instant'})")
+    player.evaluate("player => player.scrollIntoView({behavior: 'instant', block: 'end'})")
     expect(player.get_by_role("button", name="Play")).to_be_in_viewport()
     page.evaluate("scrollTo({top: 0, behavior: 'instant'})")
     page.locator(".bd-header-article .primary-toggle").click()

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from prml_core import rvm
 from prml_core.equations import sparsity
 from prml_core.equations.rvm import Phi, alpha, beta, i, t
-from prml_core.rvm.moves import best_ratio, gain, left_out
+from prml_core.rvm.moves import best_ratio, gain, left_out, rank_one_update
 from prml_core.rvm.tableau import InnerProducts, make_tableau
 from prml_core.symbolic import evaluate
 
@@ -59,3 +59,14 @@ def test_sparsity_and_quality_of_a_pruned_function(k):
     table = tableau(pruned)
     assert_allclose(BETA * table.target[k], at(sparsity.Q_by_posterior.rhs, k, nearly))
     assert_allclose(BETA * table.diagonal[k], at(sparsity.S_by_posterior.rhs, k, nearly))
+
+
+def test_rank_one_update_brings_a_function_into_the_inverse():
+    """PRML (7.95)."""
+    k = 2
+    alone = np.where(np.arange(4) == k, ALPHA, 1e12)
+    table, u = tableau(np.full(4, np.inf)), DESIGN.T @ DESIGN[:, k]
+    change = rank_one_update(table, 0, -1 / (ALPHA[k] / BETA + u[k]), u, DESIGN[:, k] @ TARGETS)
+    C_inverse = at(sparsity.split_inverse.rhs, k, alone)
+    assert_allclose(BETA * table.target, DESIGN.T @ C_inverse @ TARGETS, rtol=1e-6)
+    assert_allclose(BETA * (TARGETS @ TARGETS + change), TARGETS @ C_inverse @ TARGETS)

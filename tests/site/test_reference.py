@@ -18,7 +18,7 @@ def test_index_is_in_prmls_order_and_names_the_function_and_the_test(tmp_path):
     assert "<Title>" not in html
     [row] = [row for row in html.split("<tr>") if '"7.87"' in row]
     assert 'href="api.html#prml_core.rvm.reestimate_alpha"' in row
-    assert "test_rule" in row
+    assert "test_<wbr>rule" in row
 
 
 def test_reference_holds_every_public_name_and_links_only_known_labels():

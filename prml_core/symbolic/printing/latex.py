@@ -119,10 +119,10 @@ def _print(expr: Expr) -> str:
             return rf"\mathbb{{E}}_{{{law}}}{bracket(_print(body), '[', ']')}"
         case Sum(index, first, last, body) | Product(index, first, last, body):
             sign = r"\sum" if isinstance(expr, Sum) else r"\prod"
-            return f"{sign}_{{{latex(index)}={_index(first)}}}^{{{_index(last)}}} {_term(body)}"
+            return f"{sign}_{{{latex(index)}={_index(first)}}}^{{{_index(last)}}} {BREAK}{_term(body)}"
         case OverStates(block, body):
             sign = r"\sum" if isinstance(expr, SumOver) else r"\max"
-            return f"{sign}_{{{latex(block)}}} {_term(body)}"
+            return f"{sign}_{{{latex(block)}}} {BREAK}{_term(body)}"
     return probability_latex(expr, _index) if isinstance(expr, Random) else _symbol(expr)
 
 
@@ -168,7 +168,7 @@ def _product(written: list[Expr]) -> str:
         else:
             piece = _print(factor)
         if not first:
-            wide = isinstance(factor, Probability | Notation) or len(piece) > WIDE_FACTOR
+            wide = isinstance(factor, Probability | Notation | Log) or len(piece) > WIDE_FACTOR
             printed += r" \cdot " if re.match(r"\d|\\frac\{\d+\}\{\d+\}", piece) else f" {BREAK}" if wide else " "
         printed += piece
     return printed

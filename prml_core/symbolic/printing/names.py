@@ -14,6 +14,7 @@ GREEK = {
     name: unicodedata.lookup(f"GREEK {'SMALL' if name.islower() else 'CAPITAL'} LETTER {name.replace('mb', 'm')}")
     for name in f"{_GREEK_NAMES} {_CAPITAL_NAMES}".split()
 }
+SHORT_BRACKET = 60  # characters of LaTeX
 NAME = re.compile(r"([A-Za-z]+)(?:_([A-Za-z]+|\d+)|(\d+))?('*)", re.ASCII)
 
 
@@ -31,7 +32,8 @@ def subscripted(stem: str, indices: list[str]) -> str:
 
 
 def bracket(content: str, opening: str = "(", closing: str = ")") -> str:
-    r"""Enclose in brackets of a fixed size: unlike `\left(`, they survive a line break."""
+    r"""Enclose in brackets of a fixed size: unlike `\left(`, they survive a line break. Short ones need none."""
+    content = content if len(content) > SHORT_BRACKET else content.replace(BREAK, "")
     for marks, size in ((r"\\sum|\\prod", "Bigg"), (r"\\frac|\\int|\\max", "bigg"), (r"[(^]", "big")):
         if re.search(marks, content):
             return f"\\{size}l{opening}{content}\\{size}r{closing}"

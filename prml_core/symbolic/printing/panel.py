@@ -162,15 +162,22 @@ def _math_html(source: str) -> str:
     return rf'<span class="math">\({escape(source, quote=False)}\)</span>'
 
 
-def _row_html(row: Row) -> str:
-    """Typeset a line in pieces, so that the browser wraps it to any width."""
-    pieces = [""]
-    for piece in latex_pieces(row.expr):
-        if len(latex_to_text(pieces[-1])) < MIN_PIECE:
-            pieces[-1] += piece
+def _line_html(expr: Expr) -> str:
+    """Typeset a line in pieces. The browser wraps it between terms, and inside one only if that is too wide."""
+    terms = [[""]]
+    for piece in latex_pieces(expr):
+        if len(latex_to_text(terms[-1][-1])) < MIN_PIECE and (len(terms[-1]) == 1 or piece[0] not in "+-="):
+            terms[-1][-1] += piece
+        elif piece[0] in "+-=":
+            terms.append(["{}" + piece])
         else:
-            pieces.append("{}" + piece if piece[0] in "+-=" else r"\," + piece)
-    line = "<wbr>".join(_math_html(rf"\displaystyle {piece}") for piece in pieces)
+            terms[-1].append(r"\," + piece)
+    typeset = ("<wbr>".join(_math_html(rf"\displaystyle {piece}") for piece in term) for term in terms)
+    return "<wbr>".join(f'<span class="prml-term">{term}</span>' for term in typeset)
+
+
+def _row_html(row: Row) -> str:
+    line = _line_html(row.expr)
     sign = _math_html(row.relation) if row.relation else ""
     aside = f'<div class="prml-aside">{_phrase_html(row.aside)}</div>' if row.aside else ""
     notes = _notes_html(row.notes)

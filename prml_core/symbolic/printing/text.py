@@ -16,6 +16,7 @@ COMMANDS |= {
     "leq": "≤",
     "geq": "≥",
     "approx": "≈",
+    "varphi": "ϕ",
     "exp": "exp",
     "max": "max",
     "ldots": "…",
@@ -29,6 +30,8 @@ COMMANDS |= {
 }
 SUPERSCRIPTS = {"T": "ᵀ", "-1": "⁻¹", "2": "²"}
 FONT = re.compile(r"\\(?:math[a-z]+|boldsymbol|operatorname|text)\{([^{}]*)\}")
+ACCENTS = {"hat": "\N{COMBINING CIRCUMFLEX ACCENT}", "tilde": "\N{COMBINING TILDE}"}
+ACCENT = re.compile(r"\\(hat|tilde)\{([^{}]*)\}")
 SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
 MATRIX = re.compile(r"\\begin\{pmatrix\}(.*?)\\end\{pmatrix\}")
 FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
@@ -47,12 +50,16 @@ def latex_to_text(source: str) -> str:
     previous = None
     while source != previous:  # each pass resolves the innermost braces
         previous = source
-        source = FRACTION.sub(_fraction, SCRIPT.sub(_script, FONT.sub(r"\1", source)))
+        source = FRACTION.sub(_fraction, SCRIPT.sub(_script, ACCENT.sub(_accent, FONT.sub(r"\1", source))))
     return re.sub(r"〈(\d+)〉", lambda code: chr(int(code[1])), re.sub(r" +", " ", source)).strip()
 
 
 def _group(content: str) -> str:
     return f"({content})" if re.search(r"[ +\-=,/]", content) else content
+
+
+def _accent(match: re.Match[str]) -> str:
+    return match[2] + ACCENTS[match[1]]
 
 
 def _script(match: re.Match[str]) -> str:
