@@ -11,6 +11,7 @@ from prml_core.symbolic import Verdict, derivation
 from prml_core.symbolic.expressions import as_expression
 
 BOOK = Path(__file__).parents[1] / "book"
+MAIN_DERIVATIONS = ("ex7.12/", "13.17")
 
 
 def deriving_notebooks():

@@ -16,7 +16,12 @@ NOTEBOOK = "book/rvm/alpha-update.ipynb"
     ("path", "right", "wrong", "symptom"),
     [
         (NOTEBOOK, "(-(m[i] ** 2), ", "(m[i] ** 2, ", "step 5 of (10) fails: it is refuted"),
-        ("prml_core/rvm/evidence.py", "p.m**2) / 2\n    by_beta", "p.m**2) / 3\n    by_beta", "Not equal to tolerance"),
+        (
+            "prml_core/rvm/evidence.py",
+            "float(residual @ residual)",
+            "float(2 * residual @ residual)",
+            "Not equal to tolerance",
+        ),
         ("prml_core/symbolic/notes.py", '"> 0"', '"> 1"', "mismatch 'text/"),
     ],
     ids=["a flipped sign in a step", "a changed number in the library", "a changed output that nothing asserts"],

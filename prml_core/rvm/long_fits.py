@@ -1,7 +1,8 @@
 """Running solvers to their end, in sight of the user and under their control."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from time import monotonic
 from typing import TypeVar
 
@@ -24,6 +25,14 @@ def last_of_each(solvers: Iterable[Iterator[T]], description: str, show_progress
     return list(last.values())
 
 
+def _result(future: Future[T]) -> T:
+    """Wait in short spells: one long wait can miss a Ctrl-C that comes just as it begins."""
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(BRIEF_SECONDS)
+    return future.result()
+
+
 def interruptible(steps: Iterator[T]) -> Iterator[T]:
     """Take each step in another thread, so that Ctrl-C need not wait for the end of a long matrix product.
 
@@ -31,7 +40,7 @@ def interruptible(steps: Iterator[T]) -> Iterator[T]:
     """
     worker = ThreadPoolExecutor(max_workers=1)
     try:
-        while (step := worker.submit(next, steps, None).result()) is not None:
+        while (step := _result(worker.submit(next, steps, None))) is not None:
             yield step
     finally:
         worker.shutdown(wait=False)

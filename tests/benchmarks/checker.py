@@ -5,9 +5,8 @@ import time
 from sympy.core.cache import clear_cache
 
 from prml_core.symbolic import check
-from tests.book_steps import deriving_notebooks, steps_of
+from tests.book_steps import MAIN_DERIVATIONS, deriving_notebooks, steps_of
 
-MAIN_DERIVATIONS = ("ex7.12/", "13.17")
 TARGET_SECONDS = 10
 
 
