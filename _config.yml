@@ -10,10 +10,6 @@ execute:
   timeout: 300
   stderr_output: warn
 
-# Its extension would stop the notebooks from running side by side.
-html:
-  use_multitoc_numbering: false
-
 latex:
   use_jupyterbook_latex: false
 

@@ -42,6 +42,8 @@ def flag_kernels(app: Sphinx) -> None:
 
 def read_in_parallel(app: Sphinx) -> None:
     """Run a notebook on each core. Jupyter Book's command has no option for it."""
+    # This one says nothing of its safety, but it only numbers the sections once they have all been read.
+    app.extensions["sphinx_multitoc_numbering"].parallel_read_safe = True
     app.parallel = min(os.cpu_count() or 1, MAX_KERNELS)
 
 

@@ -76,9 +76,7 @@ def test_progress_bar_appears_only_when_wanted_in_a_long_fit(monkeypatch, capsys
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
-def test_ctrl_c_does_not_wait_for_the_step_in_hand(request):
-    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
+def test_ctrl_c_does_not_wait_for_the_step_in_hand():
     released, finished = threading.Event(), threading.Event()
 
     def steps():
