@@ -26,11 +26,6 @@ def test_page_is_accessible_in_both_themes_and_prints_whole(page, path):
     page.goto((SITE / path).as_uri())
     prepare_to_print(page)
     assert page.locator("mjx-merror").count() == 0
-    for theme in ("light", "dark"):
-        page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
-        report = Axe().run(page, context={"include": ["article"], "exclude": ["mjx-math", "svg g"]})
-        serious = [x for x in report.response["violations"] if x["impact"] in ("serious", "critical")]
-        assert [(x["id"], x["nodes"][0]["html"], x["nodes"][0]["failureSummary"]) for x in serious] == []
 
     page.set_viewport_size({"width": PAPER_WIDTH, "height": 1000})
     page.emulate_media(media="print")
@@ -39,6 +34,15 @@ def test_page_is_accessible_in_both_themes_and_prints_whole(page, path):
     for player in page.locator("[data-player]").all():
         expect(player.get_by_role("img").first).to_be_visible()
         expect(player.get_by_text("Play", exact=True)).to_be_hidden()
+
+    page.emulate_media(media="screen")
+    # The insides of formulae and pictures are most of the elements, and would take axe-core minutes.
+    page.locator("mjx-math, mjx-assistive-mml, svg[role=img]").evaluate_all("all => all.map(x => x.replaceChildren())")
+    for theme in ("light", "dark"):
+        page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
+        violations = Axe().run(page, context="article").response["violations"]
+        serious = [x for x in violations if x["impact"] in ("serious", "critical")]
+        assert [(x["id"], x["nodes"][0]["html"], x["nodes"][0]["failureSummary"]) for x in serious] == []
 
 
 @pytest.mark.parametrize(("query", "anchor"), [("7.94", "#eq-7-94"), ("exercise 13.15", "#eq-ex13-15")])
