@@ -10,6 +10,7 @@ from pathlib import Path
 
 import nbformat
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
@@ -58,17 +59,20 @@ def write_ledger(app: Sphinx, env: BuildEnvironment) -> None:
     for fault in faults(ledger.entries):
         fail(app, fault)
     Path(app.outdir, "ledger.json").write_text(json.dumps(ledger.entries, indent=1), encoding="utf-8")
-    index_labels(env, ledger)
+    app.connect("doctree-resolved", partial(index_labels, ledger))
     app.connect("doctree-resolved", partial(complete_page, ledger))
 
 
-def index_labels(env: BuildEnvironment, ledger: Ledger) -> None:
+def index_labels(ledger: Ledger, app: Sphinx, doctree: nodes.document, name: str) -> None:
     """Let the search find "7.94" and "exercise 13.15". Its index of words leaves numbers out."""
-    index = env.domaindata["index"]["entries"] = {name: [] for name in env.found_docs}
-    for entry in ledger.entries:
-        label = entry["label"]
-        for term in [] if "/" in label else [label.replace("ex", "exercise "), f"({label})"]:
-            index[entry["page"].removesuffix(".html")].append(("single", term, entry["anchor"], "main", None))
+    page = app.builder.get_target_uri(name)
+    terms = [
+        ("single", term, entry["anchor"], "main", None)
+        for entry in ledger.entries
+        if entry["page"] == page and "/" not in entry["label"]
+        for term in (entry["label"].replace("ex", "exercise "), f"({entry['label']})")
+    ]
+    doctree.append(addnodes.index(entries=terms))
 
 
 def complete_page(ledger: Ledger, app: Sphinx, doctree: nodes.document, name: str) -> None:

@@ -40,7 +40,7 @@ def test_page_is_accessible_in_both_themes_and_prints_whole(page, path):
     page.locator("mjx-math, mjx-assistive-mml, svg[role=img]").evaluate_all("all => all.map(x => x.replaceChildren())")
     for theme in ("light", "dark"):
         page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
-        violations = Axe().run(page, context="article").response["violations"]
+        violations = Axe().run(page, context="article", options={"resultTypes": ["violations"]}).response["violations"]
         serious = [x for x in violations if x["impact"] in ("serious", "critical")]
         assert [(x["id"], x["nodes"][0]["html"], x["nodes"][0]["failureSummary"]) for x in serious] == []
 
