@@ -1,5 +1,6 @@
 """The steps of the book's derivations, read from the notebooks without checking them."""
 
+import ast
 import contextlib
 import io
 from pathlib import Path
@@ -19,7 +20,7 @@ def deriving_notebooks():
 
 
 def steps_of(path):
-    """Return (label, before, after) for each step. Figures are not drawn, so a cell that needs one is passed over."""
+    """Return (label, before, after) for each step. Figures are not drawn, so code that needs one is passed over."""
     steps, namespace = [], {}
 
     def record(label, before, after, reason, *cited):
@@ -28,8 +29,11 @@ def steps_of(path):
 
     with mock.patch.object(derivation, "_prove_step", record), contextlib.redirect_stdout(io.StringIO()):
         for cell in nbformat.read(path, as_version=4).cells:
-            derives = "derive(" in cell.source
-            if cell.cell_type == "code" and (derives or "nbval-ignore-output" not in cell.metadata.get("tags", [])):
-                with contextlib.suppress(*([] if derives else [NameError])):
-                    exec(cell.source, namespace)
+            is_figure = "nbval-ignore-output" in cell.metadata.get("tags", [])
+            for statement in ast.parse(cell.source).body if cell.cell_type == "code" else []:
+                source = ast.unparse(statement)
+                derives = "derive(" in source
+                if derives or not is_figure or isinstance(statement, ast.Import | ast.ImportFrom):
+                    with contextlib.suppress(*([] if derives else [NameError])):
+                        exec(source, namespace)
     return steps
