@@ -31,9 +31,11 @@ def steps_of(path):
         for cell in nbformat.read(path, as_version=4).cells:
             is_figure = "nbval-ignore-output" in cell.metadata.get("tags", [])
             for statement in ast.parse(cell.source).body if cell.cell_type == "code" else []:
-                source = ast.unparse(statement)
-                derives = "derive(" in source
-                if derives or not is_figure or isinstance(statement, ast.Import | ast.ImportFrom):
-                    with contextlib.suppress(*([] if derives else [NameError])):
-                        exec(source, namespace)
+                calls = [x for x in ast.walk(statement) if isinstance(x, ast.Call) and ast.unparse(x.func) == "derive"]
+                if calls:  # a solution's prose may quote a figure, so only its derivations are run
+                    for part in calls if isinstance(statement, ast.Expr) else [statement]:
+                        exec(ast.unparse(part), namespace)
+                elif not is_figure or isinstance(statement, ast.Import | ast.ImportFrom):
+                    with contextlib.suppress(NameError):
+                        exec(ast.unparse(statement), namespace)
     return steps
