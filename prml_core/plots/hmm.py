@@ -4,7 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
 from matplotlib.patches import Ellipse, Polygon
+from matplotlib.text import Text
 
 from prml_core.hmm import Gaussian
 from prml_core.plots.axes import iteration_axis, segments
@@ -85,7 +87,7 @@ def draw_xi(ax: Axes, xi: np.ndarray) -> None:
     for weight in np.unique(weights[weights > 0]):
         n, j, k = np.nonzero(weights == weight)
         links = segments(n + 1, heights[j], n + 2, heights[k])
-        ax.plot(*links, color=INK, alpha=0.15 + 0.65 * weight, linewidth=0.4 + 1.4 * weight)
+        ax.add_artist(Line2D(*links, color=INK, alpha=0.15 + 0.65 * weight, linewidth=0.4 + 1.4 * weight))
 
 
 def cell_centres(K: int) -> np.ndarray:
@@ -113,7 +115,9 @@ def draw_transitions(ax: Axes, xi_sum: np.ndarray, A: np.ndarray) -> None:
         faces = to_rgba_array(BLUE, alpha=0.06 + 0.6 * shade(table.ravel() / full, 2 * SHADES))
         ax.add_collection(PolyCollection(cells[:, None] + corners, facecolors=faces, linewidths=0), autolim=False)
         for (x, y), value in zip(cells, table.flat, strict=True):
-            ax.text(x, y, f"{value:.{digits}f}", ha="center", va="center", size=min(12, 48 / K))
+            ax.add_artist(
+                Text(x, y, f"{value:.{digits}f}", ha="center", va="center", size=min(12, 48 / K), clip_on=False)
+            )
 
 
 def likelihood_axes(ax: Axes, log_likelihoods: np.ndarray) -> None:
