@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from prml_core.compiled import kernel, larger
 from prml_core.hmm.arrays import Floats, Integers, log
-from prml_core.hmm.compiled import kernel, larger
 from prml_core.hmm.scaled import TINY
 
 UNDERFLOW = -708.0

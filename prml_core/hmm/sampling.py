@@ -1,7 +1,7 @@
 """Drawing paths from uniform random numbers: forwards from the prior, and backwards from the posterior."""
 
+from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, Integers
-from prml_core.hmm.compiled import kernel
 from prml_core.hmm.logspace import Inflow, exp, predecessors
 
 

@@ -6,8 +6,8 @@ An output with a single row is reused at every step.
 
 import math
 
+from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, Integers
-from prml_core.hmm.compiled import kernel
 
 # Underflow loses terms below 1e-308, which are nothing beside this. Its square and its inverse square are finite.
 TINY = 1e-150

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, Integers, floats, observations, read_only, require, require_room
-from prml_core.hmm.compiled import kernel
 from prml_core.hmm.emissions import Emission
 
 UNKNOWN = -1

@@ -6,41 +6,13 @@ from functools import partial
 from typing import Any, Self, TypeAlias
 
 import numpy as np
-from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import pairwise_kernels
 
 from prml_core.rvm.arrays import Indices, Matrix, Vector
+from prml_core.rvm.rbf import RBF
 from prml_core.rvm.units import check_scale
 
 Kernel: TypeAlias = Callable[[Matrix, Any], Matrix]
-
-MAX_EXPONENT = 1000
-"""Distances from a matrix product are in error by ε times the largest γ‖x‖². Up to this, that is harmless."""
-
-
-@dataclass(frozen=True)
-class RBF:
-    """The Gaussian kernel exp(−γ‖x − x′‖²). PRML (6.23)."""
-
-    gamma: float
-
-    def __call__(self, X: Matrix, centres: Matrix) -> Matrix:
-        exponent = self._by_product(X, centres) if X.shape[1] > 2 else None
-        if exponent is None:
-            exponent = cdist(centres, X, "sqeuclidean")
-            exponent *= -self.gamma
-        return np.exp(exponent, out=exponent).T  # Each basis function is contiguous.
-
-    def _by_product(self, X: Matrix, centres: Matrix) -> Matrix | None:
-        """Return γ(2cᵀx − ‖c‖² − ‖x‖²), measured from the first centre; or None if that would lose digits."""
-        x, c = X - centres[0], centres - centres[0]
-        reach = self.gamma * np.vecdot(c, c)
-        if reach.max() > MAX_EXPONENT:
-            return None
-        exponent = (2 * self.gamma * c) @ x.T
-        exponent -= reach[:, None]
-        exponent -= self.gamma * np.vecdot(x, x)
-        return exponent
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,6 +38,8 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
     states_ : the last state of each two-class problem, which holds the whole posterior
     """
 
+    _kernel_tolerance = 1e-8  # Labels are never as precise as the targets of a regression can be.
+
     def __init__(
         self,
         kernel: str | Kernel | None = "rbf",
@@ -69,7 +71,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Maximise the approximate evidence of the labels y at the inputs X."""
         X, design, problems = self._start(X, y)
-        ends = self._finish(design, *(self._solve(design, t, every_move=False) for t in problems))
+        ends = self._finish(*(self._attentive(design, self._solve(design, t, every_move=False)) for t in problems))
         self.states_ = states = [_to_state(X, design, t, step) for t, step in zip(problems, ends, strict=True)]
         self.relevance_ = np.unique(np.concatenate([state.active for state in states]))
         shape = len(states), len(self.relevance_)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from prml_core.rvm.arrays import BLOCK, Indices, Mask, Matrix, Vector
-from prml_core.rvm.basis import RBF, Basis, Features
+from prml_core.rvm.basis import Basis, Features
 from prml_core.rvm.cholesky import Cholesky
 from prml_core.rvm.low_rank import rbf_factor
+from prml_core.rvm.rbf import RBF
 from prml_core.rvm.units import ROUNDING, standardise
 
 MAX_RANK = 1000
@@ -78,8 +79,13 @@ class LowRankDesign(Design):
         return self.coordinates @ _shorten(self.span * np.sqrt(B))
 
 
-def make_design(basis: Basis, X: Matrix, has_bias: bool, is_sequential: bool, max_memory: float) -> Design:
-    """Return the cheapest design that the solver can use, or raise MemoryError before allocating one too large."""
+def make_design(
+    basis: Basis, X: Matrix, has_bias: bool, is_sequential: bool, max_memory: float, tolerance: float
+) -> Design:
+    """Return the cheapest design that the solver can use, or raise MemoryError before allocating one too large.
+
+    A thin factor may err by `tolerance` in any entry of the kernel matrix.
+    """
     N, M = len(X), len(basis)
     # The sequential solver holds Φ and one copy; the others also hold several M×M matrices.
     needed = 8 * (2 * N * M if is_sequential else 3 * N * M + 4 * M * M)
@@ -87,7 +93,7 @@ def make_design(basis: Basis, X: Matrix, has_bias: bool, is_sequential: bool, ma
         # A factor of rank 4√N costs about as much as the whole kernel, and a larger problem can risk more.
         worthwhile = min(max(N / 6, 4 * N**0.5), 8 * N**0.5) if needed <= max_memory else MAX_RANK
         max_rank = int(min(worthwhile, max_memory / (8 * 6 * N)))  # A fit holds six arrays of the factor's size.
-        if max_rank and (factor := rbf_factor(X, basis.kernel.gamma, max_rank)) is not None:
+        if max_rank and (factor := rbf_factor(X, basis.kernel.gamma, max_rank, tolerance)) is not None:
             return _low_rank_design(basis, factor, has_bias)
     if needed > max_memory:
         remedy = "an RBF kernel with a smaller gamma" if is_sequential else "solver='sequential'"

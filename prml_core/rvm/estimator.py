@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator
 from math import isfinite
 from numbers import Real
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -41,6 +41,7 @@ class RelevanceVectorMachine(BaseEstimator):
     tol: float
     max_memory: float
     progress: bool
+    _kernel_tolerance: ClassVar[float]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -65,7 +66,9 @@ class RelevanceVectorMachine(BaseEstimator):
         if self.kernel == "precomputed":
             require(X.shape[0] == X.shape[1], "the shape of X", "square for a precomputed kernel", X.shape)
         basis = make_basis(X, self.kernel, self.gamma, self.degree, self.coef0)
-        return make_design(basis, X, bool(self.fit_intercept), self.solver == "sequential", self.max_memory)
+        return make_design(
+            basis, X, bool(self.fit_intercept), self.solver == "sequential", self.max_memory, self._kernel_tolerance
+        )
 
     def _prior(self, name: str, unit: Any) -> GammaPrior | None:
         """Return the hyperprior of that name in standard units, where a precision of 1 is `unit` in the user's."""
@@ -75,11 +78,15 @@ class RelevanceVectorMachine(BaseEstimator):
         require(np.shape(prior) == (2,) and all(map(is_positive, prior)), name, "a positive (shape, rate)", prior)
         return GammaPrior(float(prior[0]), float(prior[1]) * unit)
 
-    def _finish(self, design: Design, *solvers: Iterator[Step]) -> list[Step]:
-        """Run each solver to its end."""
+    @staticmethod
+    def _attentive(design: Design, steps: Iterator[Step]) -> Iterator[Step]:
+        """Return the same steps, taken in such a way that even a long one hears Ctrl-C."""
         M, N = design.coordinates.shape
-        is_large = M * max(M, N) > LARGE_MATRIX
-        ends = last_of_each(map(interruptible, solvers) if is_large else solvers, type(self).__name__, self.progress)
+        return interruptible(steps) if M * max(M, N) > LARGE_MATRIX else steps
+
+    def _finish(self, *solvers: Iterator[Step]) -> list[Step]:
+        """Run each solver to its end."""
+        ends = last_of_each(solvers, type(self).__name__, self.progress)
         if not all(step.converged for step in ends):
             message = f"The {self.solver} solver did not converge in {self.max_iter} steps. Raise max_iter or tol."
             warnings.warn(message, ConvergenceWarning, stacklevel=4)

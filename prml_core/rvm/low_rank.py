@@ -3,42 +3,44 @@
 import math
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 
+from prml_core import compiled
 from prml_core.rvm.arrays import Matrix, Vector
+from prml_core.rvm.rbf import write_row
 
-TOLERANCE = 1e-12
-"""The largest error that a factor leaves in any entry of a kernel matrix."""
 SPELL_ENTRIES = 100_000
 """The number of entries of the factor that one call of compiled code writes, or one row if that is more."""
 
 
-def rbf_factor(X: Matrix, gamma: float, max_rank: int) -> Matrix | None:
-    """Return F, shape (rank, N), for which FᵀF is the RBF kernel matrix; or None if max_rank is too few.
+def rbf_factor(X: Matrix, gamma: float, max_rank: int, tolerance: float) -> Matrix | None:
+    """Return F, shape (rank, N), for which FᵀF is all but the RBF kernel matrix; or None if max_rank is too few.
 
     This is Cholesky's method, pivoting on the point that is worst explained so far.
     """
     # A sample needs no more than the whole does, so it tells early of a hopeless case.
-    stride = len(X) // (2 * max_rank)
-    if stride > 4 and rbf_factor(X[::stride], gamma, max_rank) is None:
+    stride = len(X) // (max_rank + max_rank // 8 + 1)
+    if stride > 3 and rbf_factor(X[::stride], gamma, max_rank, tolerance) is None:
         return None
-    coordinates = np.array(X.T, order="C")
+    points, coordinates = np.array(X, order="C"), np.array(X.T, order="C")
     factor, unexplained, rank = np.empty((max_rank, len(X))), np.ones(len(X)), 0
     while rank < max_rank:  # In spells, between which Python can hear Ctrl-C.
-        rank, is_exact = _extend(factor[: rank + 1 + SPELL_ENTRIES // len(X)], rank, unexplained, coordinates, gamma)
+        spell = factor[: rank + 1 + SPELL_ENTRIES // len(X)]
+        rank, is_exact = _extend(spell, rank, unexplained, points, coordinates, gamma, tolerance)
         if is_exact:
             return factor[:rank]
     return None
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _extend(factor: Matrix, first: int, unexplained: Vector, coordinates: Matrix, gamma: float) -> tuple[int, bool]:
+@compiled.kernel
+def _extend(
+    factor: Matrix, first: int, unexplained: Vector, X: Matrix, X_T: Matrix, gamma: float, tolerance: float
+) -> tuple[int, bool]:
     """Write rows of the factor, from the first given. Return the rank reached, and whether it is enough."""
     pivot, N = _largest(unexplained), len(unexplained)
     for rank in range(first, len(factor)):
         row = factor[rank]
-        _kernel_row(row, coordinates, pivot, gamma)
+        write_row(row, X_T, X[pivot], gamma)
         for earlier in range(rank):
             weight = factor[earlier, pivot]
             for n in range(N):
@@ -48,22 +50,9 @@ def _extend(factor: Matrix, first: int, unexplained: Vector, coordinates: Matrix
             row[n] *= scale
             unexplained[n] -= row[n] * row[n]
         pivot = _largest(unexplained)
-        if unexplained[pivot] < TOLERANCE:
+        if unexplained[pivot] < tolerance:
             return rank + 1, True
     return len(factor), False
-
-
-@register_jitable
-def _kernel_row(row: Vector, coordinates: Matrix, pivot: int, gamma: float) -> None:
-    for n in range(len(row)):
-        row[n] = 0
-    for d in range(len(coordinates)):
-        centre = coordinates[d, pivot]
-        for n in range(len(row)):
-            difference = coordinates[d, n] - centre
-            row[n] += difference * difference
-    for n in range(len(row)):
-        row[n] = math.exp(-gamma * row[n])
 
 
 @register_jitable

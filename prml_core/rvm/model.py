@@ -69,4 +69,5 @@ def predictive_variance(posterior: Posterior, phi: Matrix) -> Vector:
 
 def weight_variance(posterior: Posterior, phi: Matrix) -> Vector:
     """Return φ(x)ᵀΣφ(x), the variance that comes from not knowing the weights, for each row φ(x) of phi."""
-    return np.sum((posterior.root.T @ phi.T) ** 2, axis=0)
+    whitened = posterior.root.T @ phi.T
+    return np.einsum("jn,jn->n", whitened, whitened)

@@ -24,11 +24,31 @@ ENTRY_FEE = 100
 """How many tolerances an addition must gain beyond any other move. It keeps out near-duplicates of active columns."""
 HOPE = 10.0
 """The warm-up assumes a β this many times the best, and at least its square. Else fine structure passes for noise."""
+BATCH = 4
+"""How many rank-one updates are applied in one pass over the tableau, whose speed is that of the memory."""
 
-# Sums may be reordered, but infinities must survive: a pruned λ is one.
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+# Sums may be reordered, but infinities must survive: a pruned λ is one. Nothing is allocated, so nothing is counted.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}, "_nrt": False}
 helper = register_jitable(**OPTIONS)
 """Compiled as a part of `climb`, and ordinary Python when called from Python."""
+
+
+class Candidates(NamedTuple):
+    """The W basis functions of a tableau."""
+
+    chosen: Indices
+    """Their places among all the basis functions."""
+    columns: Matrix
+    """All the basis functions, one to a row."""
+    gram: Matrix
+    """ΦᵀΦ, or an empty matrix if it has not been formed."""
+
+
+class Backlog(NamedTuple):
+    """Updates κuuᵀ that the rows of a tableau are still owed. A κ of zero marks a free place."""
+
+    kappa: Vector
+    u: Matrix
 
 
 class Tableau(NamedTuple):
@@ -45,13 +65,13 @@ class Tableau(NamedTuple):
     =========  =====================  =====================
     """
 
-    columns: Matrix
-    """The basis functions φⱼ, one to a row, shape (W, N)."""
+    candidates: Candidates
     ratio: Vector
     """λ, shape (W,): infinite if pruned, and zero for a flat prior, which is never changed."""
     owners: Indices
     """The basis function of each row in use, followed by spare room."""
     rows: Matrix
+    backlog: Backlog
     diagonal: Vector
     target: Vector
 
@@ -73,6 +93,8 @@ class Policy(NamedTuple):
     exchanges: bool
     warm_up: int = 0
     """The number of first moves that assume less noise than there seems to be."""
+    assumed_beta: float = 0.0
+    """If it is not zero, every other move is chosen as if β were this."""
 
 
 class Moves(NamedTuple):
@@ -110,7 +132,7 @@ def left_out(tableau: Tableau, i: int) -> tuple[float, float]:
 @helper
 def best_move(tableau: Tableau, M: int, beta: float, tol: float) -> tuple[int, float]:
     """Return the basis function and the new λ that gain most, or −1 if nothing gains enough."""
-    _, ratio, owners, _, S, Q = tableau
+    ratio, owners, S, Q = tableau.ratio, tableau.owners, tableau.diagonal, tableau.target
     best, best_new, best_gain = -1, math.inf, tol
     for row in range(M):
         i = owners[row]
@@ -139,7 +161,8 @@ def best_exchange(tableau: Tableau, M: int, beta: float, tol: float) -> int:
 
     Single moves can replace a function by its neighbour only through hundreds of tiny gains.
     """
-    _, ratio, owners, rows, S, Q = tableau
+    _, ratio, owners, rows, _, S, Q = tableau
+    settle(tableau, M)
     best, best_gain = -1, ENTRY_FEE * tol
     for row in range(M):
         i = owners[row]
@@ -164,13 +187,47 @@ def add_multiple(destination: Vector, factor: float, source: Vector) -> None:
 
 
 @helper
+def settle(tableau: Tableau, M: int) -> None:
+    """Apply the backlog to the rows."""
+    rows, (kappa, u) = tableau.rows, tableau.backlog
+    for row in range(M):
+        i = tableau.owners[row]
+        for j in range(rows.shape[1]):
+            entry = rows[row, j]
+            for k in range(BATCH):
+                entry += kappa[k] * u[k, i] * u[k, j]
+            rows[row, j] = entry
+    for k in range(BATCH):
+        kappa[k] = 0
+
+
+@helper
+def add_rows(tableau: Tableau, first: int, stop: int, factors: Vector, total: Vector) -> None:
+    """Add some rows to `total`, each with what it is owed and times its factor."""
+    kappa, u = tableau.backlog
+    for row in range(first, stop):
+        add_multiple(total, factors[row], tableau.rows[row])
+    for k in range(BATCH):
+        if kappa[k]:
+            owed = 0.0
+            for row in range(first, stop):
+                owed += factors[row] * u[k, tableau.owners[row]]
+            add_multiple(total, kappa[k] * owed, u[k])
+
+
+@helper
 def rank_one_update(tableau: Tableau, M: int, kappa: float, u: Vector, u_target: float) -> float:
     """Add κuuᵀ to the tableau, and return the change in tᵀC⁻¹t. PRML (7.95)."""
-    for row in range(M):
-        add_multiple(tableau.rows[row], kappa * u[tableau.owners[row]], u)
-    add_multiple(tableau.target, kappa * u_target, u)
+    backlog, free = tableau.backlog, 0
+    while backlog.kappa[free]:
+        free += 1
+    backlog.kappa[free] = kappa
     for j in range(len(u)):
+        backlog.u[free, j] = u[j]
         tableau.diagonal[j] += kappa * u[j] * u[j]
+        tableau.target[j] += kappa * u[j] * u_target
+    if free == BATCH - 1:
+        settle(tableau, M)
     return kappa * u_target * u_target
 
 
@@ -179,23 +236,33 @@ def clear_column(tableau: Tableau, M: int, i: int) -> None:
     """Zero the entries of basis function i, which the next update writes afresh."""
     for row in range(M):
         tableau.rows[row, i] = 0
+    for k in range(BATCH):
+        tableau.backlog.u[k, i] = 0
     tableau.diagonal[i] = tableau.target[i] = 0
+
+
+@helper
+def inner_product(candidates: Candidates, i: int, j: int) -> float:
+    """Return φᵢᵀφⱼ."""
+    chosen, columns, gram = candidates
+    first, second, total = chosen[i], chosen[j], 0.0
+    if len(gram):
+        return gram[first, second]
+    for n in range(columns.shape[1]):
+        total += columns[first, n] * columns[second, n]
+    return total
 
 
 @helper
 def add(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
     """Make basis function i active, in row M. Return the change in tᵀC⁻¹t."""
-    columns, _, owners, rows, diagonal, target = tableau
-    for j in range(len(u)):  # Row i of ΦᵀΦ.
-        product = 0.0
-        for n in range(columns.shape[1]):
-            product += columns[i, n] * columns[j, n]
-        u[j] = product
-    overlaps = rows[M]  # The new row is free until the update, and holds φᵢ's products with the active columns.
+    candidates, _, owners, rows, _, diagonal, target = tableau
+    for j in range(len(u)):
+        u[j] = inner_product(candidates, i, j)
+    factors = rows[M]  # The new row is free until the update.
     for row in range(M):
-        overlaps[row], u[owners[row]] = u[owners[row]], 0
-    for row in range(M):  # Eliminate the active columns from it.
-        add_multiple(u, -overlaps[row], rows[row])
+        factors[row], u[owners[row]] = -u[owners[row]], 0
+    add_rows(tableau, 0, M, factors, u)  # Eliminate the active columns.
     for j in range(len(u)):
         rows[M, j] = 0
     kappa, Q = -1 / (diagonal[i] + new), target[i]
@@ -207,12 +274,15 @@ def add(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
 @helper
 def revise(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
     """Give the active basis function i a new λ, or delete it. Return the change in tᵀC⁻¹t."""
-    _, ratio, owners, rows, diagonal, target = tableau
+    _, ratio, owners, rows, _, diagonal, target = tableau
     row = 0
     while owners[row] != i:
         row += 1
     for j in range(len(u)):
-        u[j] = rows[row, j]
+        u[j] = 0
+    factors = rows[M]  # There is always a spare row.
+    factors[row] = 1
+    add_rows(tableau, row, row + 1, factors, u)
     kappa, m = 1 / (1 / (new - ratio[i]) - diagonal[i]), target[i]
     if new == math.inf:  # The last row takes the place of its own.
         for j in range(len(u)):
@@ -243,7 +313,7 @@ def climb(
     count, warm_up = 0, policy.warm_up
     while count < len(record.which) and len(tableau.owners) > M:
         tol = max(policy.tol, EPSILON * beta * noise.points)  # The evidence is known no better than this.
-        assumed = min(HOPE * max(beta, HOPE), noise.high) if count < warm_up else beta
+        assumed = min(HOPE * max(beta, HOPE), noise.high) if count < warm_up else policy.assumed_beta or beta
         i, new = best_move(tableau, M, assumed, tol)
         if i < 0 and count < warm_up:
             warm_up = 0

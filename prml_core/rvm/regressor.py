@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from copy import copy, deepcopy
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Self
 
 import numpy as np
@@ -11,15 +11,15 @@ from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from prml_core.rvm import fixed_point, sequential
-from prml_core.rvm.arrays import Indices, Matrix
+from prml_core.rvm import fixed_point, held_out, sequential
+from prml_core.rvm.arrays import Indices, Mask, Matrix, Vector
 from prml_core.rvm.basis import Features, Kernel
 from prml_core.rvm.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import RelevanceVectorMachine
 from prml_core.rvm.evidence import log_evidence_at
 from prml_core.rvm.model import posterior
-from prml_core.rvm.solver import Step, make_limits, make_noise
+from prml_core.rvm.solver import Limits, Noise, Step, make_limits, make_noise
 from prml_core.rvm.states import RegressionState
 from prml_core.rvm.units import in_user_units, standard_targets
 from prml_core.rvm.validation import as_test_data, as_training_data, require
@@ -43,6 +43,8 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         The precision of the noise, if it is known.
     alpha_prior, beta_prior : (shape, rate) or None
         Gamma hyperpriors.
+    noise_check : bool
+        Whether β is limited by held-out errors, should the evidence lead to more parameters than half the points.
     max_iter, tol
         The most steps to take, and the gain in log evidence that counts as none.
     max_memory : float
@@ -55,8 +57,11 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
     relevance_ : the indices of the basis functions that remain
     alpha_, coef_ : the prior precision and the posterior mean of each one's weight
     intercept_, beta_, log_evidence_, converged_, n_iter_
+    beta_is_held_out_ : whether the noise check has limited β
     state_ : the last of `steps`, which holds the whole posterior
     """
+
+    _kernel_tolerance = 1e-12
 
     def __init__(
         self,
@@ -70,6 +75,7 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         beta: float | None = None,
         alpha_prior: tuple[float, float] | None = None,
         beta_prior: tuple[float, float] | None = None,
+        noise_check: bool = True,
         max_iter: int = 100_000,
         tol: float = 5e-5,
         max_memory: float = 4e9,
@@ -84,6 +90,7 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         self.beta = beta
         self.alpha_prior = alpha_prior
         self.beta_prior = beta_prior
+        self.noise_check = noise_check
         self.max_iter = max_iter
         self.tol = tol
         self.max_memory = max_memory
@@ -93,11 +100,13 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Maximise the evidence of the targets y at the inputs X."""
         design, steps, to_state = self._start(X, y, every_move=False)
-        self.state_ = state = to_state(*self._finish(design, steps))
+        (last,) = self._finish(steps)
+        self.state_ = state = to_state(last)
+        self.beta_is_held_out_ = last.beta_is_held_out
         self.relevance_, self.alpha_, self.beta_ = state.active, state.alpha, state.beta
         self.coef_, self.intercept_ = state.m, state.bias
         self.log_evidence_, self.converged_, self.n_iter_ = state.log_evidence, state.converged, state.n_iter
-        if self.beta is None:
+        if self.beta is None and not self._checks_noise(design):
             _warn_if_interpolating(state, design.n_rows)
         return self
 
@@ -121,11 +130,21 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         t, offset, unit = standard_targets(y, design.features.has_bias, "y")
         require(self.beta is None or self.beta_prior is None, "beta_prior", "None when beta is fixed", self.beta_prior)
         noise = make_noise(t, unit, self.beta, self._prior("beta_prior", unit))
-        if self.solver == "sequential":
-            steps = sequential.regress(design, t, noise, limits, every_move)
+        require(self.noise_check in (True, False), "noise_check", "True or False", self.noise_check)
+        prior = self._prior("alpha_prior", unit * design.lengths**2)
+
+        def solve(noise: Noise, limits: Limits) -> Iterator[Step]:
+            if self.solver == "sequential":
+                steps = sequential.regress(design, t, noise, limits, every_move)
+            else:
+                Phi, scheme = design.coordinates.T, fixed_point.SCHEMES[self.solver]
+                steps = fixed_point.iterate(Phi, t, design.broad_prior(), scheme, noise, limits, prior)
+            return self._attentive(design, steps)
+
+        if self._checks_noise(design) and t.any():
+            steps = held_out.with_noise_check(solve, partial(self._held_out_errors, X, t), t, noise, limits)
         else:
-            scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", unit * design.lengths**2)
-            steps = fixed_point.iterate(design.coordinates.T, t, design.broad_prior(), scheme, noise, limits, prior)
+            steps = solve(noise, limits)
         centred = t / unit**0.5
 
         @lru_cache(maxsize=1)  # Most steps keep the active set of the step before.
@@ -142,6 +161,19 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
             return RegressionState(active, p, evidence, step.n_iter, step.converged, features, X.shape[1], offset)
 
         return design, steps, to_state
+
+    def _checks_noise(self, design: Design) -> bool:
+        """Return whether β rests on the evidence alone, with enough basis functions to pass through every point."""
+        is_free = self.beta is None and self.beta_prior is None and self.alpha_prior is None
+        return self.noise_check and is_free and held_out.MIN_ROWS <= design.n_rows <= 1.25 * len(design.lengths)
+
+    def _held_out_errors(self, X: Matrix, t: Vector, unseen: Mask, beta: float) -> Vector:
+        """Fit the other rows roughly, and return the errors at the unseen ones."""
+        X = X[:, ~unseen] if self.kernel == "precomputed" else X
+        rough = copy(self).set_params(beta=beta, solver="sequential", tol=1e-3, max_iter=2 * len(t) + 100)
+        _, steps, to_state = rough._start(X[~unseen], t[~unseen], every_move=False)
+        *_, last = steps
+        return t[unseen] - to_state(last).predict(X[unseen])
 
 
 def _warn_if_interpolating(state: RegressionState, N: int) -> None:

@@ -42,6 +42,9 @@ class Step(NamedTuple):
     converged: bool
     posterior: Posterior | None = None
     """The posterior at these values, if the solver has had to compute it."""
+    mid_round: bool = False
+    """Whether the step is yielded only when every move is asked for. No decision may rest on such a step."""
+    beta_is_held_out: bool = False
 
 
 def make_noise(t: Vector, unit: float, beta: float | None, prior: GammaPrior | None = None) -> Noise:

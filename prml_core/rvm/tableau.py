@@ -6,12 +6,14 @@ import numpy as np
 
 from prml_core.rvm.arrays import Indices, Matrix, Vector
 from prml_core.rvm.cholesky import Cholesky
-from prml_core.rvm.moves import MIN_SPARSITY, Moves, NoiseRule, Policy, Tableau, climb
+from prml_core.rvm.moves import BATCH, MIN_SPARSITY, Backlog, Candidates, Moves, NoiseRule, Policy, Tableau, climb
 
 SHORTLIST = 256
 """The least number of pruned basis functions that a round considers, and the most that it can add."""
 SHORTLIST_ENTRIES = 200_000
 """The shortlist grows until its columns hold this many numbers."""
+ROWS_PER_FUNCTION = 16
+"""For each function that it keeps, a fit spends on rows of ΦᵀΦ about what this many rows of the whole would cost."""
 SAFE_RATIO = 1e-8
 """While every λ is above this, rank-one updates keep about eight digits and need no second opinion."""
 
@@ -23,10 +25,20 @@ class InnerProducts:
         self.columns = columns
         """One row for each basis function, in any coordinates that keep their inner products."""
         self.phi_phi, self.phi_t, self.t_t = np.vecdot(columns, columns), phi_t, t_t
+        self.gram = np.empty((0, 0))
+        """The whole of ΦᵀΦ, once it is worth forming."""
         self._gram_rows: dict[int, Vector] = {}
+
+    def expect(self, n_active: int) -> None:
+        """Form ΦᵀΦ if a model of this size will need much of it, and it is no larger than the columns."""
+        M, rank = self.columns.shape
+        if not self.gram.size and min(ROWS_PER_FUNCTION * n_active, rank + 1) >= M:
+            self.gram = self.columns @ self.columns.T
 
     def gram_rows(self, active: Indices) -> Matrix:
         """Return the active rows of ΦᵀΦ, computing only those that were not active last time."""
+        if self.gram.size:
+            return self.gram[active]
         known, wanted = self._gram_rows, active.tolist()
         new = [i for i in wanted if i not in known]
         known.update(zip(new, self.columns[new] @ self.columns.T, strict=True))
@@ -48,7 +60,8 @@ class Round(NamedTuple):
 def run_round(products: InnerProducts, ratio: Vector, noise: NoiseRule, policy: Policy, max_moves: int) -> Round:
     """Climb from the given λ."""
     active = (ratio < np.inf).nonzero()[0]
-    tableau, chosen, residual = make_tableau(products, ratio, active)
+    tableau, residual = make_tableau(products, ratio, active)
+    chosen = tableau.candidates.chosen
     which, new, beta = record = Moves(np.empty(max_moves, dtype=np.intp), np.empty(max_moves), np.empty(max_moves))
     first_beta, count, finished = climb(tableau, len(active), residual, noise, policy, record, np.empty(len(chosen)))
     moves = Moves(chosen[which[:count]], new[:count], beta[:count])
@@ -57,8 +70,8 @@ def run_round(products: InnerProducts, ratio: Vector, noise: NoiseRule, policy: 
     return Round(first_beta, moves, bool(at_maximum))
 
 
-def make_tableau(products: InnerProducts, ratio: Vector, active: Indices) -> tuple[Tableau, Indices, float]:
-    """Return the tableau of the active and the most promising basis functions, their indices, and tᵀC⁻¹t."""
+def make_tableau(products: InnerProducts, ratio: Vector, active: Indices) -> tuple[Tableau, float]:
+    """Return the tableau of the active and the most promising basis functions, and tᵀC⁻¹t."""
     M, S, Q, residual = len(active), products.phi_phi.copy(), products.phi_t.copy(), products.t_t
     if M:
         gram = products.gram_rows(active)
@@ -68,13 +81,13 @@ def make_tableau(products: InnerProducts, ratio: Vector, active: Indices) -> tup
         Q -= t_part @ phi_part  # PRML (7.106)
         residual -= float(t_part @ t_part)
 
-    columns, chosen = products.columns, np.arange(len(ratio))
-    size = M + max(SHORTLIST, SHORTLIST_ENTRIES // columns.shape[1])
+    chosen, size = np.arange(len(ratio)), M + max(SHORTLIST, SHORTLIST_ENTRIES // products.columns.shape[1])
     if size < len(ratio):
         promise = Q**2 / np.where(S > MIN_SPARSITY, S, np.inf)
-        promise[active] = np.inf
+        # In an empty model the best candidates are all alike, so take an even sample beside the very best.
+        promise[active if M else slice(None, None, len(ratio) // (size - size // 8) + 1)] = np.inf
         chosen = np.sort(np.argpartition(promise, -size)[-size:])
-        columns, S, Q = columns[chosen], S[chosen], Q[chosen]
+        S, Q = S[chosen], Q[chosen]
 
     owners, rows = np.empty(M + SHORTLIST, dtype=np.intp), np.empty((M + SHORTLIST, len(chosen)))
     if M:
@@ -83,4 +96,6 @@ def make_tableau(products: InnerProducts, ratio: Vector, active: Indices) -> tup
         rows[:M] = root @ phi_part[:, chosen]
         rows[:M, own] = minus_Sigma = -(root @ root.T)
         S[own], Q[own] = minus_Sigma.diagonal(), root @ t_part
-    return Tableau(columns, ratio[chosen], owners, rows, S, Q), chosen, residual
+    backlog = Backlog(np.zeros(BATCH), np.zeros((BATCH, len(chosen))))
+    candidates = Candidates(chosen, products.columns, products.gram)
+    return Tableau(candidates, ratio[chosen], owners, rows, backlog, S, Q), residual

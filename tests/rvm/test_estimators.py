@@ -30,7 +30,6 @@ def test_scikit_learn_contract(estimator):
     assert [result["check_name"] for result in results if result["status"] not in ("passed", "skipped")] == []
 
 
-@pytest.mark.filterwarnings("ignore:The fit spends")
 @pytest.mark.parametrize(("estimator", "data"), [(RVMRegressor, noisy_sinc()), (RVMClassifier, ripley())])
 def test_grid_search_over_a_pipeline_finds_the_sensible_width(estimator, data):
     parameter = f"{estimator.__name__.lower()}__gamma"

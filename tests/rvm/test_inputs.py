@@ -11,8 +11,8 @@ from sklearn.metrics.pairwise import pairwise_kernels, rbf_kernel
 
 from prml_core.datasets import noisy_sinc, ripley, sinc
 from prml_core.rvm import RVMClassifier, RVMRegressor
-from prml_core.rvm.basis import RBF
 from prml_core.rvm.low_rank import rbf_factor
+from prml_core.rvm.rbf import RBF
 from tests.rvm.reference import SOLVERS, seeds, sparse_problem
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -63,17 +63,17 @@ def test_named_callable_and_precomputed_kernels_agree(name):
     assert_allclose(RVMRegressor(kernel).fit(X, t).predict(new), expected, atol=1e-6)
 
 
-@given(seeds, st.integers(1, 6), st.sampled_from([1, 1e6]))
+@given(seeds, st.sampled_from([1, 3, 20]), st.sampled_from([1, 1e6]))
 def test_rbf_keeps_its_digits_in_clusters_far_apart(seed, D, gap):
     X = np.random.default_rng(seed).normal(size=(10, D)) + gap * (1 + np.arange(10)[:, None] % 2)
-    assert_allclose(RBF(0.5)(X, X[:4]), np.exp(-0.5 * cdist(X, X[:4], "sqeuclidean")), atol=1e-12)
+    assert_allclose(RBF(1 / D)(X, X[:4]), np.exp(-1 / D * cdist(X, X[:4], "sqeuclidean")), atol=1e-12)
 
 
 def test_thin_factor_reproduces_the_kernel_or_gives_up():
     X = np.random.default_rng(0).uniform(size=(1500, 2))
-    factor = rbf_factor(X, 1.0, max_rank=100)
+    factor = rbf_factor(X, 1.0, max_rank=100, tolerance=1e-12)
     assert_allclose(factor.T @ factor, rbf_kernel(X, X, 1), atol=2e-12, rtol=0)
-    assert rbf_factor(X, 100.0, max_rank=100) is None
+    assert rbf_factor(X, 100.0, max_rank=100, tolerance=1e-12) is None
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
@@ -109,14 +109,6 @@ def test_noise_free_targets(solver, seed):
     error = np.mean((model.predict(X) - sinc(X)) ** 2)
     assert model.converged_
     assert error < min(1e-6, 1.1 / model.beta_)
-
-
-def test_a_fit_through_every_point_is_reported_unless_the_noise_is_given():
-    X, t = sparse_problem(0, N=30, M=300)
-    with pytest.warns(UserWarning, match="error bars are unreliable") as caught:
-        RVMRegressor(None).fit(X, t)
-    assert caught[0].filename == __file__
-    assert len(RVMRegressor(None, beta=1 / 0.3**2).fit(X, t).relevance_) < 20
 
 
 def test_duplicated_rows_give_no_duplicated_relevance_vectors():

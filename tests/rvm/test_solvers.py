@@ -13,7 +13,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from prml_core import rvm
 from prml_core.datasets import noisy_sinc, sinc
-from prml_core.rvm import RVMRegressor
+from prml_core.rvm import RVMRegressor, sequential
 from tests.rvm.reference import (
     SOLVERS,
     covariance,
@@ -139,6 +139,14 @@ def test_sinc_is_fitted_as_well_as_published(solver):
     models = [RVMRegressor(gamma=1 / 9, solver=solver).fit(*noisy_sinc(seed=seed)) for seed in range(20)]
     assert np.mean([np.mean((model.predict(GRID) - sinc(GRID)) ** 2) ** 0.5 for model in models]) < 0.036
     assert np.mean([len(model.relevance_) for model in models]) < 7.5
+
+
+def test_shaking_a_large_model_raises_its_evidence_and_ends_at_a_maximum(monkeypatch):
+    X, t = make_friedman1(1300, noise=1, random_state=0)
+    shaken = RVMRegressor(gamma=0.3, fit_intercept=False).fit(X, t)
+    assert_stationary(shaken, rbf_kernel(X, X[shaken.relevance_], 0.3), t)
+    monkeypatch.setattr(sequential, "SHAKES", 0)
+    assert shaken.log_evidence_ > RVMRegressor(gamma=0.3, fit_intercept=False).fit(X, t).log_evidence_
 
 
 def test_many_rows_need_no_square_matrix():

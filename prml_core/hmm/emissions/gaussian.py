@@ -7,8 +7,8 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, Integers, matrix, observations, parameter, read_only
-from prml_core.hmm.compiled import kernel
 from prml_core.hmm.emissions import covariance
 from prml_core.hmm.emissions.base import Emission
 from prml_core.hmm.emissions.diagonal import DiagonalGaussian

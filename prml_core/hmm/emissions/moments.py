@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, ratio
-from prml_core.hmm.compiled import kernel
 
 BLOCK_SIZE = 2**16  # Residuals are made about this many at a time, so that they stay in the cache.
 

@@ -11,8 +11,7 @@ import numpy as np
 from llvmlite import ir
 from numba import float64, njit
 from numba.extending import intrinsic
-
-from prml_core.hmm.arrays import Floats
+from numpy.typing import NDArray
 
 # A call from one kernel to another is inlined, and counts no references to its arrays. That doubles the speed in log
 # space. No kernel is called from C, so that wrapper need not be compiled.
@@ -40,7 +39,7 @@ larger = cast(Callable[[float, float], float], _maxnum)
 
 
 @kernel
-def exp_in_place(x: Floats) -> None:
+def exp_in_place(x: NDArray[np.float64]) -> None:
     """Replace each x ≤ 0 of a vector by exp(x) = 2^m exp(r), where x = m ln 2 + r. Below 1e-308 it gives 0."""
     for i in range(len(x)):
         clipped = larger(x[i], -1023 * LN_2)

@@ -1,0 +1,61 @@
+"""A check on β, for when the evidence leads to a model that passes through nearly every point.
+
+Maximising over one α for each point can leave (7.88) no residuals to measure. Points that a fit has not seen still
+tell how large its errors are, and the noise is taken to be no smaller than those.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from prml_core.rvm.arrays import Mask, Vector
+from prml_core.rvm.solver import MAX_BETA, Limits, Noise, Step
+
+Solver: TypeAlias = Callable[[Noise, Limits], Iterator[Step]]
+Errors: TypeAlias = Callable[[Mask, float], Vector]
+"""Fits the other points at a given β, and returns the errors at the held-out ones."""
+
+MIN_ROWS = 5
+FOLDS = 10
+ENOUGH_POINTS = 300
+"""This many held-out errors give the noise to about 6%."""
+TOLERATED = 2.0
+"""A solver that has converged keeps its β unless held-out errors are this many times its noise."""
+
+
+def with_noise_check(solve: Solver, errors: Errors, t: Vector, noise: Noise, limits: Limits) -> Iterator[Step]:
+    """Yield a solver's steps. If they use up the data, start again with β no higher than held-out points allow."""
+    for step in solve(noise, limits):
+        if _uses_up(step, len(t)):
+            break
+        yield step
+    else:
+        return
+    least = _typical_error(errors, t, step.beta)
+    if step.converged and least < TOLERATED / step.beta**0.5:
+        yield step
+        return
+    yield step._replace(converged=False)
+    if step.n_iter + 1 >= limits.max_iter:
+        return
+    while (error := _typical_error(errors, t, least**-2)) < 0.95 * least:  # Allowing for noise may predict better.
+        least = error
+    ceiling = least**-2
+    for later in solve(noise._replace(high=ceiling), limits._replace(max_iter=limits.max_iter - step.n_iter - 1)):
+        yield later._replace(n_iter=step.n_iter + 1 + later.n_iter, beta_is_held_out=bool(later.beta == ceiling))
+
+
+def _uses_up(step: Step, N: int) -> bool:
+    """Return whether a solver has ended with more parameters than half the points, or is on its way to all of them."""
+    used = step.posterior.gamma.sum() if step.posterior else len(step.active)
+    return bool(used > N / 2 if step.converged else used > 0.8 * N and step.n_iter >= N and not step.mid_round)
+
+
+def _typical_error(errors: Errors, t: Vector, beta: float) -> float:
+    """Return the size that 68% of held-out errors keep below: a standard deviation that a few wild ones cannot sway."""
+    fold = t.argsort(kind="stable").argsort() % FOLDS  # Each fold spans the targets, whatever the order of the rows.
+    n_folds = min(FOLDS, len(t), math.ceil(FOLDS * ENOUGH_POINTS / len(t)))
+    found = np.concatenate([errors(fold == k, min(beta, MAX_BETA / FOLDS)) for k in range(n_folds)])
+    return max(float(np.quantile(abs(found), 0.683)), MAX_BETA**-0.5)

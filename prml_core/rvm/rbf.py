@@ -1,0 +1,57 @@
+"""The Gaussian kernel."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from prml_core import compiled
+from prml_core.compiled import exp_in_place
+from prml_core.rvm.arrays import Matrix, Vector
+
+MANY_INPUTS = 16
+"""Beyond this many, distances come faster from a matrix product."""
+MAX_EXPONENT = 1000
+"""Distances from a matrix product are in error by ε times the largest γ‖x‖². Up to this, that is harmless."""
+
+
+@dataclass(frozen=True)
+class RBF:
+    """The kernel exp(−γ‖x − x′‖²). PRML (6.23)."""
+
+    gamma: float
+
+    def __call__(self, X: Matrix, centres: Matrix) -> Matrix:
+        values = self._by_product(X, centres) if X.shape[1] > MANY_INPUTS else None
+        if values is None:
+            values = np.empty((len(centres), len(X)))
+            _write_rows(values, np.array(X.T, order="C"), np.array(centres, order="C"), self.gamma)
+        return values.T  # Each basis function is contiguous.
+
+    def _by_product(self, X: Matrix, centres: Matrix) -> Matrix | None:
+        """Return exp γ(2cᵀx − ‖c‖² − ‖x‖²), measured from the first centre; or None if that would lose digits."""
+        x, c = X - centres[0], centres - centres[0]
+        reach = self.gamma * np.vecdot(c, c)
+        if reach.max() > MAX_EXPONENT:
+            return None
+        exponent = (2 * self.gamma * c) @ x.T
+        exponent -= reach[:, None]
+        exponent -= self.gamma * np.vecdot(x, x)
+        return np.exp(exponent, out=exponent)
+
+
+@compiled.kernel
+def write_row(row: Vector, coordinates: Matrix, centre: Vector, gamma: float) -> None:
+    """Write the kernel between one centre and each column of `coordinates`."""
+    for n in range(len(row)):
+        row[n] = 0
+    for d in range(len(centre)):
+        for n in range(len(row)):
+            difference = coordinates[d, n] - centre[d]
+            row[n] -= gamma * difference * difference
+    exp_in_place(row)
+
+
+@compiled.kernel
+def _write_rows(rows: Matrix, coordinates: Matrix, centres: Matrix, gamma: float) -> None:
+    for j in range(len(centres)):
+        write_row(rows[j], coordinates, centres[j], gamma)
