@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 
 from prml_core.plots.style import COLOURS, INK, PAPER
 
@@ -20,10 +21,11 @@ def trellis_axes(ax: Axes, N: int, K: int, n: int) -> None:
 
 def draw_paths(ax: Axes, paths: np.ndarray, probabilities: np.ndarray, n: int, alpha: float) -> None:
     """Draw each path in the colour of its state at time n, and as thick as it is probable."""
-    for path, probability in zip(paths, probabilities, strict=True):
-        lane = 0.05 * (np.roll(path, 1) - np.roll(path, -1)) + 0.02 * (np.roll(path, 2) - path)  # keeps paths apart
-        width = 0.4 + WIDEST * probability
-        ax.plot(np.arange(len(path)) + 1, path + 1 + lane, color=COLOURS[path[n]], linewidth=width, alpha=alpha)
+    earlier, next_, before_that = (np.roll(paths, shift, axis=1) for shift in (1, -1, 2))
+    lanes = 0.05 * (earlier - next_) + 0.02 * (before_that - paths)  # keep the paths apart
+    lines = np.dstack([np.indices(paths.shape)[1] + 1, paths + 1 + lanes])
+    colours, widths = [COLOURS[k] for k in paths[:, n]], 0.4 + WIDEST * probabilities
+    ax.add_collection(LineCollection(list(lines), colors=colours, linewidths=widths, alpha=alpha))
 
 
 def pile_axes(ax: Axes, gamma: np.ndarray) -> None:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
-from prml_core.plots.style import STYLE
+from prml_core.plots.stage import Stage
+from prml_core.plots.style import drawing
 from prml_core.plots.svg import UNITS, Renderer
 
 WIDTH = 360
@@ -35,7 +35,8 @@ class Canvas(FigureCanvasBase):
     def __init__(self, panel: Panel, layout: Literal["constrained"] | None = None) -> None:
         super().__init__(Figure((WIDTH / 72, panel.height / 72), dpi=72, layout=layout))
         self.renderer = Renderer(WIDTH, panel.height)
-        self.ax = self.figure.add_subplot()
+        self.ax = Stage(self.figure, 111)
+        self.figure.add_axes(self.ax)
         panel.draw(self.ax)
 
     def get_renderer(self) -> Renderer:
@@ -62,7 +63,7 @@ def abreast(images: list[str]) -> str:
     return f'<div class="prml-panels mathjax_ignore">{"".join(images)}</div>'
 
 
-@rc_context(STYLE)
+@drawing()
 def still(panel: Panel) -> str:
     """Return a panel as an image, with margins that fit its labels."""
     canvas = Canvas(panel, layout="constrained")

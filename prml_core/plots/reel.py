@@ -1,15 +1,14 @@
 """Panels that move: the axes are drawn once, and each frame holds only what changes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from prml_core.plots.picture import WIDTH, Canvas, Panel, add_key
-from prml_core.plots.style import STYLE
+from prml_core.plots.style import drawing
 
 # Margins in points. Fixed ones keep the axes still from one run to the next, and are much quicker than fitted ones.
 LEFT, BOTTOM, RIGHT, TOP = 58, 38, 12, 24
@@ -28,7 +27,7 @@ class MovingPanel(Panel):
             self.set_stage(ax)
             self.move(ax, step)
             if title:
-                ax.set_title(title)
+                ax.set_title(title, parse_math=False)
 
         return Panel(f"{title}. {self.alt}" if title else self.alt, draw, self.height)
 
@@ -41,10 +40,12 @@ class MovingPanel(Panel):
 class Reel:
     """The SVG elements of a moving panel: one background, and a frame for any step."""
 
-    @rc_context(STYLE)
+    @drawing()
     def __init__(self, panel: MovingPanel) -> None:
         self.panel = panel
         self._canvas = Canvas(Panel(panel.alt, panel.set_stage, panel.height))
+        self._canvas.ax.fixed = True
+        self._standing = set(self._canvas.ax.get_children())
         with self._artists(0):
             add_key(self._canvas.ax)
         figure = self._canvas.figure
@@ -52,19 +53,30 @@ class Reel:
         figure.subplots_adjust(LEFT / WIDTH, (BOTTOM + key) / panel.height, 1 - RIGHT / WIDTH, 1 - TOP / panel.height)
         self.background = self._canvas.renderer.render([figure])
 
-    @rc_context(STYLE)
+    @drawing()
+    def frames(self, steps: Iterable[int]) -> list[str]:
+        """Return the elements that go over the background at each of these steps."""
+        frames = []
+        for step in steps:
+            with self._artists(step) as artists:
+                frames.append(self._canvas.renderer.render(sorted(artists, key=Artist.get_zorder)))
+        return frames
+
     def frame(self, step: int) -> str:
-        """Return the elements that go over the background at this step."""
-        with self._artists(step) as artists:
-            return self._canvas.renderer.render(sorted(artists, key=Artist.get_zorder))
+        return self.frames([step])[0]
 
     @contextmanager
     def _artists(self, step: int) -> Iterator[list[Artist]]:
+        """Put the artists of one step on the axes, and take them off again even if it fails."""
         ax = self._canvas.ax
-        standing = set(ax.get_children())
-        ax.set_prop_cycle(None)
-        self.panel.move(ax, step)
-        moving = [artist for artist in ax.get_children() if artist not in standing]
-        yield moving
-        for artist in moving:
-            artist.remove()
+
+        def moving() -> list[Artist]:
+            return [artist for artist in ax.get_children() if artist not in self._standing]
+
+        try:
+            ax.set_prop_cycle(None)
+            self.panel.move(ax, step)
+            yield moving()
+        finally:
+            for artist in moving():
+                artist.remove()

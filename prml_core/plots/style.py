@@ -1,8 +1,12 @@
 """The colours and the Matplotlib settings of every picture."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from cycler import cycler
+from matplotlib import rc_context
 
 INK, PAPER = "#000000", "#ffffff"
 """Stand-ins for the colours of the page's text and background."""
@@ -42,3 +46,16 @@ STYLE: dict[Any, Any] = {
     "ytick.color": (INK, 0.45),
     "ytick.labelcolor": (INK, 0.8),
 }
+
+
+@contextmanager
+def drawing() -> Iterator[None]:
+    """Apply the style, and put off garbage collection: new artists would set off sweep after sweep of the heap."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with rc_context(STYLE):
+            yield
+    finally:
+        if collecting:
+            gc.enable()

@@ -7,8 +7,11 @@ integers that compress well. An animation has hundreds of frames, and needs all 
 import base64
 import html
 import io
+import math
+import warnings
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -31,13 +34,17 @@ NARROWER = 0.9
 
 THEMED = {INK: "currentColor", PAPER: "var(--paper)"}
 ANCHORS = {"left": ("start", 0.0), "center": ("middle", 0.5), "right": ("end", 1.0)}
+# As plain integers, which compare far more quickly than NumPy's.
+MOVE, LINE, QUADRATIC, CUBIC, CLOSE = map(int, (Path.MOVETO, Path.LINETO, Path.CURVE3, Path.CURVE4, Path.CLOSEPOLY))
 # Each kind of segment: its relative SVG command, and how many vertices it takes.
-COMMANDS = {Path.MOVETO: ("m", 1), Path.LINETO: ("l", 1), Path.CURVE3: ("q", 2), Path.CURVE4: ("c", 3)}
+COMMANDS = {MOVE: ("m", 1), LINE: ("l", 1), QUADRATIC: ("q", 2), CUBIC: ("c", 3)}
+CIRCLE = np.asarray(Path.unit_circle().vertices)
 
 
-def paint(attribute: str, rgba: Any) -> str:
+@lru_cache(maxsize=4096)
+def paint(attribute: str, rgba: tuple[float, ...]) -> str:
     """Return the attributes for a fill or a stroke of this colour. Both are "none" unless they are given."""
-    if rgba is None or rgba[3] == 0:
+    if rgba[3] == 0:
         return ""
     colour = "#" + bytes(round(255 * channel) for channel in rgba[:3]).hex()
     opacity = f' {attribute}-opacity="{rgba[3]:.2f}"' if rgba[3] < 1 else ""
@@ -46,7 +53,7 @@ def paint(attribute: str, rgba: Any) -> str:
 
 def stroke(gc: GraphicsContextBase) -> str:
     """Return the attributes for the line that a graphics context describes."""
-    colour = paint("stroke", gc.get_rgb())
+    colour = paint("stroke", tuple(gc.get_rgb()))
     if not colour or not gc.get_linewidth():
         return ""
     dashes: Any = gc.get_dashes()[1]
@@ -56,44 +63,46 @@ def stroke(gc: GraphicsContextBase) -> str:
 
 def fill(gc: GraphicsContextBase, face: Any) -> str:
     """Return the attributes for the inside of a shape."""
-    if face is not None and (len(face) == 3 or gc.get_forced_alpha()):
-        face = (*face[:3], gc.get_alpha())
-    return paint("fill", face)
+    if face is None:
+        return ""
+    return paint("fill", (*face[:3], gc.get_alpha() if len(face) == 3 or gc.get_forced_alpha() else face[3]))
 
 
 def outline(path: Path, transform: Transform) -> str:
     """Return SVG path data in which every vertex is relative to the one before, starting from the origin."""
     path = path.cleaned(transform, remove_nans=True, simplify=path.should_simplify, curves=True)
-    vertices = iter(np.rint(path.vertices).tolist())
-    codes = iter(np.asarray(path.codes).tolist())
-    data, pen, start = [], [0.0, 0.0], [0.0, 0.0]
-    for code, vertex in zip(codes, vertices, strict=True):
-        if code == Path.CLOSEPOLY:
+    data, pen, start, waiting = [], (0, 0), (0, 0), 0
+    for code, (x, y) in zip(np.asarray(path.codes).tolist(), np.asarray(path.vertices).tolist(), strict=True):
+        if code == CLOSE:
             data.append("z")
             pen = start
-        elif code != Path.STOP:
-            command, count = COMMANDS[code]
-            points = [vertex] + [(next(codes), next(vertices))[1] for _ in range(count - 1)]
-            data.append(command + " ".join(f"{x - pen[0]:.0f} {y - pen[1]:.0f}" for x, y in points))
-            pen = points[-1]
-            start = pen if code == Path.MOVETO else start
+        elif code in COMMANDS:
+            command, waiting = (" ", waiting) if waiting else COMMANDS[code]
+            x, y, waiting = round(x), round(y), waiting - 1
+            data.append(f"{command}{x - pen[0]} {y - pen[1]}")
+            if not waiting:
+                pen = x, y
+                start = pen if code == MOVE else start
     return "".join(data)
 
 
-def marker_outline(path: Path, transform: Transform) -> str:
+def marker_outline(path: Path, matrix: np.ndarray) -> str:
     """Return the outline of a marker about the origin. A circle, by far the commonest, is a single arc."""
-    transform = transform + Affine2D().scale(UNITS, -UNITS)
-    vertices, circle = transform.transform(path.vertices), np.asarray(Path.unit_circle().vertices)
-    radius = vertices[0, 1]
-    if vertices.shape == circle.shape and np.allclose(vertices, circle * (radius, -radius)):
-        return f"m0 {radius:.0f}a{radius:.0f} {radius:.0f} 0 1 1 1 0z"
-    return outline(path, transform)
+    matrix = matrix * [[UNITS], [-UNITS], [1]]
+    if np.shape(path.vertices) == CIRCLE.shape:
+        vertices = path.vertices @ matrix[:2, :2].T + matrix[:2, 2]
+        radius = vertices[0, 1]
+        if abs(vertices - CIRCLE * (radius, -radius)).max() < 1e-3:
+            return f"m0 {radius:.0f}a{radius:.0f} {radius:.0f} 0 1 1 1 0z"
+    return outline(path, Affine2D(matrix))
 
 
 @lru_cache(maxsize=4096)
 def text_size(text: str, font: FontProperties, ismath: Any) -> tuple[float, float, float]:
     """Return the width, height and descent of a text in points."""
-    width, height, descent = text_to_path.get_text_width_height_descent(text, font, ismath)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser has more fonts than Matplotlib
+        width, height, descent = text_to_path.get_text_width_height_descent(text, font, ismath)
     return width * (1 if ismath else NARROWER), height, descent
 
 
@@ -103,7 +112,7 @@ class Renderer(RendererBase):
     def __init__(self, width: float, height: float) -> None:
         super().__init__()
         self.width, self.height = width, height
-        self.to_page = Affine2D().translate(0, -height).scale(UNITS, -UNITS)
+        self.to_page = Affine2D().translate(0, -height).scale(UNITS, -UNITS).get_matrix()
         self.elements: list[str] = []
 
     def render(self, artists: Iterable[Artist]) -> str:
@@ -116,21 +125,25 @@ class Renderer(RendererBase):
     def add(self, gc: GraphicsContextBase, element: str) -> None:
         """Keep an element, inside a nested <svg> if it is clipped: a <clipPath> would need an id."""
         if box := gc.get_clip_rectangle():
-            (x, bottom), (right, y) = np.rint(self.to_page.transform(box.get_points())).astype(int).tolist()
+            (x, bottom), (right, y) = (self.on_page(*corner) for corner in box.get_points().tolist())
             w, h = right - x, bottom - y
             clip = f'<svg x="{x}" y="{y}" width="{w}" height="{h}" viewBox="{x} {y} {w} {h}">'
             element = f"{clip}{element}</svg>"
         self.elements.append(element)
 
+    def on_page(self, x: float, y: float) -> tuple[int, int]:
+        """Return a point of the figure in SVG units, in which y runs downwards."""
+        return round(UNITS * x), round(UNITS * self.height - UNITS * y)
+
     def places(self, points: Any, transform: Transform) -> list[str | None]:
         """Return a move to each point, or None for one that is missing."""
-        points = np.rint((transform + self.to_page).transform(np.ma.filled(points, np.nan)))
-        shown = np.isfinite(points).all(axis=1).tolist()
-        return [f"M{x:.0f} {y:.0f}" if ok else None for (x, y), ok in zip(points.tolist(), shown, strict=True)]
+        points = transform.transform(np.ma.filled(points, np.nan)).tolist()
+        return ["M{} {}".format(*self.on_page(x, y)) if math.isfinite(x + y) else None for x, y in points]
 
     def draw_path(self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None) -> None:
         if style := fill(gc, rgbFace) + stroke(gc):
-            self.add(gc, f'<path d="{outline(path, transform + self.to_page)}"{style}/>')
+            to_page = Affine2D(self.to_page @ transform.get_matrix())
+            self.add(gc, f'<path d="{outline(path, to_page)}"{style}/>')
 
     def draw_markers(
         self,
@@ -141,19 +154,18 @@ class Renderer(RendererBase):
         trans: Transform,
         rgbFace: Any = None,
     ) -> None:
-        marker = marker_outline(marker_path, marker_trans)
+        marker = marker_outline(marker_path, marker_trans.get_matrix())
         data = "".join(place + marker for place in self.places(path.vertices, trans) if place)
         self.add(gc, f'<path d="{data}"{fill(gc, rgbFace)}{stroke(gc)}/>')
 
     def draw_path_collection(self, gc: GraphicsContextBase, *collection: Any, **options: Any) -> None:
-        """Draw a scatter of equal, borderless markers in one pass, and any other collection path by path."""
+        """Draw a scatter of borderless markers in one pass, and any other collection path by path."""
         master, paths, transforms, offsets, offset_transform, faces, edges, *_ = collection
-        if len(paths) == len(transforms) == 1 and len(faces) == len(offsets) and len(edges) == 0:
-            marker = marker_outline(paths[0], Affine2D(transforms[0]) + master)
-            points = zip(self.places(offsets, offset_transform), faces.tolist(), strict=True)
-            self.add(
-                gc, "".join(f'<path d="{place}{marker}"{paint("fill", face)}/>' for place, face in points if place)
-            )
+        if len(paths) == 1 and 0 < len(transforms) <= len(offsets) and len(faces) > 0 and len(edges) == 0:
+            markers = [marker_outline(paths[0], master.get_matrix() @ matrix) for matrix in transforms]
+            fills = [paint("fill", tuple(face)) for face in faces.tolist()]
+            points = zip(self.places(offsets, offset_transform), cycle(markers), cycle(fills))
+            self.add(gc, "".join(f'<path d="{place}{marker}"{style}/>' for place, marker, style in points if place))
         else:
             super().draw_path_collection(gc, *collection, **options)
 
@@ -180,7 +192,7 @@ class Renderer(RendererBase):
         self.add(
             gc,
             f'<text transform="translate({UNITS * x:.0f} {UNITS * y:.0f}){turn}" x="{shift:.0f}" text-anchor="{anchor}"'
-            f' font-size="{UNITS * prop.get_size_in_points():.3g}"{weight}{slant}{paint("fill", gc.get_rgb())}>'
+            f' font-size="{UNITS * prop.get_size_in_points():.3g}"{weight}{slant}{paint("fill", tuple(gc.get_rgb()))}>'
             f"{html.escape(s)}</text>",
         )
 
@@ -188,10 +200,10 @@ class Renderer(RendererBase):
         png = io.BytesIO()
         imsave(png, np.ascontiguousarray(im[::-1]), format="png", metadata={"Software": None})  # type: ignore[dict-item]
         height, width = np.divide(im.shape[:2], self.get_image_magnification())
-        left, top = self.to_page.transform((x, y + height))
+        left, top = self.on_page(x, y + height)
         self.add(
             gc,
-            f'<image x="{left:.0f}" y="{top:.0f}" width="{UNITS * width:.0f}" height="{UNITS * height:.0f}"'
+            f'<image x="{left}" y="{top}" width="{UNITS * width:.0f}" height="{UNITS * height:.0f}"'
             f' href="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"/>',
         )
 

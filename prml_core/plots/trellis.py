@@ -44,7 +44,7 @@ def draw_discs(
     times, states = np.indices(weights.shape)
     widest = min(24, 270 / np.ptp(ax.get_xlim()), 130 / weights.shape[1])
     areas, marker = widest**2 * shade(weights, 16 * SHADES), MarkerStyle("o", fillstyle=half)
-    ax.scatter(times + first + 1, states + 1, areas.ravel(), color=colour, marker=marker, linewidths=0, zorder=3)
+    ax.scatter(times + first + 1, states + 1, areas.ravel(), color=colour, marker=marker, edgecolors="none", zorder=3)
 
 
 def draw_links(ax: Axes, weights: np.ndarray, colour: str = INK, first: int = 0) -> None:

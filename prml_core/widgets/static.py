@@ -20,8 +20,7 @@ def film(run: Run) -> dict[str, Any]:
     """Return every frame of a run. One panel's frames are kept together, since like next to like compresses best."""
     steps = range(len(run.captions))
     panels = [
-        {"alt": reel.panel.alt, "background": reel.background, "frames": [reel.frame(step) for step in steps]}
-        for reel in run.reels
+        {"alt": reel.panel.alt, "background": reel.background, "frames": reel.frames(steps)} for reel in run.reels
     ]
     return {"captions": list(run.captions), "panels": panels}
 
