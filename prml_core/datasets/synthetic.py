@@ -1,19 +1,39 @@
 """Seeded generators of the synthetic data that the book uses."""
 
+from collections.abc import Callable
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from prml_core.hmm import HMM, Gaussian, Sample
+from prml_core.hmm.arrays import require_count
 
 
-def sinc(X: np.ndarray) -> np.ndarray:
-    """Return sin(x)/x for each row of X, shape (N, 1)."""
-    return np.sinc(X[:, 0] / np.pi)
+def _column(X: ArrayLike) -> np.ndarray:
+    x = np.asarray(X, float)
+    if x.ndim == 0 or x.shape[1:] not in ((), (1,)):
+        raise ValueError(f"X must have shape (N,) or (N, 1), not {x.shape}")
+    return x.ravel()
+
+
+def _noisy(
+    curve: Callable[[ArrayLike], np.ndarray], low: float, high: float, N: int, noise: float, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    require_count(N, "N")
+    if not 0 <= noise < np.inf:
+        raise ValueError(f"noise is a standard deviation, so it must be finite and not negative, not {noise}")
+    X = np.linspace(low, high, N)[:, None]
+    return X, curve(X) + np.random.default_rng(seed).normal(0, noise, N)
+
+
+def sinc(X: ArrayLike) -> np.ndarray:
+    """Return sin(x)/x for each input in X, which has shape (N,) or (N, 1)."""
+    return np.sinc(_column(X) / np.pi)
 
 
 def noisy_sinc(N: int = 100, noise: float = 0.1, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """Return N even points on [-10, 10], shape (N, 1), and sin(x)/x plus Gaussian noise, as in Tipping (2001)."""
-    X = np.linspace(-10, 10, N)[:, None]
-    return X, sinc(X) + np.random.default_rng(seed).normal(0, noise, N)
+    return _noisy(sinc, -10, 10, N, noise, seed)
 
 
 def three_gaussian_hmm(stay: float = 0.9) -> HMM:
@@ -34,12 +54,11 @@ def three_gaussians(N: int = 300, stay: float = 0.9, seed: int = 0) -> Sample:
     return three_gaussian_hmm(stay).sample(N, seed)
 
 
-def sine(X: np.ndarray) -> np.ndarray:
-    """Return sin 2πx for each row of X, shape (N, 1)."""
-    return np.sin(2 * np.pi * X[:, 0])
+def sine(X: ArrayLike) -> np.ndarray:
+    """Return sin 2πx for each input in X, which has shape (N,) or (N, 1)."""
+    return np.sin(2 * np.pi * _column(X))
 
 
 def noisy_sine(N: int = 25, noise: float = 0.3, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """Return N even points on [0, 1], shape (N, 1), and sin 2πx plus Gaussian noise."""
-    X = np.linspace(0, 1, N)[:, None]
-    return X, sine(X) + np.random.default_rng(seed).normal(0, noise, N)
+    return _noisy(sine, 0, 1, N, noise, seed)

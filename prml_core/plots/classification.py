@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from matplotlib.axes import Axes
 
-from prml_core.plots.style import BLUE, INK, ORANGE, RED
+from prml_core.plots.axes import draw_rings
+from prml_core.plots.style import BLUE, INK, ORANGE
 
 GRID_POINTS = 45
 BANDS = (0, 0.1, 0.25, 0.5, 0.75, 0.9, 1)
@@ -22,7 +23,7 @@ def draw_classes(ax: Axes, X: np.ndarray, t: np.ndarray) -> None:
 
 def draw_boundary(ax: Axes, decision_function: Field, vectors: np.ndarray, name: str = "relevance vector") -> None:
     """Draw the line on which the decision function is zero, and ring the points that the model keeps."""
-    ax.plot(*vectors.T, "o", color=RED, fillstyle="none", markersize=9, markeredgewidth=1.3, label=name)
+    draw_rings(ax, vectors[:, 0], vectors[:, 1], name, width=1.3)
     ax.contour(*_on_grid(ax, decision_function), levels=[0], colors=INK, linewidths=1.6)
     ax.plot([], [], color=INK, linewidth=1.6, label="boundary")
 

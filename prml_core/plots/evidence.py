@@ -5,14 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 
-from prml_core.plots.style import BLUE, GREEN, INK, ORANGE, RED
+from prml_core.plots.style import BLUE, GREEN, ORANGE, RED
 
 
 def draw_prediction(ax: Axes, x: np.ndarray, mean: np.ndarray, std: np.ndarray) -> None:
     """Draw the predictive mean and standard deviation. PRML (7.90), (7.91)."""
     ax.plot(x, mean, color=BLUE, label="predictive mean")
     band = np.r_[x, x[::-1]], np.r_[mean + std, (mean - std)[::-1]]
-    ax.fill(*band, color=BLUE, alpha=0.2, linewidth=0, label="± 1 standard deviation")
+    ax.fill(*band, color=BLUE, alpha=0.25, linewidth=0, label="± 1 standard deviation")
 
 
 def draw_pair(ax: Axes, x: np.ndarray, curves: Mapping[str, np.ndarray]) -> None:
@@ -21,11 +21,7 @@ def draw_pair(ax: Axes, x: np.ndarray, curves: Mapping[str, np.ndarray]) -> None
         ax.plot(x, curve, style, color=colour, label=label)
 
 
-def draw_cursor(ax: Axes, x: float, *heights: float) -> None:
-    ax.axvline(x, color=INK, alpha=0.3, linewidth=0.8)
-    ax.plot([x] * len(heights), heights, "o", color=INK, markersize=5)
-
-
 def draw_tangent(ax: Axes, x: float, height: float, slope: float) -> None:
+    """Draw a short line of this slope through a point of a curve."""
     reach = np.array([-0.12, 0.12]) * np.ptp(ax.get_xlim())
     ax.plot(x + reach, height + slope * reach, color=RED, linewidth=1.4, label="slope, from the formula")

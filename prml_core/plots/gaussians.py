@@ -7,13 +7,17 @@ from matplotlib.axes import Axes
 
 from prml_core.plots.style import BLUE, INK, ORANGE, RED
 
-ANGLES = np.linspace(0, 2 * np.pi, 49)
+ANGLES = np.linspace(0, 2 * np.pi, 61)
+
+
+def ellipse(covariance: np.ndarray) -> np.ndarray:
+    """Return, as two rows, the points of the plane that lie one standard deviation from zero."""
+    return np.linalg.cholesky(covariance) @ [np.cos(ANGLES), np.sin(ANGLES)]
 
 
 def draw_ellipse(ax: Axes, mean: np.ndarray, covariance: np.ndarray, **style: Any) -> None:
-    """Draw the points of the plane that lie one standard deviation from the mean."""
-    circle = np.array([np.cos(ANGLES), np.sin(ANGLES)])
-    ax.plot(*(mean[:, None] + np.linalg.cholesky(covariance) @ circle), **style)
+    """Outline a Gaussian at one standard deviation. The style is that of `Axes.plot`."""
+    ax.plot(*(mean[:, None] + ellipse(covariance)), **style)
 
 
 def draw_bell(ax: Axes, w: np.ndarray, bell: np.ndarray, centre: float, height: float, width: float) -> None:

@@ -26,6 +26,7 @@ TABLE_GAP = 0.3
 
 
 def shade(probabilities: np.ndarray, levels: int = SHADES) -> np.ndarray:
+    """Round probabilities to the nearest of a few levels."""
     return np.round(probabilities * levels) / levels
 
 
@@ -34,8 +35,9 @@ def draw_points(ax: Axes, points: np.ndarray, gamma: np.ndarray) -> None:
     K = gamma.shape[1]
     weights = shade(gamma, max(K, 5))
     colours = np.clip(weights @ to_rgba_array(COLOURS[:K]) / weights.sum(axis=1, keepdims=True), 0, 1)
-    for k in range(K):
-        mine = gamma.argmax(axis=1) == k
+    likeliest = gamma.argmax(axis=1)
+    for k in np.unique(likeliest):
+        mine = likeliest == k
         ax.scatter(points[mine, 0], points[mine, 1], s=15, c=colours[mine], marker=MARKERS[k], edgecolors="none")
 
 

@@ -9,10 +9,10 @@ from prml_core.rvm import RegressionState
 
 
 def draw_weighted_kernels(ax: Axes, state: RegressionState, X: np.ndarray) -> None:
-    """Draw each surviving basis function times its mean weight, and their sum, across the range of one input."""
+    """Draw each surviving basis function times its mean weight, and their sum with any bias, along one input."""
     x = np.linspace(X.min(), X.max(), CURVE_POINTS)
-    terms = state.features(x[:, None]) * state.posterior.m
-    first, *_ = ax.plot(x, terms, "--", color=RED, linewidth=1.3)
-    first.set_label("a kernel, times its weight")
-    ax.plot(x, terms.sum(axis=1), color=BLUE, label="their sum")
+    terms = state.features.basis(x[:, None]) * state.m
+    for line in ax.plot(x, terms, "--", color=RED, linewidth=1.3)[:1]:
+        line.set_label("a kernel, times its weight")
+    ax.plot(x, state.predict(x[:, None]), color=BLUE, label="their sum")
     ax.set(title="What the mean is made of", xlabel="input x", ylabel="y(x)")

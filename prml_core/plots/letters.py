@@ -4,31 +4,26 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
+from prml_core.plots.axes import draw_bars
 from prml_core.plots.style import COLOURS
 
-TALLEST = 0.45
 LINE = 26  # letters
 
 
-def visible(letters: Sequence[str]) -> list[str]:
-    return [letter.replace(" ", "_") for letter in letters]
-
-
-def alphabet_axes(ax: Axes, alphabet: Sequence[str]) -> None:
+def alphabet_axes(ax: Axes, alphabet: Sequence[str], tallest: float) -> None:
     """Set up one place a letter, with the first state's bars pointing up and the second's down."""
-    ticks = np.linspace(-0.4, 0.4, 5)
-    ax.set_xticks(range(len(alphabet)), visible(alphabet))
-    ax.set_yticks(ticks, [f"{abs(tick):.1f}" for tick in ticks])
-    ax.set(xlabel="letter, with _ for the space", ylabel="probability")
-    ax.set(xlim=(-1, len(alphabet)), ylim=(-TALLEST, TALLEST))
+    reach = max(0.45, 1.05 * tallest)
+    ax.set_xticks(range(len(alphabet)), [letter.replace(" ", "_") for letter in alphabet])
+    ax.yaxis.set(major_locator=MaxNLocator(5, steps=[1, 2, 5, 10]), major_formatter=lambda y, _: f"{abs(y):.1f}")
+    ax.set(xlabel="letter, with _ for the space", ylabel="probability", xlim=(-1, len(alphabet)), ylim=(-reach, reach))
 
 
 def draw_emissions(ax: Axes, probabilities: np.ndarray) -> None:
     """Draw each state's probability for each letter, shape (2, letters)."""
-    edges = np.repeat(np.arange(probabilities.shape[1]), 4) + np.tile([-0.4, -0.4, 0.4, 0.4], probabilities.shape[1])
     for k, heights in enumerate(probabilities * [[1], [-1]]):
-        ax.fill(edges, np.outer(heights, [0, 1, 1, 0]).ravel(), color=COLOURS[k], linewidth=0, label=f"state {k + 1}")
+        draw_bars(ax, np.arange(len(heights)), heights, color=COLOURS[k], label=f"state {k + 1}")
 
 
 def set_text(ax: Axes, text: str) -> None:

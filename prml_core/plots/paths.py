@@ -21,8 +21,8 @@ def trellis_axes(ax: Axes, N: int, K: int, n: int) -> None:
 
 def draw_paths(ax: Axes, paths: np.ndarray, probabilities: np.ndarray, n: int, alpha: float) -> None:
     """Draw each path in the colour of its state at time n, and as thick as it is probable."""
-    earlier, next_, before_that = (np.roll(paths, shift, axis=1) for shift in (1, -1, 2))
-    lanes = 0.05 * (earlier - next_) + 0.02 * (before_that - paths)  # keep the paths apart
+    before, after, two_before = (np.roll(paths, shift, axis=1) for shift in (1, -1, 2))
+    lanes = 0.05 * (before - after) + 0.02 * (two_before - paths)  # keep the paths apart
     lines = np.dstack([np.indices(paths.shape)[1] + 1, paths + 1 + lanes])
     colours, widths = [COLOURS[k] for k in paths[:, n]], 0.4 + WIDEST * probabilities
     ax.add_collection(LineCollection(list(lines), colors=colours, linewidths=widths, alpha=alpha))

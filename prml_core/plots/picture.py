@@ -28,6 +28,12 @@ class Panel:
     draw: Callable[[Axes], object]
     height: float = 280
 
+    def __post_init__(self) -> None:
+        if not (isinstance(self.alt, str) and callable(self.draw)):
+            raise TypeError("a panel takes its alt text, and then a function that draws on the axes")
+        if not self.height > 0:
+            raise ValueError(f"a panel's height must be positive, not {self.height}")
+
 
 class Canvas(FigureCanvasBase):
     """A panel drawn on a figure of its own."""
@@ -75,6 +81,8 @@ class Picture:
     """Panels and a caption, which a notebook displays."""
 
     def __init__(self, *panels: Panel, caption: str = "") -> None:
+        if not all(isinstance(panel, Panel) for panel in panels):
+            raise TypeError("each argument of a picture must be a Panel: wrap a drawing as Panel(alt, draw)")
         self.panels, self.caption = panels, caption
         # Drawing now lets an error stop the cell. IPython would only print one that came while displaying.
         self._images = [still(panel) for panel in panels]

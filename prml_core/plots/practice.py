@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
-from prml_core.plots.axes import segments
+from prml_core.plots.axes import draw_rings, segments
 from prml_core.plots.style import BLUE, INK, RED
 from prml_core.rvm import RegressionState
 
 
 def draw_curve_and_vectors(ax: Axes, x: np.ndarray, curve: np.ndarray, X: np.ndarray, t: np.ndarray) -> None:
     """Draw an SVM's regression curve, and ring its support vectors X and their targets t."""
-    ax.plot(X, t, "o", color=RED, fillstyle="none", markersize=9, markeredgewidth=1.6, label="support vector")
+    draw_rings(ax, X, t, "support vector")
     ax.plot(x, curve, color=BLUE, label="prediction")
 
 

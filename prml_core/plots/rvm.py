@@ -5,17 +5,23 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from prml_core.plots.axes import iteration_axis, label_as_text, segments
+from prml_core.plots.axes import draw_cursor, draw_rings, iteration_axis, label_as_text, segments
+from prml_core.plots.evidence import draw_prediction
 from prml_core.plots.style import BLUE, INK, RED
-from prml_core.rvm import RegressionState
+from prml_core.rvm import Posterior, RegressionState, predictive_mean, predictive_variance
 
 CURVE_POINTS = 111
 COBWEB_STEPS = 20
 
 
-def draw_data(ax: Axes, X: np.ndarray, t: np.ndarray, xlabel: str = "input x", ylabel: str = "target t") -> None:
-    """Draw the training points, with room around them for a band."""
+def draw_targets(ax: Axes, X: np.ndarray, t: np.ndarray) -> None:
+    """Draw the training points."""
     ax.plot(X[:, 0], t, "o", color=INK, alpha=0.45, markersize=3, markeredgewidth=0, label="data")
+
+
+def draw_data(ax: Axes, X: np.ndarray, t: np.ndarray, xlabel: str = "input x", ylabel: str = "target t") -> None:
+    """Draw the training points on labelled axes, with room around them for a band."""
+    draw_targets(ax, X, t)
     ax.margins(0.03, 0.12)
     label_as_text(ax, xlabel, ylabel)
 
@@ -23,12 +29,13 @@ def draw_data(ax: Axes, X: np.ndarray, t: np.ndarray, xlabel: str = "input x", y
 def draw_fit(ax: Axes, state: RegressionState, X: np.ndarray, t: np.ndarray) -> None:
     """Draw the predictive mean and standard deviation, and ring the surviving points. PRML (7.90), (7.91)."""
     x = np.linspace(X.min(), X.max(), CURVE_POINTS)
-    mean, std = state.predict(x[:, None], return_std=True)
-    survivors = X[state.active, 0], t[state.active]
-    ax.plot(*survivors, "o", color=RED, fillstyle="none", markersize=9, markeredgewidth=1.6, label="surviving kernel")
-    ax.plot(x, mean, color=BLUE, label="predictive mean")
-    band = np.r_[x, x[::-1]], np.r_[mean + std, (mean - std)[::-1]]
-    ax.fill(*band, color=BLUE, alpha=0.25, linewidth=0, label="± 1 standard deviation")
+    draw_rings(ax, X[state.active, 0], t[state.active], "surviving kernel")
+    draw_prediction(ax, x, *state.predict(x[:, None], return_std=True))
+
+
+def draw_predictive(ax: Axes, x: np.ndarray, p: Posterior, phi: np.ndarray) -> None:
+    """Draw what a posterior predicts at the inputs x, whose basis functions are the rows of phi."""
+    draw_prediction(ax, x, predictive_mean(p, phi), np.sqrt(predictive_variance(p, phi)))
 
 
 def log_alpha_paths(states: Sequence[RegressionState], M: int) -> np.ndarray:
@@ -57,7 +64,7 @@ def draw_alpha_paths(ax: Axes, paths: np.ndarray, iterations: np.ndarray) -> Non
 
 def draw_alphas(ax: Axes, state: RegressionState, iteration: int) -> None:
     """Mark the present ln αᵢ on their paths."""
-    ax.axvline(iteration, color=INK, alpha=0.3, linewidth=0.8)
+    draw_cursor(ax, iteration)
     x = np.full(len(state.alpha), iteration)
     ax.plot(x, np.log(state.alpha), "o", color=BLUE, markersize=4, markeredgewidth=0, label="now")
 
@@ -68,11 +75,11 @@ def draw_gammas(ax: Axes, state: RegressionState, X: np.ndarray) -> None:
     ax.plot(*segments(x, 0 * x, x, state.gamma), color=RED, linewidth=2, label="γᵢ, at the centre of kernel i")
 
 
-def draw_evidence(ax: Axes, log_evidences: np.ndarray, iterations: np.ndarray) -> None:
+def draw_evidence(ax: Axes, log_evidences: np.ndarray, iterations: np.ndarray, unit: str = "iteration") -> None:
     """Draw the log evidence through these iterations. PRML (7.85)."""
     ax.plot(iterations, log_evidences, color=INK, alpha=0.6, linewidth=1.3, label="the whole run")
     ax.set_ylabel("ln p(t | α, β)")
-    iteration_axis(ax, iterations[-1])
+    iteration_axis(ax, iterations[-1], unit)
 
 
 def draw_cobweb(ax: Axes, s: float, q_squared: float, start: float, limit: float) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from prml_core.hmm import Forecast
+from prml_core.plots.axes import draw_bars
 from prml_core.plots.hmm import MARKERS
 from prml_core.plots.style import COLOURS, INK
 
@@ -19,7 +20,7 @@ def draw_regimes(ax: Axes, times: np.ndarray, x: np.ndarray, states: np.ndarray)
 
 def draw_changes(ax: Axes, times: np.ndarray, probabilities: np.ndarray) -> None:
     """Draw the probability that the state changes on arriving at each time."""
-    ax.bar(times, probabilities, color=COLOURS[1])
+    draw_bars(ax, times, probabilities, color=COLOURS[1])
     ax.set(ylabel="probability", ylim=(0, 1))
 
 

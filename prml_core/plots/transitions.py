@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle, FancyArrowPatch
 
 from prml_core.plots import trellis
+from prml_core.plots.axes import draw_bars
 from prml_core.plots.style import BLUE, COLOURS, INK
 
 RADIUS = 0.22  # of a state, where neighbours are at least one apart
@@ -47,7 +48,7 @@ def draw_stays(ax: Axes, stays: np.ndarray, law: np.ndarray) -> None:
     """Draw how often each number of self-transitions came up in a sample, and the law, which starts from none."""
     counts = np.arange(len(law))
     shares = np.bincount(stays, minlength=len(law))[counts] / len(stays)
-    ax.bar(counts, shares, color=BLUE, alpha=0.6, label="sampled visits")
+    draw_bars(ax, counts, shares, color=BLUE, alpha=0.6, label="sampled visits")
     ax.plot(counts, law, "o", color=INK, markersize=3.5, label="the law")
     ax.set(xlabel="steps spent after the first, T", ylabel="probability")
 

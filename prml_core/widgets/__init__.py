@@ -4,9 +4,22 @@ An animation is a function from parameter values to a `Run`. A `Player` shows it
 on the static site with frames drawn beforehand for a few preset values.
 """
 
+from typing import TYPE_CHECKING, Any
+
 from prml_core.widgets.em import em_gamma_xi, random_start
 from prml_core.widgets.player import Player
-from prml_core.widgets.pruning import alpha_pruning
 from prml_core.widgets.run import Control, Run
 
+if TYPE_CHECKING:
+    from prml_core.widgets.pruning import alpha_pruning
+
 __all__ = ["Control", "Player", "Run", "alpha_pruning", "em_gamma_xi", "random_start"]
+
+
+def __getattr__(name: str) -> Any:
+    """Load `alpha_pruning` on demand: it needs scikit-learn, which would cost each page on the HMM a second."""
+    if name != "alpha_pruning":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from prml_core.widgets.pruning import alpha_pruning
+
+    return alpha_pruning

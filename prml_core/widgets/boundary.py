@@ -5,12 +5,12 @@ from ipywidgets import FloatSlider
 from matplotlib.axes import Axes
 
 from prml_core.datasets import ripley
-from prml_core.plots import BLUE, MovingPanel
+from prml_core.plots import MovingPanel
 from prml_core.plots.classification import draw_boundary, draw_classes
-from prml_core.plots.rvm import draw_evidence
 from prml_core.rvm import RVMClassifier
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, ending, signed, spread
+from prml_core.widgets.solving import evidence_panel
 
 FRAMES = 14
 
@@ -23,15 +23,10 @@ def classifier_pruning() -> Player:
         history = list(RVMClassifier(gamma=0.5 / width**2, solver="reestimate").steps(X, t))
         iterations = spread(len(history), FRAMES)
         states = [history[i] for i in iterations]
-        evidences = np.array([state.log_evidence for state in states])
 
         def data(ax: Axes) -> None:
             draw_classes(ax, X, t)
             ax.set_title("The boundary")
-
-        def climb(ax: Axes) -> None:
-            draw_evidence(ax, evidences, iterations)
-            ax.set(title="The approximate evidence", ylabel="ln p(t | α)")
 
         panels = [
             MovingPanel(
@@ -39,11 +34,7 @@ def classifier_pruning() -> Player:
                 data,
                 move=lambda ax, k: draw_boundary(ax, states[k].decision_function, X[states[k].active], "survivor"),
             ),
-            MovingPanel(
-                f"The log evidence against the iteration, from {evidences[0]:.1f} to {evidences[-1]:.1f}.",
-                climb,
-                move=lambda ax, k: ax.plot(iterations[k], evidences[k], "o", color=BLUE, markersize=7, label="now"),
-            ),
+            evidence_panel(states, iterations, height=280),
         ]
         captions = [
             f"Iteration {iteration}: {len(state.active)} of {len(t)} kernels left, log evidence "

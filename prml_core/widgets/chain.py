@@ -1,15 +1,15 @@
-"""What the animations of a hidden Markov chain share: an example, the control, and the panel of data."""
+"""What the animations of a hidden Markov chain share: an example, the controls, and the panel of data."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from ipywidgets import FloatSlider
+from ipywidgets import FloatSlider, IntSlider
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from prml_core.hmm import HMM, DiagonalGaussian, Gaussian
-from prml_core.hmm.arrays import observations, ratio
+from prml_core.hmm.arrays import observations, ratio, require_count
 from prml_core.plots import MovingPanel, trellis
 from prml_core.plots.hmm import MAX_STATES
 from prml_core.widgets.player import Player
@@ -25,6 +25,14 @@ def three_levels() -> tuple[HMM, np.ndarray]:
     return model, np.array([0.3, 1.2, 0.9, -0.2, 1.3, 0.4, -0.1, -0.6, -1.3, -0.8])
 
 
+def check_drawable(model: HMM) -> None:
+    """Raise an error unless this is a model with a colour for each of its states."""
+    if not isinstance(model, HMM):
+        raise TypeError(f"model must be an HMM, not {type(model).__name__}")
+    if len(model.pi) > MAX_STATES:
+        raise ValueError(f"at most {MAX_STATES} states can be drawn, not {len(model.pi)}")
+
+
 def with_stay(model: HMM, stay: float) -> HMM:
     """Return the model with every A_kk set to `stay`. The moves out of a state keep their proportions."""
     identity = np.eye(len(model.A))
@@ -33,15 +41,23 @@ def with_stay(model: HMM, stay: float) -> HMM:
     return replace(model, A=stay * identity + (1 - stay) * destinations)
 
 
+def start_control(starts: Sequence[int]) -> Control:
+    """Return a control for the seed of a random start, with these presets."""
+    first = middle(starts)
+    for start in starts:
+        require_count(start, "a start", least=0)
+    return Control(IntSlider(first, max=max(20, *starts), description="Random start", continuous_update=False), starts)
+
+
 def stay_player(name: str, run: Callable[[HMM], Run], model: HMM, stays: Sequence[float] | None) -> Player:
     """Return a player with a control for A_kk, whose presets are `stays`. With None it shows the model as it is."""
-    if len(model.pi) > MAX_STATES:
-        raise ValueError(f"at most {MAX_STATES} states can be drawn, not {len(model.pi)}")
+    check_drawable(model)
     if stays is None:
         return Player(name, lambda: run(model))
+    first = middle(stays)
     if not all(0 <= stay <= 1 for stay in stays):
         raise ValueError(f"stays are probabilities, so they must lie between 0 and 1, not {stays}")
-    stay = FloatSlider(middle(stays), max=1, step=0.01, description="Chance of staying", continuous_update=False)
+    stay = FloatSlider(first, max=1, step=0.01, description="Chance of staying", continuous_update=False)
     return Player(name, lambda stay: run(with_stay(model, stay)), stay=Control(stay, stays))
 
 

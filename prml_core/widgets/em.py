@@ -1,17 +1,19 @@
 """The animation `em-gamma-xi`: γ and ξ settle as EM fits a Gaussian HMM. PRML 13.2.1."""
 
 from collections.abc import Sequence
+from numbers import Integral
 
 import numpy as np
 from ipywidgets import IntSlider
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import check_array
 
 from prml_core.hmm import HMM, Gaussian, baum_welch_steps, entropy, m_step, q_function
+from prml_core.hmm.arrays import observations, require_count
 from prml_core.plots import INK, MovingPanel
 from prml_core.plots import hmm as plots
 from prml_core.plots.axes import label_as_text
+from prml_core.widgets.chain import start_control
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, ending, middle, signed, spread
 
@@ -35,23 +37,37 @@ def em_gamma_xi(
     `states` and `starts` are the presets for K and for the seed of `random_start`; each control starts at its middle
     one. One column is drawn against time. Of more than two, all are fitted and the first two are drawn.
     """
-    data = check_array(np.column_stack([X]), dtype=float, ensure_min_samples=2, input_name="X")
-    first_K, first_start = middle(states), middle(starts)
-    if not 1 <= min(states) <= max(states) <= plots.MAX_STATES:
-        raise ValueError(f"between 1 and {plots.MAX_STATES} states can be drawn, not {states}")
+    data = _complete(X)
+    first_K = middle(states)
+    for K in states:
+        _check_K(K)
     defaults = ("time n", "x") if data.shape[1] == 1 else ("x₁", "x₂")
     labels = xlabel or defaults[0], ylabel or defaults[1]
 
     def animation(K: int, start: int) -> Run:
+        _check_K(K)
         return em_run(data, random_start(data, K, start), *labels)
 
-    K = IntSlider(first_K, min=1, max=plots.MAX_STATES, description="States K", continuous_update=False)
-    start = IntSlider(first_start, max=max(20, *starts), description="Random start", continuous_update=False)
-    return Player("em-gamma-xi", animation, K=Control(K, states), start=Control(start, starts))
+    size = IntSlider(first_K, min=1, max=plots.MAX_STATES, description="States K", continuous_update=False)
+    return Player("em-gamma-xi", animation, K=Control(size, states), start=start_control(starts))
 
 
-def random_start(X: np.ndarray, K: int, seed: int) -> HMM:
+def _complete(X: ArrayLike) -> np.ndarray:
+    data = observations(X)
+    if np.isnan(data).any():
+        raise ValueError("X contains NaN, but this animation takes no missing values")
+    return data
+
+
+def _check_K(K: int) -> None:
+    if not isinstance(K, Integral) or not 1 <= K <= plots.MAX_STATES:
+        raise ValueError(f"between 1 and {plots.MAX_STATES} states can be drawn, not {K!r}")
+
+
+def random_start(X: ArrayLike, K: int, seed: int) -> HMM:
     """Return a naive first guess: K random rows of X as the means, the data's own variances, and uniform π and A."""
+    X = _complete(X)
+    require_count(K, "K")
     distinct = np.unique(X, axis=0)
     if len(distinct) < K:
         raise ValueError(f"{K} states need {K} distinct observations, but X has {len(distinct)}")

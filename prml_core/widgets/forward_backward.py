@@ -11,6 +11,7 @@ from scipy.special import logsumexp, softmax
 from prml_core.hmm import HMM
 from prml_core.hmm.arrays import log
 from prml_core.plots import GREEN, INK, PURPLE, SKY, MovingPanel, trellis
+from prml_core.plots.axes import draw_bars
 from prml_core.widgets.chain import data_panel, inference_player, log_alphas
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Run, signed
@@ -86,9 +87,9 @@ def _run(model: HMM, X: np.ndarray) -> Run:
 
     def multiply(ax: Axes, step: int) -> None:
         n, states, met = times[step], np.arange(K) + 1, step >= N
-        ax.bar(states - 0.25, alpha[n], 0.23, color=ALPHA, label="α")
-        ax.bar(states, met * beta[n], 0.23, color=BETA, label="β")
-        ax.bar(states + 0.25, met * posterior.gamma[n], 0.23, color=GAMMA, label="γ: their product, rescaled")
+        draw_bars(ax, states - 0.25, alpha[n], 0.23, color=ALPHA, label="α")
+        draw_bars(ax, states, met * beta[n], 0.23, color=BETA, label="β")
+        draw_bars(ax, states + 0.25, met * posterior.gamma[n], 0.23, color=GAMMA, label="γ: their product, rescaled")
 
     height = trellis.HEIGHT
     panels = [

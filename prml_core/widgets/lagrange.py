@@ -5,7 +5,7 @@ from ipywidgets import FloatSlider
 from matplotlib.axes import Axes
 
 from prml_core.plots import BLUE, COLOURS, INK, RED, MovingPanel
-from prml_core.plots.evidence import draw_cursor
+from prml_core.plots.axes import draw_cursor
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, signed
 

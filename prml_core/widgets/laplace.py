@@ -3,12 +3,12 @@
 import numpy as np
 from ipywidgets import FloatSlider
 from matplotlib.axes import Axes
-from scipy.special import expit, logsumexp
+from scipy.special import expit, log_expit, logsumexp
 from scipy.stats import norm
 
 from prml_core.plots import BLUE, INK, ORANGE, MovingPanel
+from prml_core.plots.axes import true_minus
 from prml_core.rvm import laplace_log_evidence, laplace_posterior
-from prml_core.rvm.laplace import log_likelihood
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, spread
 
@@ -28,8 +28,8 @@ def laplace_fit() -> Player:
     def animation(weight: float) -> Run:
         t = (chance < expit(weight * x)).astype(float)
         fits = [laplace_posterior(x[:N, None], t[:N], [ALPHA]) for N in counts]
-        log_joints = np.array([[log_likelihood(w * x[:N], t[:N]) for w in WEIGHTS] for N in counts])
-        log_joints += norm.logpdf(WEIGHTS, scale=ALPHA**-0.5)
+        log_likelihoods = log_expit(np.outer((2 * t - 1) * x, WEIGHTS)).cumsum(axis=0)  # of the first N points
+        log_joints = log_likelihoods[counts - 1] + norm.logpdf(WEIGHTS, scale=ALPHA**-0.5)
         exact = logsumexp(log_joints, axis=1, b=WEIGHTS[1] - WEIGHTS[0])
 
         def weights(ax: Axes) -> None:
@@ -56,7 +56,7 @@ def laplace_fit() -> Player:
             f"N = {N}: log evidence {truth:.2f}, and by Laplace {laplace_log_evidence(p, x[:N, None], t[:N]):.2f}"
             for N, truth, p in zip(counts, exact, fits, strict=True)
         )
-        return Run(panels, [line.replace("-", "−") for line in lines])
+        return Run(panels, [true_minus(line) for line in lines])
 
     weight = FloatSlider(2, min=0, max=10, step=0.5, description="True weight", continuous_update=False)
     return Player("laplace-fit", animation, weight=Control(weight, (0.5, 2, 8)))

@@ -7,9 +7,8 @@ from matplotlib.axes import Axes
 from prml_core import rvm
 from prml_core.datasets import noisy_sine
 from prml_core.plots import BLUE, INK, MovingPanel
-from prml_core.plots.evidence import draw_prediction
 from prml_core.plots.gaussians import draw_ellipse
-from prml_core.plots.rvm import draw_data
+from prml_core.plots.rvm import draw_predictive, draw_targets
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run
 
@@ -46,9 +45,8 @@ def _run(alpha_2: float) -> Run:
         ax.set(title="The prediction", xlabel="input x", ylabel="target t", xlim=(-0.03, 1.03), ylim=(-2, 2))
 
     def fit(ax: Axes, seen: int) -> None:
-        p = posteriors[seen]
-        draw_data(ax, X[:seen], t[:seen])
-        draw_prediction(ax, CURVE[:, 0], rvm.predictive_mean(p, basis), rvm.predictive_variance(p, basis) ** 0.5)
+        draw_targets(ax, X[:seen], t[:seen])
+        draw_predictive(ax, CURVE[:, 0], posteriors[seen], basis)
 
     panels = [
         MovingPanel("The plane of two weights, with the posterior's ellipse and the prior's.", plane, move=belief),

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from ipywidgets import IntSlider
 from matplotlib.axes import Axes
 
 from prml_core.hmm import HMM, Categorical, baum_welch_steps
 from prml_core.plots import INK, MovingPanel
 from prml_core.plots import letters as plots
-from prml_core.plots.axes import iteration_axis
-from prml_core.plots.evidence import draw_cursor
+from prml_core.plots.axes import draw_cursor, iteration_axis
+from prml_core.widgets.chain import start_control
 from prml_core.widgets.player import Player
-from prml_core.widgets.run import Control, Run, ending, middle, signed, spread
+from prml_core.widgets.run import Run, ending, signed, spread
 
 FRAMES = 16
 EXCERPT = 4 * plots.LINE
@@ -21,8 +20,11 @@ TOL = 1e-6
 
 def letters(text: str, *, starts: Sequence[int] = (0, 1, 2)) -> Player:
     """Return a player of EM fitting two states to a text. `starts` are the presets for the seed of `random_model`."""
-    start = IntSlider(middle(starts), max=max(20, *starts), description="Random start", continuous_update=False)
-    return Player("letters", lambda start: _run(text, start), start=Control(start, starts))
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a string, not {type(text).__name__}")
+    if not text:
+        raise ValueError("the text is empty")
+    return Player("letters", lambda start: _run(text, start), start=start_control(starts))
 
 
 def random_model(symbols: int, seed: int) -> HMM:
@@ -32,8 +34,6 @@ def random_model(symbols: int, seed: int) -> HMM:
 
 
 def _run(text: str, seed: int) -> Run:
-    if not text:
-        raise ValueError("the text is empty")
     alphabet, X = np.unique(list(text), return_inverse=True)
     history = list(baum_welch_steps(random_model(len(alphabet), seed), X, tol=TOL))
     likelihoods, iterations = np.array([step.log_likelihood for step in history]), spread(len(history), FRAMES)
@@ -41,7 +41,7 @@ def _run(text: str, seed: int) -> Run:
     tables = [model.emission.parameters["probabilities"] for model in models]
 
     def bars(ax: Axes) -> None:
-        plots.alphabet_axes(ax, alphabet.tolist())
+        plots.alphabet_axes(ax, alphabet.tolist(), np.max(tables))
         ax.set_title("What each state emits")
 
     def climb(ax: Axes) -> None:

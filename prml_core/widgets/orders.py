@@ -7,8 +7,9 @@ from matplotlib.axes import Axes
 from prml_core import rvm
 from prml_core.datasets import noisy_sine
 from prml_core.plots import BLUE, MovingPanel
-from prml_core.plots import evidence as plots
-from prml_core.plots.rvm import draw_data
+from prml_core.plots.axes import draw_cursor
+from prml_core.plots.evidence import draw_pair
+from prml_core.plots.rvm import draw_data, draw_predictive
 from prml_core.rvm.evidence import log_occam_factor
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, signed
@@ -37,7 +38,7 @@ def _run(N: int) -> Run:
         ax.set(title="The evidence", xlabel="order of the polynomial", ylabel="ln p(t | α, β)", xticks=ORDERS)
 
     def parts_axes(ax: Axes) -> None:
-        plots.draw_pair(ax, ORDERS, {"log likelihood at the best weights": best_fits, "log Occam factor": occam})
+        draw_pair(ax, ORDERS, {"log likelihood at the best weights": best_fits, "log Occam factor": occam})
         ax.set(title="Its two parts", xlabel="order of the polynomial", ylabel="value", xticks=ORDERS)
 
     def data_axes(ax: Axes) -> None:
@@ -45,20 +46,19 @@ def _run(N: int) -> Run:
         ax.set(title="The fit", ylim=(-2, 2))
 
     def fit(ax: Axes, order: int) -> None:
-        p, basis = posteriors[order], CURVE[:, None] ** ORDERS[: order + 1]
-        plots.draw_prediction(ax, CURVE, rvm.predictive_mean(p, basis), rvm.predictive_variance(p, basis) ** 0.5)
+        draw_predictive(ax, CURVE, posteriors[order], CURVE[:, None] ** ORDERS[: order + 1])
 
     panels = [
         MovingPanel("Noisy samples of a sine, with a polynomial fit and its band.", data_axes, move=fit),
         MovingPanel(
             f"The log evidence against the order of the polynomial. It is highest at order {evidences.argmax()}.",
             evidence_axes,
-            move=lambda ax, order: plots.draw_cursor(ax, order, evidences[order]),
+            move=lambda ax, order: draw_cursor(ax, order, evidences[order]),
         ),
         MovingPanel(
             "Against the order, the best log likelihood rises and levels off, while the log Occam factor falls.",
             parts_axes,
-            move=lambda ax, order: plots.draw_cursor(ax, order, best_fits[order], occam[order]),
+            move=lambda ax, order: draw_cursor(ax, order, best_fits[order], occam[order]),
         ),
     ]
     captions = [

@@ -12,6 +12,9 @@ class Player:
     """Shows an animation, which takes one keyword argument for each of the controls."""
 
     def __init__(self, name: str, animation: Animation, **controls: Control) -> None:
+        for key, control in controls.items():
+            if not isinstance(control, Control):
+                raise TypeError(f"{key} must be a Control(widget, presets), not {type(control).__name__}")
         self.name, self.animation, self.controls = name, animation, controls
         # Making the face now lets an error stop the cell. IPython would only print one that came while displaying.
         self.face = self.to_html() if is_static() else LiveFace(name, animation, controls)

@@ -8,12 +8,13 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_X_y
 
-from prml_core.plots import BLUE, MovingPanel
+from prml_core.plots import MovingPanel
 from prml_core.plots import rvm as plots
 from prml_core.plots.axes import label_as_text
 from prml_core.rvm import RVMRegressor
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, ending, middle, signed, spread
+from prml_core.widgets.solving import evidence_panel, fit_panel
 
 FRAMES = 26
 
@@ -34,17 +35,18 @@ def alpha_pruning(
     the range of X.
     """
     inputs, targets = check_X_y(np.column_stack([X]), t, dtype=float, y_numeric=True)
+    targets = targets.astype(float)
     if inputs.shape[1] != 1:
         raise ValueError(f"the fit is drawn as a curve, so X must have one column, not {inputs.shape[1]}")
     if np.ptp(inputs) == 0:
         raise ValueError("X must take more than one value")
     widths = (np.ptp(inputs) / [40, 20, 10]).tolist() if widths is None else widths
     first_width, first_noise = middle(widths), middle(noises)
-    if min(widths) <= 0 or min(noises) < 0:
-        raise ValueError(f"widths must be positive and noises not negative, but they are {widths} and {noises}")
+    _check_settings(widths, noises)
     standard_noise = np.random.default_rng(0).standard_normal(len(targets))
 
     def animation(width: float, noise: float) -> Run:
+        _check_settings([width], [noise])
         return pruning_run(inputs, targets + noise * standard_noise, width, xlabel, ylabel)
 
     options = {"continuous_update": False, "readout_format": ".3g"}
@@ -54,16 +56,18 @@ def alpha_pruning(
     return Player("alpha-pruning", animation, width=Control(width, widths), noise=Control(noise, noises))
 
 
+def _check_settings(widths: Sequence[float], noises: Sequence[float]) -> None:
+    if not all(0 < width < np.inf for width in widths):
+        raise ValueError(f"widths must be positive and finite, not {widths}")
+    if not all(0 <= noise < np.inf for noise in noises):
+        raise ValueError(f"noises must be finite and not negative, not {noises}")
+
+
 def pruning_run(X: np.ndarray, t: np.ndarray, width: float, xlabel: str, ylabel: str) -> Run:
     """Fit by re-estimation, and return the panels and captions of the chosen iterations."""
     history = list(RVMRegressor(gamma=0.5 / width**2, solver="reestimate").steps(X, t))
     iterations = spread(len(history), FRAMES)
     states = [history[i] for i in iterations]
-    evidences = np.array([state.log_evidence for state in states])
-
-    def fit_axes(ax: Axes) -> None:
-        plots.draw_data(ax, X, t, xlabel, ylabel)
-        ax.set_title("The fit")
 
     def alpha_axes(ax: Axes) -> None:
         plots.draw_alpha_paths(ax, plots.log_alpha_paths(states, len(t)), iterations)
@@ -74,16 +78,8 @@ def pruning_run(X: np.ndarray, t: np.ndarray, width: float, xlabel: str, ylabel:
         ax.set_xlim(X.min() - 0.03 * np.ptp(X), X.max() + 0.03 * np.ptp(X))
         label_as_text(ax, xlabel, "γᵢ")
 
-    def evidence_axes(ax: Axes) -> None:
-        plots.draw_evidence(ax, evidences, iterations)
-        ax.set_title("The evidence")
-
     panels = [
-        MovingPanel(
-            "The data, the predictive mean and its band, with a ring around each point whose kernel survives.",
-            fit_axes,
-            move=lambda ax, i: plots.draw_fit(ax, states[i], X, t),
-        ),
+        fit_panel(states, X, t, xlabel, ylabel),
         MovingPanel(
             f"Each ln α against the iteration: {len(states[-1].active)} of {len(t)} stay finite to the end.",
             alpha_axes,
@@ -95,12 +91,7 @@ def pruning_run(X: np.ndarray, t: np.ndarray, width: float, xlabel: str, ylabel:
             220,
             move=lambda ax, i: plots.draw_gammas(ax, states[i], X),
         ),
-        MovingPanel(
-            f"The log evidence against the iteration, from {evidences[0]:.1f} to {evidences[-1]:.1f}.",
-            evidence_axes,
-            220,
-            move=lambda ax, i: ax.plot(iterations[i], evidences[i], "o", color=BLUE, markersize=7, label="now"),
-        ),
+        evidence_panel(states, iterations),
     ]
     captions = [
         f"Iteration {iteration}: {len(state.active)} of {len(t)} kernels left, Σγᵢ = {state.gamma.sum():.1f}, "

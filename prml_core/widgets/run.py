@@ -1,6 +1,6 @@
 """What an animation hands to the player: its controls, and a run for any of their values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -9,6 +9,7 @@ import numpy as np
 from ipywidgets import ValueWidget
 
 from prml_core.plots import MovingPanel
+from prml_core.plots.axes import true_minus
 from prml_core.plots.picture import abreast, svg
 from prml_core.plots.reel import Reel
 
@@ -25,6 +26,8 @@ class Control:
     presets: Sequence[Any]
 
     def __post_init__(self) -> None:
+        if not (hasattr(self.widget, "value") and hasattr(self.widget, "description")):
+            raise TypeError(f"a control needs an ipywidget with a value and a description, not {self.widget!r}")
         middle(self.presets)  # raises if there is none
 
 
@@ -34,6 +37,12 @@ class Run:
 
     panels: Sequence[MovingPanel]
     captions: Sequence[str]
+
+    def __post_init__(self) -> None:
+        if isinstance(self.captions, str) or len(self.captions) == 0:
+            raise ValueError(f"a run needs a sequence of captions, one for each step, not {self.captions!r}")
+        if not all(isinstance(panel, MovingPanel) for panel in self.panels):
+            raise TypeError("each panel of a run must be a MovingPanel")
 
     @property
     def last(self) -> int:
@@ -62,7 +71,7 @@ def spread(iterations: int, frames: int) -> np.ndarray:
 
 def signed(value: float) -> str:
     """Return a number to one decimal place, with a true minus sign."""
-    return f"{value:z.1f}".replace("-", "−")
+    return true_minus(f"{value:z.1f}")
 
 
 def ending(converged: bool) -> str:
@@ -72,6 +81,6 @@ def ending(converged: bool) -> str:
 
 def middle(presets: Sequence[T]) -> T:
     """Return the preset at which a control starts."""
-    if len(presets) == 0:
-        raise ValueError("a control needs at least one preset value")
+    if not isinstance(presets, Sized) or len(presets) == 0:
+        raise ValueError(f"a control needs a sequence of at least one preset value, not {presets!r}")
     return presets[len(presets) // 2]

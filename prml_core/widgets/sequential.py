@@ -8,12 +8,14 @@ from matplotlib.axes import Axes
 from sklearn.metrics.pairwise import rbf_kernel
 
 from prml_core.datasets import noisy_sinc
-from prml_core.plots import BLUE, MovingPanel
+from prml_core.plots import MovingPanel
 from prml_core.plots import sparsity as plots
-from prml_core.plots.rvm import draw_data, draw_evidence, draw_fit
+from prml_core.plots.axes import powers_of_ten
 from prml_core.rvm import RegressionState, RVMRegressor
+from prml_core.rvm.sparsity import active_factors, best_alpha, contribution, pruned_factors
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, ending, signed
+from prml_core.widgets.solving import evidence_panel, fit_panel
 
 TOL = 1e-3
 """Looser than the estimator's own, which would add a tail of moves too small to see."""
@@ -28,11 +30,10 @@ def sequential_rvm() -> Player:
 
 def survey(state: RegressionState, X: np.ndarray, t: np.ndarray, kernels: np.ndarray) -> np.ndarray:
     """Return α, s and q of every kernel, as three rows."""
-    Phi, N = state.features(X), len(t)
     # Every kernel is first taken for a pruned one, and then the active ones are put right.
-    factors = plots.sparsity_and_quality(state.posterior, Phi, t - state.offset, kernels)
-    table = np.vstack([np.full(N, np.inf), factors[:, -N:]])
-    table[:, state.active] = [state.alpha, *factors[:, : len(state.active)]]
+    s, q = pruned_factors(state.posterior, state.features(X), t - state.offset, kernels)
+    table = np.array([np.full(len(t), np.inf), s, q])
+    table[:, state.active] = np.array([state.posterior.alpha, *active_factors(state.posterior)])[:, : len(state.active)]
     return table
 
 
@@ -49,17 +50,15 @@ def sequential_run(width: float, noise: float) -> Run:
     states = list(RVMRegressor(gamma=gamma, beta=noise**-2, tol=TOL).steps(X, t))
     kernels, evidences = rbf_kernel(X, gamma=gamma), np.array([state.log_evidence for state in states])
     alpha, s, q = np.stack([survey(state, X, t, kernels) for state in states], axis=1)
-    gains = plots.contribution(plots.best_alpha(s, q), s, q) - plots.contribution(alpha, s, q)
+    gains = contribution(best_alpha(s, q), s, q) - contribution(alpha, s, q)
     chosen = [np.flatnonzero(old != new) for old, new in pairwise([*alpha, alpha[-1]])]
 
     def plane(ax: Axes) -> None:
         plots.draw_plane(ax, np.quantile(s, 0.01) / 10, 3 * max(s.max(), (q**2).max()))
         ax.set(title="Every kernel, in or out", xlim=(ax.get_xlim()[0], 3 * s.max()))
-        plots.use_logarithms(ax)
-
-    def fit(ax: Axes) -> None:
-        draw_data(ax, X, t)
-        ax.set_title("The fit")
+        ax.set(xscale="log", yscale="log")
+        powers_of_ten(ax.xaxis)
+        powers_of_ten(ax.yaxis)
 
     def offers(ax: Axes) -> None:
         ax.set(
@@ -68,11 +67,7 @@ def sequential_run(width: float, noise: float) -> Run:
             ylabel="rise in log evidence",
         )
         ax.set(xlim=1.05 * X[[0, -1], 0], yscale="log", ylim=(TOL / 3, 3 * gains.max()))
-        ax.minorticks_off()
-
-    def evidence(ax: Axes) -> None:
-        draw_evidence(ax, evidences, np.arange(len(states)))
-        ax.set(title="The evidence", xlabel=ax.get_xlabel().replace("iteration", "move"))
+        powers_of_ten(ax.yaxis)
 
     panels = [
         MovingPanel(
@@ -80,23 +75,14 @@ def sequential_run(width: float, noise: float) -> Run:
             plane,
             move=lambda ax, k: plots.draw_candidates(ax, s[k], q[k] ** 2, states[k].active, chosen[k]),
         ),
-        MovingPanel(
-            "The data, the predictive mean and its band, with a ring around each point whose kernel is active.",
-            fit,
-            move=lambda ax, k: draw_fit(ax, states[k], X, t),
-        ),
+        fit_panel(states, X, t),
         MovingPanel(
             "The gain in log evidence that each kernel offers, against its centre.",
             offers,
             220,
             move=lambda ax, k: plots.draw_candidates(ax, X[:, 0], gains[k], states[k].active, chosen[k]),
         ),
-        MovingPanel(
-            f"The log evidence against the move, from {evidences[0]:.1f} to {evidences[-1]:.1f}.",
-            evidence,
-            220,
-            move=lambda ax, k: ax.plot(k, evidences[k], "o", color=BLUE, markersize=7, label="now"),
-        ),
+        evidence_panel(states, np.arange(len(states)), unit="move"),
     ]
     plans = [
         f"Next, {describe_move(alpha[k, i], alpha[k + 1, i], rise)} the kernel at x = {signed(X[i, 0])}"

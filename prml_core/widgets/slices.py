@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from ipywidgets import FloatSlider, IntSlider
@@ -11,8 +12,9 @@ from sklearn.metrics.pairwise import rbf_kernel
 from prml_core import rvm
 from prml_core.datasets import noisy_sinc
 from prml_core.plots import BLUE, PURPLE, MovingPanel
-from prml_core.plots import evidence as plots
-from prml_core.plots.rvm import draw_data
+from prml_core.plots.axes import draw_cursor, true_minus
+from prml_core.plots.evidence import draw_pair, draw_tangent
+from prml_core.plots.rvm import draw_data, draw_predictive
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run
 
@@ -33,6 +35,7 @@ class Slice:
     name: str
     logs: np.ndarray
     X: np.ndarray
+    Phi: np.ndarray
     t: np.ndarray
     posteriors: list[rvm.Posterior]
 
@@ -43,25 +46,20 @@ class Slice:
         X, t = noisy_sinc(N, noise)
         Phi = bumps(X, alphas.shape[1])
         settings = zip(alphas, np.broadcast_to(betas, len(logs)), strict=True)
-        return cls(name, logs, X, t, [rvm.posterior(Phi, t, alpha, beta) for alpha, beta in settings])
-
-    @property
-    def Phi(self) -> np.ndarray:
-        return bumps(self.X, len(self.posteriors[0].m))
+        return cls(name, logs, X, Phi, t, [rvm.posterior(Phi, t, alpha, beta) for alpha, beta in settings])
 
     def gradients(self) -> list[tuple[np.ndarray, float]]:
-        Phi = self.Phi
-        return [rvm.evidence_gradient(Phi, self.t, p.alpha, p.beta) for p in self.posteriors]
+        return [rvm.evidence_gradient(self.Phi, self.t, p.alpha, p.beta) for p in self.posteriors]
 
+    @cached_property
     def evidences(self) -> np.ndarray:
-        Phi = self.Phi
-        return np.array([rvm.log_evidence(Phi, self.t, p.alpha, p.beta) for p in self.posteriors])
+        return np.array([rvm.log_evidence(self.Phi, self.t, p.alpha, p.beta) for p in self.posteriors])
 
     def run(
         self, title: str, pair: Mapping[str, np.ndarray], slopes: np.ndarray | None = None, bump: int | None = None
     ) -> Run:
         """Return the fit, the evidence with its slope by the logarithm, and the pair of curves that explains it."""
-        evidences, basis = self.evidences(), bumps(CURVE, self.Phi.shape[1])
+        evidences, basis = self.evidences, bumps(CURVE, self.Phi.shape[1])
         xlabel = f"ln {self.name}"
 
         def data(ax: Axes) -> None:
@@ -70,28 +68,26 @@ class Slice:
 
         def fit(ax: Axes, step: int) -> None:
             p = self.posteriors[step]
-            plots.draw_prediction(
-                ax, CURVE[:, 0], rvm.predictive_mean(p, basis), rvm.predictive_variance(p, basis) ** 0.5
-            )
+            draw_predictive(ax, CURVE[:, 0], p, basis)
             if bump is not None:
                 ax.plot(CURVE, p.m[bump] * basis[:, bump], "--", color=PURPLE, label="mᵢ φᵢ(x)")
 
         def hill(ax: Axes) -> None:
             ax.plot(self.logs, evidences, color=BLUE, label="log evidence")
-            ax.set(title="The evidence", xlabel=xlabel, ylabel="ln p(t | X, α, β)")
+            ax.set(title="The evidence", xlabel=xlabel, ylabel="ln p(t | α, β)")
             ax.margins(y=0.12)
 
         def climb(ax: Axes, step: int) -> None:
-            plots.draw_cursor(ax, self.logs[step], evidences[step])
+            draw_cursor(ax, self.logs[step], evidences[step])
             if slopes is not None:
-                plots.draw_tangent(ax, self.logs[step], evidences[step], slopes[step])
+                draw_tangent(ax, self.logs[step], evidences[step], slopes[step])
 
         def balance(ax: Axes) -> None:
-            plots.draw_pair(ax, self.logs, pair)
+            draw_pair(ax, self.logs, pair)
             ax.set(title=title, xlabel=xlabel, ylabel="value")
 
         def weigh(ax: Axes, step: int) -> None:
-            plots.draw_cursor(ax, self.logs[step], *(curve[step] for curve in pair.values()))
+            draw_cursor(ax, self.logs[step], *(curve[step] for curve in pair.values()))
 
         best = self.logs[evidences.argmax()]
         panels = [
@@ -100,7 +96,7 @@ class Slice:
             MovingPanel("Noisy samples of sin(x)/x, with the predictive mean and its band.", data, move=fit),
         ]
         lines = (f"{xlabel} = {x:.2f}: log evidence {y:.2f}" for x, y in zip(self.logs, evidences, strict=True))
-        return Run(panels, [line.replace("-", "−") for line in lines])
+        return Run(panels, [true_minus(line) for line in lines])
 
 
 def occams_razor() -> Player:
@@ -110,8 +106,8 @@ def occams_razor() -> Player:
         logs = np.linspace(-6, 10, STEPS)
         walk = Slice.of("α", logs, np.exp(logs)[:, None] * np.ones(N), noise**-2, noise)
         misfits = np.array([p.beta * walk.t @ (walk.t - walk.Phi @ p.m) for p in walk.posteriors])  # tᵀC⁻¹t
-        volumes = -2 * walk.evidences() - N * np.log(2 * np.pi) - misfits
-        return walk.run("Its two terms", {"−½ ln|C|": -volumes / 2, "−½ tᵀC⁻¹t": -misfits / 2})
+        log_dets = -2 * walk.evidences - N * np.log(2 * np.pi) - misfits
+        return walk.run("Its two terms", {"−½ ln|C|": -log_dets / 2, "−½ tᵀC⁻¹t": -misfits / 2})
 
     noise = FloatSlider(0.15, min=0.05, max=0.5, step=0.01, description="Noise", continuous_update=False)
     return Player("occams-razor", animation, noise=Control(noise, (0.1, 0.15, 0.3)))

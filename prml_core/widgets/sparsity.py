@@ -7,7 +7,8 @@ from scipy.stats import multivariate_normal
 
 from prml_core.plots import BLUE, INK, RED, MovingPanel
 from prml_core.plots import sparsity as plots
-from prml_core.plots.evidence import draw_cursor
+from prml_core.plots.axes import draw_cursor, true_minus
+from prml_core.rvm.sparsity import best_alpha, contribution
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run
 
@@ -53,7 +54,7 @@ def two_point_ellipse() -> Player:
             f"1/α = {prior:.2f}, 1/β = {noise:.2f}: log evidence {evidence:.2f}"
             for prior, noise, evidence in zip(priors, noises, evidences, strict=True)
         )
-        return Run(panels, [line.replace("-", "−") for line in lines])
+        return Run(panels, [true_minus(line) for line in lines])
 
     angle = IntSlider(60, max=90, step=5, description="Angle to t (°)", continuous_update=False)
     return Player("two-point-ellipse", animation, angle=Control(angle, (25, 45, 60, 80)))
@@ -64,8 +65,8 @@ def one_alpha_curve() -> Player:
 
     def animation(s: float) -> Run:
         qualities = np.sqrt(SQUARED_QUALITIES)
-        best = plots.best_alpha(s, qualities)
-        heights = plots.contribution(best, s, qualities)
+        best = best_alpha(s, qualities)
+        heights = contribution(best, s, qualities)
 
         def axes(ax: Axes) -> None:
             ax.axhline(0, color=INK, alpha=0.5, linestyle=":", linewidth=1.2, label="pruned")
@@ -73,7 +74,7 @@ def one_alpha_curve() -> Player:
             ax.set_ylim(-2.5, max(1.2, 1.2 * heights.max()))
 
         def curve(ax: Axes, step: int) -> None:
-            ax.plot(LOG_ALPHAS, plots.contribution(np.exp(LOG_ALPHAS), s, qualities[step]), color=BLUE, label="λ")
+            ax.plot(LOG_ALPHAS, contribution(np.exp(LOG_ALPHAS), s, qualities[step]), color=BLUE, label="λ")
             ax.plot(np.log(best[step]), heights[step], "o", color=RED, markersize=7, label="the peak, by (7.101)")
 
         def plane(ax: Axes) -> None:

@@ -5,7 +5,7 @@ import gzip
 import html
 import itertools
 import json
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +30,15 @@ def opening(control: Control) -> int:
     return next((i for i, preset in enumerate(control.presets) if preset == control.widget.value), 0)
 
 
+def label_of(preset: Any) -> str:
+    """Return the text of a preset's button. Only fractions are rounded."""
+    return f"{preset:.3g}" if isinstance(preset, Real) and not isinstance(preset, Integral) else str(preset)
+
+
 def choices(control: Control) -> str:
     """Return a control's presets as a labelled group of buttons."""
     label = html.escape(control.widget.description)
-    texts = [f"{preset:.3g}" if isinstance(preset, Real) else str(preset) for preset in control.presets]
+    texts = [label_of(preset) for preset in control.presets]
     buttons = "".join(
         f'<button type="button" aria-pressed="{json.dumps(i == opening(control))}">{html.escape(text)}</button>'
         for i, text in enumerate(texts)

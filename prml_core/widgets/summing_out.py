@@ -8,20 +8,22 @@ from scipy.special import softmax
 
 from prml_core.hmm import HMM
 from prml_core.hmm.enumeration import log_joint_of_paths
-from prml_core.plots import COLOURS, MovingPanel
+from prml_core.plots import MovingPanel
 from prml_core.plots import paths as plots
+from prml_core.widgets.chain import check_drawable
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run
 
-MAX_PATHS = 256
+MAX_STEPS, MAX_PATHS = 8, 256
 
 
 def summing_out(model: HMM, X: ArrayLike) -> Player:
     """Return a player that sums the posterior over every variable but one, for a short sequence X."""
+    check_drawable(model)
     gamma = model.smooth(X).gamma
     N, K = gamma.shape
-    if len(COLOURS) < K or K**N > MAX_PATHS:
-        raise ValueError(f"at most {len(COLOURS)} states and {MAX_PATHS} paths can be drawn, not {K} and {K}^{N}")
+    if N > MAX_STEPS or K**N > MAX_PATHS:
+        raise ValueError(f"at most {MAX_STEPS} steps and {MAX_PATHS} paths can be drawn, not {N} and {K}^{N}")
     posterior = softmax(log_joint_of_paths(model, X))
     keep = IntSlider(min(2, N), min=1, max=N, description="Keep time n")
     return Player("summing-out", lambda n: _run(posterior, gamma, n - 1), n=Control(keep, range(1, N + 1)))

@@ -3,11 +3,12 @@
 import numpy as np
 from ipywidgets import Dropdown
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from prml_core.hmm import Gaussian
+from prml_core.hmm.arrays import parameter
 from prml_core.plots import BLUE, GREEN, INK, ORANGE, MovingPanel
-from prml_core.plots.axes import segments
-from prml_core.plots.evidence import draw_cursor
+from prml_core.plots.axes import draw_cursor, segments, true_minus
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, signed
 
@@ -15,10 +16,15 @@ SWEEP = np.linspace(-1, 1, 17)
 PARAMETERS = ("mean", "variance")
 
 
-def weighted_fit(x: np.ndarray, gamma: np.ndarray) -> Player:
+def weighted_fit(x: ArrayLike, gamma: ArrayLike) -> Player:
     """Return a player that moves one parameter of a state's Gaussian, given values x and weights γ, shape (N,)."""
+    values, weights = parameter(x, "x"), parameter(gamma, "gamma")
+    if values.ndim != 1 or values.shape != weights.shape:
+        raise ValueError(f"x and gamma must be vectors of one length, not of shapes {values.shape} and {weights.shape}")
+    if (weights < 0).any() or len(np.unique(values[weights > 0])) < 2:
+        raise ValueError("gamma must not be negative, and must give weight to two different values of x")
     moving = Dropdown(options=PARAMETERS, description="Move the")
-    return Player("weighted-fit", lambda moving: _run(x, gamma, moving), moving=Control(moving, PARAMETERS))
+    return Player("weighted-fit", lambda moving: _run(values, weights, moving), moving=Control(moving, PARAMETERS))
 
 
 def _run(x: np.ndarray, gamma: np.ndarray, moving: str) -> Run:
@@ -54,4 +60,4 @@ def _run(x: np.ndarray, gamma: np.ndarray, moving: str) -> Run:
         ),
     ]
     lines = (f"The {moving} is {value:.2f}, and the term is {signed(q)}" for value, q in zip(values, Q, strict=True))
-    return Run(panels, [line.replace("-", "−") for line in lines])
+    return Run(panels, [true_minus(line) for line in lines])

@@ -34,7 +34,18 @@ def test_three_gaussians_follow_their_model(stay):
     np.testing.assert_allclose(means, datasets.three_gaussian_hmm().emission.means, atol=0.01)
 
 
+def test_curves_take_a_vector_or_a_column():
+    np.testing.assert_allclose(datasets.sine([0.25, 0.75]), [1, -1])
+    np.testing.assert_allclose(datasets.sinc([[0], [np.pi / 2]]), [1, 2 / np.pi])
+
+
 def test_bad_arguments_are_named():
+    with pytest.raises(ValueError, match=r"shape \(N,\) or \(N, 1\)"):
+        datasets.sinc(np.eye(2))
+    with pytest.raises(ValueError, match="N must be an integer"):
+        datasets.noisy_sinc(N=2.5)
+    with pytest.raises(ValueError, match="noise is a standard deviation"):
+        datasets.noisy_sine(noise=-1)
     with pytest.raises(ValueError, match="stay is a probability"):
         datasets.three_gaussians(stay=1.5)
     with pytest.raises(ValueError, match="'train' or 'test'"):

@@ -1,13 +1,20 @@
 """What the drawings put on the axes is what the models say."""
 
+import re
+
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from prml_core import datasets
-from prml_core.plots import BLUE, ORANGE, hmm, rvm
+from prml_core.plots import BLUE, ORANGE, Panel, axes, hmm, kernels, letters, rvm
+from prml_core.plots.picture import still
 from prml_core.rvm import RVMRegressor
+from tests.benchmarks.animations import drawings
+
+LABEL = "<script> $x_1"
+LABELLED = {name: draw for name, draw in drawings(8, LABEL).items() if LABEL in repr(draw.keywords)}
 
 
 @pytest.fixture
@@ -19,6 +26,36 @@ def ax():
 def pruning():
     X, t = datasets.noisy_sinc(30)
     return X, t, list(RVMRegressor(gamma=0.125, solver="reestimate").steps(X, t))
+
+
+@pytest.mark.filterwarnings("ignore:constrained_layout")
+@pytest.mark.parametrize("name", LABELLED)
+def test_labels_stay_text(name):
+    image = still(Panel("A test.", LABELLED[name]))
+    assert "<script" not in image
+    assert re.search(r"&lt;script&gt;.\$x_1", image)
+
+
+def test_bars_stand_on_the_axis(ax):
+    axes.draw_bars(ax, np.array([1, 2]), np.array([3, 5]))
+    (bars,) = ax.collections[0].get_paths()
+    inside = bars.contains_points([(1, 2.9), (1, 3.1), (1.5, 1), (2.3, 4.9)])
+    assert inside.tolist() == [True, False, False, True]
+    assert ax.get_ylim()[0] == 0
+
+
+def test_the_alphabet_has_room_for_its_tallest_bar(ax):
+    letters.alphabet_axes(ax, "ab", tallest=0.9)
+    assert ax.get_ylim()[0] < -0.9 < 0.9 < ax.get_ylim()[1]
+
+
+def test_weighted_kernels_and_the_bias_add_up_to_the_mean(ax):
+    X, t = datasets.noisy_sinc(30)
+    state = RVMRegressor(gamma=0.125).fit(X, t + 5).state_
+    kernels.draw_weighted_kernels(ax, state, X)
+    *terms, total = (line.get_ydata() for line in ax.lines)
+    assert len(terms) == len(state.active)
+    np.testing.assert_allclose(sum(terms) + state.bias, total)
 
 
 def test_fit_rings_the_survivors_and_has_a_band_of_one_deviation(ax, pruning):

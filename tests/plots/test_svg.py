@@ -1,17 +1,20 @@
 """The renderer's output, read back as XML. tests/browser/test_renderer.py compares its pixels with Matplotlib's."""
 
+import gc
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from prml_core.plots import BLUE, INK, PAPER, MovingPanel, Panel, Picture
 from prml_core.plots.axes import label_as_text
 from prml_core.plots.picture import still
-from prml_core.plots.reel import Reel
-from prml_core.plots.svg import outline
+from prml_core.plots.reel import BOTTOM, LEFT, Reel
+from prml_core.plots.style import drawing
+from prml_core.plots.svg import Renderer, outline
 
 
 def drawn(draw, alt="A test."):
@@ -47,6 +50,16 @@ def test_a_readers_words_stay_text(label):
     assert image.get("aria-label") == label
 
 
+def test_a_script_that_matplotlib_has_no_font_for_is_left_to_the_browser(recwarn):
+    assert "时间" in texts(drawn(lambda ax: label_as_text(ax, "时间", "y")))
+    assert not recwarn
+
+
+def test_the_title_of_a_step_stays_text():
+    panel = MovingPanel("A test.", lambda ax: None, move=lambda ax, step: None)
+    assert "$5 or $6" in texts(ElementTree.fromstring(still(panel.at(0, "$5 or $6"))))
+
+
 def test_labelled_artists_get_one_key():
     def draw(ax, own_legend):
         ax.plot([0, 1], label="rising")
@@ -61,11 +74,51 @@ def test_picture_draws_at_once_so_that_an_error_stops_the_cell():
         Picture(Panel("Broken.", lambda ax: 1 / 0))
 
 
+@pytest.mark.parametrize(
+    ("make", "error", "cause"),
+    [
+        (lambda: Picture(print), TypeError, "must be a Panel"),
+        (lambda: Panel(print, "A test."), TypeError, "alt text, and then a function"),
+        (lambda: Panel("A test.", print, height=0), ValueError, "must be positive"),
+    ],
+)
+def test_misuse_is_explained(make, error, cause):
+    with pytest.raises(error, match=cause):
+        make()
+
+
 def test_picture_has_no_ids_and_escapes_its_caption():
     picture = Picture(Panel("A line.", lambda ax: ax.plot([0, 1], "o-")), caption="a < b")
     assert " id=" not in picture._repr_html_()
     assert "a &lt; b" in picture._repr_html_()
     assert repr(picture) == "[A line.]"
+
+
+def test_a_failed_frame_leaves_nothing_behind():
+    def move(ax, step):
+        ax.plot([0, 1])
+        ax.text(0, 0, f"{1 / (1 - step)}")
+
+    reel = Reel(MovingPanel("A test.", lambda ax: None, move=move))
+    before = reel.frame(2)
+    with pytest.raises(ZeroDivisionError):
+        reel.frame(1)
+    assert reel.frame(2) == before
+    assert gc.isenabled()
+
+
+def test_a_frame_is_what_ordinary_axes_would_draw():
+    def move(ax, step):
+        ax.fill([-1, 2, 0.5], [0, 0, 2])
+        ax.scatter([0.2, 0.4], [0.5, 3], s=[20, 60], edgecolors="none")
+        ax.plot([0, 5], [0, 5], "o-")
+
+    panel = MovingPanel("A test.", lambda ax: ax.set(xlim=(0, 1), ylim=(0, 1)), move=move)
+    with drawing():
+        ax = Figure((5, 280 / 72), dpi=72).add_axes((LEFT / 360, BOTTOM / 280, 290 / 360, 218 / 280))
+        panel.at(0).draw(ax)
+        expected = Renderer(360, 280).render([*ax.patches, *ax.collections, *ax.lines])
+    assert Reel(panel).frame(0) == expected
 
 
 def test_frames_hold_only_what_moves_and_do_not_depend_on_their_order():

@@ -10,6 +10,7 @@ from prml_core.hmm import baum_welch
 from prml_core.rvm import RVMRegressor
 from prml_core.widgets import alpha_pruning, em, em_gamma_xi, random_start
 from prml_core.widgets.run import signed
+from prml_core.widgets.static import film
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -17,10 +18,11 @@ X, t = datasets.noisy_sinc(40)
 FAITHFUL = datasets.old_faithful()
 
 
-def play_through(player):
-    """Return the panels at every step."""
-    run = player.run()
-    return [run.html(step) for step in range(run.last + 1)]
+def assert_plays(player):
+    """Draw every step, and check that the picture moves and holds only numbers."""
+    played = film(player.face.run)
+    assert any(panel["frames"][0] != panel["frames"][-1] for panel in played["panels"])
+    assert "nan" not in str(played["panels"])
 
 
 def test_pruning_ends_at_the_estimators_fit_for_any_width_and_noise():
@@ -39,7 +41,7 @@ def test_em_ends_at_the_fit_of_baum_welch_for_any_k_and_start():
 
 
 def test_em_bound_lies_between_successive_likelihoods():
-    run, ax = em_gamma_xi(FAITHFUL).run(), Figure().add_subplot()
+    run, ax = em_gamma_xi(FAITHFUL).face.run, Figure().add_subplot()
     run.panels[-1].move(ax, run.last)
     assert np.diff(ax.lines[1].get_ydata()).min() > -1e-6
 
@@ -56,9 +58,7 @@ def test_em_bound_lies_between_successive_likelihoods():
     ids=["lists", "pandas", "odd units", "pure noise", "three points"],
 )
 def test_pruning_draws_a_readers_data(inputs, targets):
-    frames = play_through(alpha_pruning(inputs, targets))
-    assert frames[0] != frames[-1]
-    assert "nan" not in "".join(frames)
+    assert_plays(alpha_pruning(inputs, targets))
 
 
 @pytest.mark.parametrize(
@@ -72,9 +72,7 @@ def test_pruning_draws_a_readers_data(inputs, targets):
     ids=["one column", "pandas, one state", "six states", "short, three columns"],
 )
 def test_em_draws_a_readers_data(data, K):
-    frames = play_through(em_gamma_xi(data, states=(K,)))
-    assert frames[0] != frames[-1]
-    assert "nan" not in "".join(frames)
+    assert_plays(em_gamma_xi(data, states=(K,)))
 
 
 def test_a_readers_labels_stay_text():
@@ -92,6 +90,11 @@ def test_a_readers_labels_stay_text():
         (lambda: alpha_pruning(0 * X, t), "more than one value"),
         (lambda: alpha_pruning(X, t, widths=(0, 1)), "widths must be positive"),
         (lambda: alpha_pruning(X, t, noises=()), "at least one preset"),
+        (lambda: alpha_pruning(X, t, widths=2), "a sequence of"),
+        (lambda: alpha_pruning(X, t, noises=[np.nan]), "noises must be finite"),
+        (lambda: alpha_pruning(X, t).run(width=0), "widths must be positive"),
+        (lambda: em_gamma_xi(FAITHFUL, states=(2.5,)), "between 1 and 6 states"),
+        (lambda: em_gamma_xi(FAITHFUL, starts=(-1,)), "a start must be an integer"),
         (lambda: em_gamma_xi([1, np.nan, 2]), "NaN"),
         (lambda: em_gamma_xi(FAITHFUL, states=(7,)), "between 1 and 6 states"),
         (lambda: em_gamma_xi([1, 2, 1, 2]), "3 states need 3 distinct observations"),

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from scipy.special import logsumexp
 
 from prml_core.hmm import HMM, Categorical, Gaussian
@@ -8,6 +9,8 @@ from prml_core.widgets.chain import log_alphas, three_levels, with_stay
 from prml_core.widgets.filtering import filtering
 from prml_core.widgets.forward_backward import forward_backward, log_betas
 from prml_core.widgets.sampling import sampling
+from prml_core.widgets.static import film
+from prml_core.widgets.summing_out import summing_out
 from prml_core.widgets.viterbi import survivors, viterbi
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -18,10 +21,8 @@ INFERENCE = [forward_backward, viterbi, filtering]
 
 
 def first_panels(player):
-    run = player.run()
-    for step in range(run.last + 1):
-        run.html(step)
-    return [run.reels[0].frame(step) for step in range(run.last + 1)]
+    """Draw every panel at every step, and return the frames of the first."""
+    return film(player.face.run)["panels"][0]["frames"]
 
 
 @pytest.mark.parametrize("make", [*INFERENCE, sampling])
@@ -38,6 +39,21 @@ def test_a_readers_model_may_have_zeros_gaps_and_one_step(make, symbols):
 
 def test_sampling_takes_a_readers_model():
     assert len(first_panels(sampling(LEFT_TO_RIGHT, 5))) == len(first_panels(sampling(MODEL, 5, stays=[0.5]))) == 5
+
+
+def test_summing_out_piles_the_paths_up_to_gamma():
+    player, ax = summing_out(MODEL, X[:3]), Figure().add_subplot()
+    run = player.face.run
+    run.panels[1].move(ax, run.last)
+    np.testing.assert_allclose([pile.get_xy()[:, 0].max() for pile in ax.patches], MODEL.smooth(X[:3]).gamma[1])
+    assert [frame.count("<path") for frame in first_panels(player)] == list(range(3, 28, 3))
+
+
+def test_summing_out_refuses_too_many_paths_and_what_is_no_model():
+    with pytest.raises(ValueError, match="256 paths"):
+        summing_out(MODEL, X)
+    with pytest.raises(TypeError, match="must be an HMM"):
+        summing_out(X, MODEL)
 
 
 def test_the_messages_multiply_to_the_sum_over_paths():

@@ -33,6 +33,16 @@ def test_the_best_gaussian_has_the_weighted_moments(moving, best):
     assert run.html(0) != run.html(run.last)
 
 
+@pytest.mark.parametrize(("gamma", "cause"), [([1], "one length"), ([1, 0], "two different"), ([1, np.nan], "finite")])
+def test_weights_that_fix_no_gaussian_are_refused(gamma, cause):
+    with pytest.raises(ValueError, match=cause):
+        weighted_fit([0, 4], gamma)
+
+
+def test_letters_shows_markup_as_text():
+    assert "<script" not in letters.letters("<script> $x_1$").face.panels.value
+
+
 def test_letters_ends_at_the_fit_of_baum_welch():
     text = opticks()[:300]
     alphabet, X = np.unique(list(text), return_inverse=True)

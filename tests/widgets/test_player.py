@@ -2,6 +2,8 @@ import base64
 import gzip
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,10 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ipywidgets import IntSlider
 
-from prml_core.plots import MovingPanel
+from prml_core.plots import MovingPanel, Panel
 from prml_core.site.static import STATIC_FLAG
 from prml_core.widgets import Control, Player, Run
 from prml_core.widgets.run import spread
+from prml_core.widgets.static import label_of
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -75,6 +78,29 @@ def test_the_build_gets_html_and_a_notebook_gets_widgets(monkeypatch):
     assert set(counter()._repr_mimebundle_()) == {"text/plain", WIDGET}
     monkeypatch.setenv(STATIC_FLAG, "1")
     assert set(counter()._repr_mimebundle_()) == {"text/plain", "text/html"}
+
+
+def test_whole_presets_are_labelled_in_full():
+    assert [label_of(preset) for preset in (1234, 1 / 3, "mean")] == ["1234", "0.333", "mean"]
+
+
+@pytest.mark.parametrize(
+    ("make", "error", "cause"),
+    [
+        (lambda: Player("counter", counting, to=IntSlider()), TypeError, "to must be a Control"),
+        (lambda: Control(4, (2, 4)), TypeError, "needs an ipywidget"),
+        (lambda: Run([Panel("Still.", print)], ["Step 0"]), TypeError, "MovingPanel"),
+        (lambda: Run([], []), ValueError, "one for each step"),
+    ],
+)
+def test_misuse_is_explained(make, error, cause):
+    with pytest.raises(error, match=cause):
+        make()
+
+
+def test_the_chains_players_load_without_scikit_learn():
+    code = "import sys, prml_core.widgets.viterbi; sys.exit('sklearn' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_control_needs_a_preset():

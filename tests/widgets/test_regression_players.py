@@ -25,15 +25,14 @@ def lines(panel, step):
 @pytest.mark.parametrize(
     "make", [completing_the_square, polynomial_order, well_determined, learning_weights, race.solver_race]
 )
-@pytest.mark.parametrize("end", ["min", "max"])
-def test_a_player_draws_at_each_end_of_its_slider(make, end):
+def test_a_player_draws_at_each_end_of_its_slider(make):
     player = make()
     [(name, control)] = player.controls.items()
-    value = getattr(control.widget, end)
-    run = player.run(**{name: control.widget.base**value if hasattr(control.widget, "base") else value})
-    first, last = run.html(0), run.html(run.last)
-    assert first != last
-    assert "nan" not in first + last
+    for value in control.widget.min, control.widget.max:
+        run = player.run(**{name: control.widget.base**value if hasattr(control.widget, "base") else value})
+        first, last = run.html(0), run.html(run.last)
+        assert first != last
+        assert "nan" not in first + last
 
 
 def test_the_rectangle_has_the_area_of_the_bell():

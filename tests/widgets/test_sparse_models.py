@@ -9,7 +9,8 @@ from numpy.testing import assert_allclose
 from sklearn.metrics.pairwise import rbf_kernel
 
 from prml_core import datasets
-from prml_core.rvm import RVMClassifier, RVMRegressor
+from prml_core.rvm import RVMClassifier, RVMRegressor, log_evidence, posterior
+from prml_core.rvm.sparsity import best_alpha, contribution, pruned_factors
 from prml_core.widgets.boundary import classifier_pruning
 from prml_core.widgets.laplace import laplace_fit
 from prml_core.widgets.run import signed
@@ -50,6 +51,17 @@ def test_survey_agrees_with_the_definitions_of_sparsity_and_quality():
     for i, phi in enumerate(kernels.T):
         C = np.eye(20) / state.beta + kernels / np.where(np.arange(20) == i, np.inf, alpha) @ kernels.T
         assert_allclose([s[i], q[i]], np.linalg.solve(C, phi) @ np.c_[phi, t], rtol=1e-6)
+
+
+def test_lambda_is_the_rise_in_the_evidence_and_peaks_at_the_best_alpha():
+    X, t = datasets.noisy_sinc(20)
+    Phi = rbf_kernel(X, X[[2, 15, 10]], gamma=0.2)
+    without = Phi[:, :2], t, np.ones(2), 50.0
+    s, q = pruned_factors(posterior(*without), Phi[:, :2], t, Phi[:, 2:])
+    alphas = best_alpha(s, q) * [0.9, 1, 1.1]
+    rises = [log_evidence(Phi, t, np.array([1, 1, alpha]), 50.0) - log_evidence(*without) for alpha in alphas]
+    assert_allclose(contribution(alphas, s, q), rises)
+    assert np.argmax(rises) == 1
 
 
 def test_sequential_captions_announce_the_moves_that_follow():
