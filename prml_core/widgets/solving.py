@@ -17,7 +17,7 @@ def fit_panel(states: Sequence[RegressionState], X: np.ndarray, t: np.ndarray, *
         draw_data(ax, X, t, *labels)
         ax.set_title("The fit")
 
-    alt = "The data, the predictive mean and its band, with a ring around each point whose kernel is in the model."
+    alt = "The data, the predictive mean and its band, with a ring around each point whose kernel survives."
     return MovingPanel(alt, data, move=lambda ax, step: draw_fit(ax, states[step], X, t))
 
 
