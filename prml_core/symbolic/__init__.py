@@ -8,7 +8,8 @@ from prml_core.symbolic.concrete import evaluate, explicit
 from prml_core.symbolic.derivation import Derivation, derive
 from prml_core.symbolic.errors import ShapeError, StepError
 from prml_core.symbolic.expressions import Chain, Distribution, Observations
-from prml_core.symbolic.forms import solved_for, without
+from prml_core.symbolic.forms import one_probability, solved_for, using, without
+from prml_core.symbolic.question import Question
 from prml_core.symbolic.results import Result, recall
 from prml_core.symbolic.rules import Rule
 from prml_core.symbolic.solution import Solution
@@ -54,6 +55,7 @@ __all__ = [
     "Derivation",
     "Distribution",
     "Observations",
+    "Question",
     "Result",
     "Rule",
     "ShapeError",
@@ -90,6 +92,7 @@ __all__ = [
     "max_over",
     "normal",
     "notation",
+    "one_probability",
     "power",
     "product",
     "puzzle",
@@ -103,6 +106,7 @@ __all__ = [
     "total",
     "trace",
     "unit",
+    "using",
     "varying",
     "vector",
     "without",

@@ -10,7 +10,7 @@ from prml_core.symbolic.errors import StepError
 from prml_core.symbolic.expressions import Named, as_expression
 from prml_core.symbolic.ledger import ledger_entry
 from prml_core.symbolic.notes import proved_note
-from prml_core.symbolic.printing.panel import Panel, Phrase, Row, anchor, relation, tag
+from prml_core.symbolic.printing.panel import Panel, Phrase, Row, Tag, anchor, relation, tag
 from prml_core.symbolic.results import Result, as_result, require_use
 from prml_core.symbolic.verdict import Verdict, check
 
@@ -41,7 +41,7 @@ class Derivation(Result):
         rows = [Row(step.verdict.rhs, relation(self.lhs), step.aside()) for step in self.steps]
         conditions = dict.fromkeys(condition for step in self.steps for condition in step.verdict.conditions)
         note = proved_note(Tuple(*self.lines), conditions)
-        return Panel("proved", [Row(self.lhs, aside=[tag(self.label)]), *rows], [note], anchor(self.label))
+        return Panel("proved", [Row(self.lhs, aside=[Tag(self.label)]), *rows], [note], anchor(self.label))
 
     def ledger(self) -> list[dict[str, Any]]:
         cites = sorted({result.label for step in self.steps for result in step.cited})

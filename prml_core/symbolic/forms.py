@@ -15,7 +15,11 @@ from prml_core.symbolic.expressions import (
     Log,
     Named,
     Notation,
+    Probability,
     Product,
+    Quotient,
+    Rest,
+    Span,
     Sum,
     SumOver,
     Trace,
@@ -31,6 +35,7 @@ KINDS = {
     "expectation": Expectation,
     "integral": Integral,
     "inverse": Inverse,
+    "list of variables": Span | Rest,
     "logarithm": Log,
     "product": Product,
     "sum": Sum | SumOver,
@@ -58,13 +63,32 @@ def without(*banned: str | Expr) -> Form:
     return Form(description, lambda line: not any(x in pieces or isinstance(x, kinds) for x in _shown(line)))
 
 
+def using(*pieces: Expr) -> Form:
+    """Ask for a line that shows all of these."""
+    wanted = [as_expression(x) for x in pieces]
+    description = ["with ", *listed([Math(latex(x)) for x in wanted]), " in it"]
+    return Form(description, lambda line: {*wanted} <= {*_shown(line)})
+
+
+def one_probability() -> Form:
+    """Ask for a single probability, joint or conditional."""
+    return Form(["that is a single probability"], lambda line: isinstance(line, Probability))
+
+
 def solved_for(unknown: Expr) -> Form:
-    """Ask for an equation with the unknown alone on its left, and not written on its right."""
+    """Ask for an equation with the unknown alone on its left, and not written on its right. It may be a reciprocal."""
     unknown = as_expression(unknown)
+    left = _one_spelling(unknown)
+    base = left.operand if isinstance(left, Inverse) else left
     return Form(
         ["that is solved for ", Math(latex(unknown))],
-        lambda line: isinstance(line, Equation) and line.left == unknown and unknown not in _shown(line.right),
+        lambda line: isinstance(line, Equation) and _one_spelling(line.left) == left and base not in _shown(line.right),
     )
+
+
+def _one_spelling(expr: Expr) -> Expr:
+    """Write 1/x as x⁻¹."""
+    return Inverse(expr.args[1]) if isinstance(expr, Quotient) and expr.args[0] == 1 else expr
 
 
 def _shown(expr: Expr) -> Iterator[Expr]:

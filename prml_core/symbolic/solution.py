@@ -1,9 +1,10 @@
 """The solution of an exercise, folded away until the reader asks for it."""
 
+from dataclasses import replace
 from html import escape
 from typing import Any
 
-from prml_core.symbolic.printing.panel import Shown
+from prml_core.symbolic.printing.panel import Panel, Phrase, Shown, Tag
 
 
 class Solution:
@@ -11,15 +12,26 @@ class Solution:
 
     def __init__(self, *items: str | Shown, title: str = "Solution") -> None:
         self.items, self.title = items, title
+        self._entries = [entry for x in items if isinstance(x, Shown) for entry in x.ledger()]
+
+    def _panel(self, item: Shown) -> Panel:
+        """Show the solution's own numbered parts in full, so that they cannot be taken for those of the page."""
+        own = {entry["label"] for entry in self._entries}
+
+        def in_full(phrase: Phrase) -> Phrase:
+            return [replace(x, in_full=True) if isinstance(x, Tag) and x.label in own else x for x in phrase]
+
+        panel = item.panel()
+        rows = [replace(row, aside=in_full(row.aside)) for row in panel.rows]
+        return replace(panel, rows=rows, notes=[in_full(note) for note in panel.notes])
 
     def __repr__(self) -> str:
-        return "\n\n".join([self.title, *map(str, self.items)])
+        return "\n\n".join([self.title, *(x if isinstance(x, str) else self._panel(x).text() for x in self.items)])
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         body = "".join(
-            f'<p class="tex2jax_ignore mathjax_ignore">{escape(x)}</p>' if isinstance(x, str) else x.panel().html()
+            f'<p class="tex2jax_ignore mathjax_ignore">{escape(x)}</p>' if isinstance(x, str) else self._panel(x).html()
             for x in self.items
         )
-        entries = [entry for x in self.items if isinstance(x, Shown) for entry in x.ledger()]
         html = f"<details><summary>{escape(self.title)}</summary>{body}</details>"
-        return {"text/plain": repr(self), "text/html": html}, {"prml_ledger": entries}
+        return {"text/plain": repr(self), "text/html": html}, {"prml_ledger": self._entries}

@@ -64,13 +64,20 @@ class Task:
             raise ValueError(f"{self.start} already has the form that is asked for")
 
     def attempt(self, *lines: Any) -> Working:
+        """Judge each line against the one before it, and the last against the form."""
         return check_working(self.start, *lines, form=self.form)
 
     def solved_by(self, derivation: Derivation) -> Derivation:
-        """Return the book's own solution, having made sure that it passes."""
-        if derivation.lhs != self.start or not self.form.fits(derivation.rhs):
+        """Return the book's own solution, having made sure that it runs through the start and ends in the form."""
+        if self.start not in derivation.lines or not self.form.fits(derivation.rhs):
             raise StepError(f"this derivation does not solve the task:\n{derivation}")
         return derivation
+
+    def solved_in(self, *lines: Any) -> Working:
+        """Do the same for a solution that is only lines, with no label and no reasons."""
+        if not (working := self.attempt(*lines)):
+            raise StepError(f"these lines do not solve the task:\n{working}")
+        return working
 
 
 def puzzle(start: Any, *lines: Any) -> Shown:

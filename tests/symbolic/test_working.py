@@ -5,7 +5,10 @@ import sympy
 from sympy import Symbol, symbols
 
 from prml_core.symbolic import (
+    Chain,
+    Distribution,
     ShapeError,
+    Solution,
     StepError,
     Task,
     check,
@@ -16,13 +19,17 @@ from prml_core.symbolic import (
     det,
     equation,
     evaluate,
+    inverse,
     ln,
     matrix,
+    one_probability,
     power,
     puzzle,
+    solved,
     solved_for,
     total,
     trace,
+    using,
     vector,
     without,
 )
@@ -72,6 +79,42 @@ def test_an_equation_must_be_solved_for_its_unknown():
     solve = Task(equation(2 * x, det(X) + x), solved_for(x))
     assert not solve.attempt(equation(x, (det(X) + x) / 2))
     assert solve.attempt(equation(x, det(X)))
+
+
+def test_a_solution_may_pass_through_the_start_or_be_only_lines():
+    through = derive("1.1", d(x * trace(X * Y), x), (task.start, "Put x inside"), (trace(X * Y), "Differentiate"))
+    assert task.solved_by(through) is through
+    assert task.solved_in(trace(X * Y))
+    with pytest.raises(StepError, match="does not solve"):
+        task.solved_by(derive("1.1", trace(Y * X), (trace(X * Y), "Rotate")))
+    with pytest.raises(StepError, match="do not solve"):
+        task.solved_in(trace(X))
+
+
+def test_a_reciprocal_is_the_same_unknown_in_either_spelling():
+    solve = Task(equation(2 / x, trace(X) + 1 / x), solved_for(inverse(x)))
+    assert solve.attempt(equation(1 / x, trace(X)))
+    assert not solve.attempt(equation(inverse(x), (trace(X) + 1 / x) / 2))
+
+
+def test_forms_for_probabilities():
+    Z = Chain("z", N, M)
+    p = Distribution(Z, "")
+    joint, split = p(Z[1], Z[2]), p(Z[1]) * p(Z[2], given=Z[1])
+    assert [one_probability().fits(line) for line in (joint, split)] == [True, False]
+    assert [using(p(Z[1])).fits(line) for line in (joint, split)] == [False, True]
+    assert not using(p(Z[1]), joint).fits(split)
+    assert [without("list of variables").fits(line) for line in (joint, p(Z), p(Z.span(1, 2)))] == [True, False, False]
+
+
+def test_a_solution_names_its_own_parts_in_full_and_the_pages_in_short():
+    of_page = derive("ex1.2/1", trace(X * Y), (trace(Y * X), "Rotate"))
+    own = derive("ex1.3/1", 2 * trace(X * Y), (2 * trace(Y * X), "Substitute", of_page))
+    lettered = derive("ex1.3/a", trace(X.T), (trace(X), "Transpose"))
+    shown = Solution(own, lettered, solved("ex1.3", own, lettered, of_page))._repr_mimebundle_()[0]
+    assert "solved by (Ex. 1.3.1), (Ex. 1.3a) and (1)." in shown["text/plain"]
+    assert "Substitute, by (1)." in shown["text/plain"]
+    assert shown["text/html"].count("(Ex. 1.3.1)") == 2
 
 
 def test_a_puzzle_has_one_wrong_step_and_hides_which():

@@ -24,13 +24,18 @@ class Math:
 
 
 @dataclass(frozen=True)
-class Link:
-    """A reference to a labelled result. The site's build points it at the page that establishes it."""
+class Tag:
+    """A label, as it stands beside its result."""
 
     label: str
+    in_full: bool = False
 
 
-Phrase = Sequence[str | Math | Link]  # a `str` is text, and is never read as markup
+class Link(Tag):
+    """A reference to a labelled result. The site's build points it at the page that establishes it."""
+
+
+Phrase = Sequence[str | Math | Tag]  # a `str` is text, and is never read as markup
 
 
 @dataclass(frozen=True)
@@ -119,10 +124,12 @@ def relation(line: Expr, status: str = "proved") -> str:
     return {"proved": holds, "refuted": fails, "undecided": "?"}[status]
 
 
-def tag(label: str) -> str:
-    """Return how a label is shown: (7.87), (6) for the part "ex7.12/6", or (C.21a) for "C.21/a"."""
-    whole, _, part = label.partition("/")
-    return f"({part if part.isdigit() else whole + part})"
+def tag(label: str, in_full: bool = False) -> str:
+    """Return how a label is shown: (7.87), (C.21a) for "C.21/a", and (6), or in full (Ex. 7.12.6), for "ex7.12/6"."""
+    whole, _, part = re.sub(r"^ex(?=\d)", "Ex. ", label).partition("/")
+    if part.isdigit():
+        return f"({whole}.{part})" if in_full else f"({part})"
+    return f"({whole}{part})"
 
 
 def anchor(label: str) -> str:
@@ -131,7 +138,8 @@ def anchor(label: str) -> str:
 
 def phrase_text(phrase: Phrase) -> str:
     return "".join(
-        latex_to_text(x.latex) if isinstance(x, Math) else tag(x.label) if isinstance(x, Link) else x for x in phrase
+        latex_to_text(x.latex) if isinstance(x, Math) else tag(x.label, x.in_full) if isinstance(x, Tag) else x
+        for x in phrase
     )
 
 
@@ -143,12 +151,13 @@ def _phrase_latex(phrase: Phrase) -> str:
 
 
 def _phrase_html(phrase: Phrase) -> str:
-    def one(item: str | Math | Link) -> str:
+    def one(item: str | Math | Tag) -> str:
         if isinstance(item, Math):
             return _math_html(item.latex)
+        words = escape(phrase_text([item]))
         if isinstance(item, Link):
-            return f'<a data-cite="{escape(item.label)}">{escape(tag(item.label))}</a>'
-        return f'<span class="tex2jax_ignore mathjax_ignore">{escape(item)}</span>'
+            return f'<a data-cite="{escape(item.label)}">{words}</a>'
+        return f'<span class="tex2jax_ignore mathjax_ignore">{words}</span>'
 
     # A browser may break a line after any formula, so the punctuation that follows one is glued to it.
     return GLUE.sub(r'<span class="prml-glued">\1\3</span>\2', "".join(map(one, phrase)))
