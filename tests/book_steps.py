@@ -1,14 +1,15 @@
-"""The steps of the book's derivations, read from the notebooks without checking them."""
+"""The steps of the book's derivations, and its tasks, read from the notebooks without checking them."""
 
 import ast
 import contextlib
 import io
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
 import nbformat
 
-from prml_core.symbolic import Verdict, derivation
+from prml_core.symbolic import Task, Verdict, derivation
 from prml_core.symbolic.expressions import as_expression
 
 BOOK = Path(__file__).parents[1] / "book"
@@ -20,8 +21,18 @@ def deriving_notebooks():
 
 
 def steps_of(path):
-    """Return (label, before, after) for each step. Figures are not drawn, so code that needs one is passed over."""
-    steps, namespace = [], {}
+    """Return (label, before, after) for each step."""
+    return _read(path)[0]
+
+
+def tasks_of(path):
+    return _read(path)[1]
+
+
+@cache
+def _read(path):
+    """Figures are not drawn, so code that needs one is passed over."""
+    steps, tasks, namespace = [], set(), {}
 
     def record(label, before, after, reason, *cited):
         steps.append((label, before, as_expression(after)))
@@ -38,4 +49,5 @@ def steps_of(path):
                 elif not is_figure or isinstance(statement, ast.Import | ast.ImportFrom):
                     with contextlib.suppress(NameError):
                         exec(ast.unparse(statement), namespace)
-    return steps
+            tasks |= {value for value in namespace.values() if isinstance(value, Task)}
+    return steps, tasks

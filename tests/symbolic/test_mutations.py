@@ -1,12 +1,12 @@
-"""No slip in any step of the book gets past the provers."""
+"""No slip in any step of the book gets past the provers, and no restatement of an exercise passes for its answer."""
 
 from itertools import islice
 from random import Random
 
 import pytest
 
-from prml_core.symbolic.expressions import Equation, shape
-from tests.book_steps import MAIN_DERIVATIONS, deriving_notebooks, steps_of
+from prml_core.symbolic.expressions import Equation, Named, map_arguments, parts, shape
+from tests.book_steps import MAIN_DERIVATIONS, deriving_notebooks, steps_of, tasks_of
 from tests.symbolic.judges import proves, refutes
 from tests.symbolic.mutations import mutants
 
@@ -27,3 +27,23 @@ def test_no_false_mutant_of_a_step_is_proved(path):
             tried += 1
             assert not proves(before, mutant), f"in ({label}), {before} is not {mutant}"
     assert tried > len(steps) / 2
+
+
+def written_out(line, names):
+    if isinstance(line, Named):
+        return line.body if line in names else line
+    return map_arguments(lambda argument: written_out(argument, names), line)
+
+
+def restatements(line):
+    """Return the line with each of its names written out, and with all of them."""
+    names = {part for part in parts(line) if isinstance(part, Named)}
+    return {written_out(line, chosen) for chosen in [names, *({name} for name in names)]}
+
+
+def test_writing_out_definitions_solves_no_task():
+    tasks = [task for path in deriving_notebooks() for task in tasks_of(path)]
+    assert len(tasks) > 70
+    for task in tasks:
+        lines = {twice for once in restatements(task.start) for twice in {once} | restatements(once)}
+        assert not [line for line in lines if task.form.fits(line)], f"{task.start} can be restated"
