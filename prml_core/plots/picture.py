@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
-from prml_core.plots.style import STYLE
+from prml_core.plots.stage import Stage
+from prml_core.plots.style import drawing
 from prml_core.plots.svg import UNITS, Renderer
 
 WIDTH = 360
@@ -28,6 +28,12 @@ class Panel:
     draw: Callable[[Axes], object]
     height: float = 280
 
+    def __post_init__(self) -> None:
+        if not (isinstance(self.alt, str) and callable(self.draw)):
+            raise TypeError("a panel takes its alt text, and then a function that draws on the axes")
+        if not self.height > 0:
+            raise ValueError(f"a panel's height must be positive, not {self.height}")
+
 
 class Canvas(FigureCanvasBase):
     """A panel drawn on a figure of its own."""
@@ -35,7 +41,8 @@ class Canvas(FigureCanvasBase):
     def __init__(self, panel: Panel, layout: Literal["constrained"] | None = None) -> None:
         super().__init__(Figure((WIDTH / 72, panel.height / 72), dpi=72, layout=layout))
         self.renderer = Renderer(WIDTH, panel.height)
-        self.ax = self.figure.add_subplot()
+        self.ax = Stage(self.figure, 111)
+        self.figure.add_axes(self.ax)
         panel.draw(self.ax)
 
     def get_renderer(self) -> Renderer:
@@ -62,7 +69,7 @@ def abreast(images: list[str]) -> str:
     return f'<div class="prml-panels mathjax_ignore">{"".join(images)}</div>'
 
 
-@rc_context(STYLE)
+@drawing()
 def still(panel: Panel) -> str:
     """Return a panel as an image, with margins that fit its labels."""
     canvas = Canvas(panel, layout="constrained")
@@ -74,6 +81,8 @@ class Picture:
     """Panels and a caption, which a notebook displays."""
 
     def __init__(self, *panels: Panel, caption: str = "") -> None:
+        if not all(isinstance(panel, Panel) for panel in panels):
+            raise TypeError("each argument of a picture must be a Panel: wrap a drawing as Panel(alt, draw)")
         self.panels, self.caption = panels, caption
         # Drawing now lets an error stop the cell. IPython would only print one that came while displaying.
         self._images = [still(panel) for panel in panels]
