@@ -32,14 +32,15 @@ def floats(values: ArrayLike, name: str) -> Floats:
 def read_only(array: Floats) -> Floats:
     """Return a view that cannot be written to."""
     view = array.view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 
 def parameter(values: ArrayLike, name: str) -> Floats:
     """Return a finite, read-only copy."""
     array = floats(values, name)
-    require(np.isfinite(array), array, f"{name} must be finite")
+    if not surely_finite(array):
+        require(np.isfinite(array), array, f"{name} must be finite")
     return read_only(array.copy())
 
 
@@ -70,13 +71,24 @@ def observations(X: ArrayLike, columns: int | None = None) -> Floats:
     X = matrix(floats(X, "X"), "X")
     if columns not in (None, X.shape[1]):
         raise ValueError(f"X has {X.shape[1]} column(s), but the emissions have {columns}")
-    require(~np.isinf(X), X, "X must be finite, or NaN where a value is missing")
+    if not surely_finite(X):
+        require(~np.isinf(X), X, "X must be finite, or NaN where a value is missing")
     return read_only(X)
+
+
+def surely_finite(array: Floats) -> bool:
+    """Return True only if every entry is finite. It is quick, but returns False for entries beyond 1e154 too."""
+    return math.isfinite(np.vdot(array, array))
+
+
+def none_zero(array: np.ndarray) -> bool:
+    """Return `array.all()`, in a fifth of the time for a small array."""
+    return np.count_nonzero(array) == array.size
 
 
 def require(valid: NDArray[np.bool_], values: np.ndarray, rule: str) -> None:
     """Raise a ValueError that states the rule and the first value to break it."""
-    if np.count_nonzero(valid) < valid.size:
+    if not none_zero(valid):
         raise ValueError(f"{rule}, but found {values[~valid][0]:.12g}")
 
 
@@ -98,6 +110,8 @@ def require_room(name: str, *shape: int) -> None:
 
 def log(p: Floats) -> Floats:
     """Return ln p, with ln 0 = −∞ and no warning."""
+    if none_zero(p):
+        return np.log(p)
     with np.errstate(divide="ignore"):
         return np.log(p)
 
@@ -107,6 +121,8 @@ def ratio(numerator: Floats, denominator: Floats, otherwise: Floats | float) -> 
 
     A positive numerator never underflows to zero, which would make Q = −∞.
     """
+    if none_zero(denominator) and np.count_nonzero(quotient := numerator / denominator) == np.count_nonzero(numerator):
+        return quotient
     quotient = numerator / np.maximum(denominator, SMALLEST)
     np.maximum(quotient, SMALLEST, out=quotient, where=numerator > 0)
     return np.where(denominator > 0, quotient, otherwise)

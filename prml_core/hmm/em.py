@@ -44,7 +44,7 @@ def m_step(model: HMM, X: Data, posterior: Posterior, fixed: Collection[str] = (
     pi = ratio(gamma_1, gamma_1.sum(), otherwise=model.pi)
     A = ratio(xi_sum, xi_sum.sum(axis=1, keepdims=True), otherwise=model.A)
     emission = model.emission.updated(data.values, data.weights(posterior.gamma), fixed)
-    return HMM(model.pi if "pi" in fixed else pi, model.A if "A" in fixed else A, emission)
+    return HMM.of_normalised(model.pi if "pi" in fixed else pi, model.A if "A" in fixed else A, emission)
 
 
 def baum_welch_steps(
@@ -72,17 +72,19 @@ def _steps(model: HMM, data: Sequences, fixed: set[str], max_iter: int, tol: flo
     gains: deque[float] = deque(maxlen=3)
     previous, N = 0.0, max(data.n_observed, 1)
     for iteration in range(max_iter + 1):
-        posterior = model.smooth(data)
+        # No update follows the last model, so its likelihood is enough.
+        posterior = None if 0 < iteration == max_iter else Posterior.of(model.unroll(data), with_xi_sum=True)
+        log_likelihood = posterior.log_likelihood if posterior else model.log_likelihood(data)
         if iteration > 0:
-            gains.append(posterior.log_likelihood - previous)
-        previous = posterior.log_likelihood
+            gains.append(log_likelihood - previous)
+        previous = log_likelihood
         fell = iteration > 0 and gains[-1] < -ROUNDING * (N + abs(previous))
         if fell:
             cause = f"{type(model.emission).__name__}.reestimate does not maximise Q"
             warnings.warn(f"ln p(X) fell by {-gains[-1]:.3g}: {cause}", RuntimeWarning, stacklevel=2)
         converged = tol is not None and not fell and bool(_left_to_gain(gains) <= tol * N)
-        step = Step(model, posterior.log_likelihood, converged)
-        if not converged and iteration < max_iter:
+        step = Step(model, log_likelihood, converged)
+        if posterior and not converged and iteration < max_iter:
             model = m_step(model, data, posterior, fixed)
         del posterior  # γ is large, and a run may be kept waiting beside many others.
         yield step

@@ -15,6 +15,7 @@ from scipy.special import log_softmax
 from prml_core.compiled import exp_in_place, kernel, larger
 from prml_core.hmm import logspace, sampling, scaled, viterbi
 from prml_core.hmm.arrays import Floats, Integers, log, require_room
+from prml_core.hmm.workspace import Workspace, workspace
 
 
 class Path(NamedTuple):
@@ -64,13 +65,13 @@ class Trellis:
         return log_softmax(self._log_forward(rows=1)[1][0])
 
     def smooth(self, xi: Floats) -> tuple[float, Floats]:
-        """Return ln p(X) and γ. Add ξ to `xi`, which has a matrix for each transition, or one for their sum."""
+        """Return ln p(X) and γ. Add ξ to `xi`, which has a matrix for each transition, one for their sum, or none."""
         if forward := self._scaled_forward(self._N):
             log_likelihood, b, row, gamma, c = forward
-            scaled.backward(self.A, b, row, self.bounds, gamma, c, xi, self._scratch())
+            scaled.backward(self.A, b, row, self.bounds, gamma, c, xi, self._work)
         else:
             log_likelihood, gamma = self._log_forward(self._N)
-            logspace.backward(self._inflow, self.bounds, gamma, xi, self._scratch())
+            logspace.backward(self._inflow, self.bounds, gamma, xi, self._work)
         return log_likelihood, gamma
 
     def best_path(self) -> Path:
@@ -78,35 +79,35 @@ class Trellis:
         log_b, row, log_scale = self._relative_emissions()
         log_A_T = log(self.A.T.copy())
         omega, states = self._messages(self._N), np.empty(self._N, np.int64)
-        log_probability, reached = viterbi.forward(log(self.pi), log_A_T, log_b, row, self.bounds, omega)
+        log_probability, reached = viterbi.forward(log(self.pi), log_A_T, log_b, row, self.bounds, omega, self._work)
         self._require_possible(reached)
-        viterbi.backtrack(log_A_T, self.bounds, omega, states)
+        viterbi.backtrack(log_A_T, self.bounds, omega, states, self._work)
         return Path(states, log_probability + log_scale)
 
     def sample_paths(self, n_paths: int, rng: np.random.Generator) -> Integers:
         """Return paths drawn from p(Z | X), shape (n_paths, N)."""
         require_room("the paths", n_paths, self._N)
         _, log_alpha = self._log_forward(self._N)
-        paths, scratch = np.empty((n_paths, self._N), np.int64), self._scratch()
+        paths, scratch = np.empty((n_paths, self._N), np.int64), np.empty((2, len(self.pi)))
         for path in paths:
             uniforms = rng.random(self._N)
             sampling.posterior_path(self._inflow, self.bounds, log_alpha, uniforms, path, scratch)
         return paths
 
     def _scaled_forward(self, rows: int) -> _ScaledPass | None:
-        if (self.pi @ self.A).min() < scaled.TINY:  # It would give up at the first step.
+        if np.count_nonzero(self.pi @ self.A < scaled.TINY):  # It would give up at the first step.
             return None
         b, row, log_scale = self._relative_emissions()
         alpha, c = self._messages(rows), np.empty(rows)
         exp_in_place(b.ravel())
-        log_likelihood = scaled.forward(self.pi, self.A.T.copy(), b, row, self.bounds, alpha, c, self._scratch()[0])
+        log_likelihood = scaled.forward(self.pi, self.A.T.copy(), b, row, self.bounds, alpha, c, self._work)
         return None if math.isnan(log_likelihood) else _ScaledPass(log_likelihood + log_scale, b, row, alpha, c)
 
     def _log_forward(self, rows: int, must_be_possible: bool = True) -> tuple[float, Floats]:
         log_b, row, log_scale = self._relative_emissions()
         log_alpha = self._messages(rows)
         log_likelihood, reached = logspace.forward(
-            log(self.pi), self._inflow, log_b, row, self.bounds, log_alpha, self._scratch()
+            log(self.pi), self._inflow, log_b, row, self.bounds, log_alpha, self._work
         )
         if must_be_possible:
             self._require_possible(reached)
@@ -115,7 +116,7 @@ class Trellis:
     def _relative_emissions(self) -> tuple[Floats, Integers, float]:
         """Return the table with each row's maximum taken out, its index, and the sum of those maxima over the steps."""
         log_b, row = self.log_emissions()
-        return log_b, row, _subtract_maxima(log_b, row, np.empty(len(log_b)))
+        return log_b, row, _subtract_maxima(log_b, row, np.empty(len(log_b)), self._work)
 
     def _require_possible(self, reached: int) -> None:
         if reached < self._N:
@@ -125,8 +126,9 @@ class Trellis:
         require_room("the messages", rows, len(self.pi))
         return np.empty((rows, len(self.pi)))
 
-    def _scratch(self) -> Floats:
-        return np.empty((3, len(self.pi)))
+    @property
+    def _work(self) -> Workspace:
+        return workspace(len(self.pi), self._N)
 
     @property
     def _N(self) -> int:
@@ -138,8 +140,8 @@ class Trellis:
 
 
 @kernel
-def _subtract_maxima(log_b: Floats, row: Integers, maxima: Floats) -> float:
-    U, K = log_b.shape
+def _subtract_maxima(log_b: Floats, row: Integers, maxima: Floats, work: Workspace) -> float:
+    U, K = len(log_b), len(work[0])
     for u in range(U):
         largest = -math.inf
         for k in range(K):

@@ -1,7 +1,7 @@
 """Recursions on ln α, which cannot underflow, for the data that the scaled recursions give up on.
 
 log_b[row[n], k] is ln p(x_n | φ_k) and log_alpha[n, k] is ln α(z_nk), each up to a constant for each n that makes the
-largest entry zero. An output with a single row is reused at every step.
+largest entry zero. An output with a single row is reused at every step, and a ξ with none is not computed.
 """
 
 import math
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from prml_core.compiled import kernel, larger
 from prml_core.hmm.arrays import Floats, Integers, log
 from prml_core.hmm.scaled import TINY
+from prml_core.hmm.workspace import Workspace, vector
 
 UNDERFLOW = -708.0
 
@@ -68,11 +69,11 @@ def predecessors(
 
 @kernel
 def forward(
-    log_pi: Floats, into: Inflow, log_b: Floats, row: Integers, bounds: Integers, log_alpha: Floats, scratch: Floats
+    log_pi: Floats, into: Inflow, log_b: Floats, row: Integers, bounds: Integers, log_alpha: Floats, work: Workspace
 ) -> tuple[float, int]:
     """Fill ln α, and return ln p(X) and the number of steps before the first impossible one. PRML (13.36), (13.42)."""
-    K = len(log_pi)
-    log_predicted, alpha, weights = scratch[0], scratch[1], scratch[2]
+    K = len(work[0])
+    log_predicted, alpha, weights = vector(work, 0), vector(work, 1), vector(work, 2)
     log_likelihood = 0.0
     for r in range(len(bounds) - 1):
         for k in range(K):
@@ -93,20 +94,23 @@ def forward(
                 alpha[k] = exp(log_alpha[n, k])
                 alpha_sum += alpha[k]
             for k in range(K):
-                offset, total = predecessors(into, k, log_alpha, n, alpha, weights)
-                log_predicted[k] = offset if total == 1 or total == 0 else offset + math.log(total)
+                if into.stop[k] - into.first[k] == 1:  # A sum of one term needs no logarithm.
+                    log_predicted[k] = log_alpha[n, into.first[k]] + into.log_A_T[k, into.first[k]]
+                else:
+                    offset, total = predecessors(into, k, log_alpha, n, alpha, weights)
+                    log_predicted[k] = offset if total == 1 or total == 0 else offset + math.log(total)
         log_likelihood += math.log(alpha_sum)
     return log_likelihood, len(row)
 
 
 @kernel
-def backward(into: Inflow, bounds: Integers, log_alpha: Floats, xi: Floats, scratch: Floats) -> None:
+def backward(into: Inflow, bounds: Integers, log_alpha: Floats, xi: Floats, work: Workspace) -> None:
     """Turn ln α into γ in place, and add each step's ξ to `xi`. PRML (13.13), (13.14).
 
     ξ(z_nj, z_{n+1,k}) = p(z_nj | z_{n+1,k}, X) γ(z_{n+1,k}). Both factors are probabilities, so no β can overflow.
     """
-    K = log_alpha.shape[1]
-    gamma_n, alpha, weights = scratch[0], scratch[1], scratch[2]
+    K = len(work[0])
+    gamma_n, alpha, weights = vector(work, 0), vector(work, 1), vector(work, 2)
     gamma = log_alpha
     for r in range(len(bounds) - 1):
         last = bounds[r + 1] - 1
@@ -120,8 +124,9 @@ def backward(into: Inflow, bounds: Integers, log_alpha: Floats, xi: Floats, scra
                     _, total = predecessors(into, k, log_alpha, n, alpha, weights)
                     for j in range(into.first[k], into.stop[k]):
                         xi_jk = weights[j] / total * gamma[n + 1, k]
-                        xi[pair, j, k] += xi_jk
                         gamma_n[j] += xi_jk
+                        if len(xi):
+                            xi[pair, j, k] += xi_jk
             gamma_sum = 0.0
             for j in range(K):
                 gamma_sum += gamma_n[j]

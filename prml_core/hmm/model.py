@@ -8,7 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logsumexp
 
-from prml_core.hmm.arrays import Floats, Integers, Seed, distributions, observations, require_count, require_room
+from prml_core.hmm.arrays import (
+    Floats,
+    Integers,
+    Seed,
+    distributions,
+    observations,
+    read_only,
+    require_count,
+    require_room,
+)
 from prml_core.hmm.emissions import Emission
 from prml_core.hmm.inference import Path, Trellis
 from prml_core.hmm.posterior import Posterior
@@ -41,7 +50,14 @@ class HMM:
     """p(x_n | φ_k). PRML (13.9)."""
 
     def __init__(self, pi: ArrayLike, A: ArrayLike, emission: Emission) -> None:
-        pi, A = distributions(pi, "pi", ndim=1), distributions(A, "A", ndim=2)
+        self._assemble(distributions(pi, "pi", ndim=1), distributions(A, "A", ndim=2), emission)
+
+    @classmethod
+    def of_normalised(cls, pi: Floats, A: Floats, emission: Emission) -> "HMM":
+        """Return a model whose π and A have just been normalised, and so need no check or copy."""
+        return cls.__new__(cls)._assemble(read_only(pi), read_only(A), emission)
+
+    def _assemble(self, pi: Floats, A: Floats, emission: Emission) -> "HMM":
         K = len(pi)
         if A.shape != (K, K):
             raise ValueError(f"pi has {K} states, so A must have shape {(K, K)}, not {A.shape}")
@@ -50,6 +66,7 @@ class HMM:
         if emission.n_states != K:
             raise ValueError(f"pi has {K} states, but the emission has {emission.n_states}")
         vars(self).update(pi=pi, A=A, emission=emission)
+        return self
 
     def log_emissions(self, X: Data) -> Floats:
         """Return ln p(x_n | φ_k), shape (N, K). It is zero at a missing step."""
@@ -62,22 +79,20 @@ class HMM:
         self, X: Data, lengths: ArrayLike | None = None, *, known_states: ArrayLike | None = None
     ) -> float:
         """Return ln p(X), which is −∞ for impossible data. PRML (13.63)."""
-        return self._unroll(as_sequences(X, lengths, known_states)).log_likelihood()
+        return self.unroll(as_sequences(X, lengths, known_states)).log_likelihood()
 
     def filter(self, X: Data, lengths: ArrayLike | None = None, *, known_states: ArrayLike | None = None) -> Floats:
         """Return p(z_n | x_1, …, x_n), shape (N, K). PRML (13.55)."""
-        return self._unroll(as_sequences(X, lengths, known_states)).filter()
+        return self.unroll(as_sequences(X, lengths, known_states)).filter()
 
     def smooth(self, X: Data, lengths: ArrayLike | None = None, *, known_states: ArrayLike | None = None) -> Posterior:
         """Return γ and ξ, the E step. PRML (13.64), (13.65)."""
-        trellis = self._unroll(as_sequences(X, lengths, known_states, copy=True))  # ξ may be asked for much later.
-        xi_sum = np.zeros((1, *self.A.shape))
-        log_likelihood, gamma = trellis.smooth(xi_sum)
-        return Posterior(log_likelihood, gamma, xi_sum[0], trellis)
+        data = as_sequences(X, lengths, known_states, copy=True)  # ξ may be asked for much later.
+        return Posterior.of(self.unroll(data))
 
     def viterbi(self, X: Data, lengths: ArrayLike | None = None, *, known_states: ArrayLike | None = None) -> Path:
         """Return the most probable path and its ln p(X, Z). PRML (13.68), (13.71)."""
-        return self._unroll(as_sequences(X, lengths, known_states)).best_path()
+        return self.unroll(as_sequences(X, lengths, known_states)).best_path()
 
     def forecast(self, X: ArrayLike, horizon: int = 1) -> "Forecast":
         """Return the law of the step that comes `horizon` steps after the one sequence X. PRML (13.44)."""
@@ -85,7 +100,7 @@ class HMM:
         X = observations(X)
         require_room("the sequence up to the horizon", len(X) + horizon, X.shape[1])
         future = np.full((horizon, X.shape[1]), np.nan)
-        return Forecast(self, self._unroll(as_sequences(np.vstack([X, future]))).log_filter_at_end())
+        return Forecast(self, self.unroll(as_sequences(np.vstack([X, future]))).log_filter_at_end())
 
     def sample(self, N: int, seed: Seed = 0) -> Sample:
         """Draw one sequence of N observations, with its states."""
@@ -107,9 +122,10 @@ class HMM:
     ) -> Integers:
         """Draw whole paths from p(Z | X), shape (n_paths, N)."""
         require_count(n_paths, "n_paths")
-        return self._unroll(as_sequences(X, lengths, known_states)).sample_paths(n_paths, np.random.default_rng(seed))
+        return self.unroll(as_sequences(X, lengths, known_states)).sample_paths(n_paths, np.random.default_rng(seed))
 
-    def _unroll(self, data: Sequences) -> Trellis:
+    def unroll(self, data: Sequences) -> Trellis:
+        """Return the model laid over data that have been checked."""
         return Trellis(self.pi, self.A, partial(data.log_emissions, self.emission), data.bounds)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.special import entr
@@ -18,14 +19,26 @@ class Posterior:
     """ln p(X). PRML (13.63)."""
     gamma: Floats
     """γ(z_nk) = p(z_nk = 1 | X), shape (N, K). PRML (13.13)."""
-    xi_sum: Floats
-    """Σ_n ξ(z_{n−1,j}, z_nk), the expected number of moves from j to k, shape (K, K)."""
     _trellis: Trellis = field(repr=False)
+
+    @classmethod
+    def of(cls, trellis: Trellis, *, with_xi_sum: bool = False) -> Self:
+        """Run the recursions. Summing ξ as they go is slower, but spares a second run if it is wanted."""
+        xi_sum = np.zeros((int(with_xi_sum), *trellis.A.shape))
+        posterior = cls(*trellis.smooth(xi_sum), trellis)
+        if with_xi_sum:
+            vars(posterior)["xi_sum"] = xi_sum[0]
+        return posterior
+
+    @cached_property
+    def xi_sum(self) -> Floats:
+        """Σ_n ξ(z_{n−1,j}, z_nk), the expected number of moves from j to k, shape (K, K), made on demand."""
+        return Posterior.of(self._trellis, with_xi_sum=True).xi_sum
 
     @property
     def gamma_1(self) -> Floats:
         """γ(z_1k), summed over the sequences, shape (K,)."""
-        return self.gamma[self._trellis.bounds[:-1]].sum(axis=0)
+        return self.gamma.take(self._trellis.bounds[:-1], axis=0).sum(axis=0)
 
     @cached_property
     def xi(self) -> Floats:

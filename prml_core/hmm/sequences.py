@@ -1,12 +1,13 @@
 """Observed sequences, checked once and laid out for the recursions."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from prml_core.compiled import kernel
-from prml_core.hmm.arrays import Floats, Integers, floats, observations, read_only, require, require_room
+from prml_core.hmm.arrays import Floats, Integers, floats, observations, read_only, require, require_room, surely_finite
 from prml_core.hmm.emissions import Emission
 
 UNKNOWN = -1
@@ -28,7 +29,7 @@ class Sequences:
     def __len__(self) -> int:
         return len(self.row)
 
-    @property
+    @cached_property
     def n_observed(self) -> int:
         """The number of steps that are not wholly missing."""
         return int(np.count_nonzero(self.row < len(self.values)))
@@ -44,7 +45,7 @@ class Sequences:
         """
         K = emission.n_states
         table = _checked_log_density(emission, self.values) if len(self.values) else np.empty((0, K))
-        if self.row.max() == len(table):
+        if self.n_observed < len(self):
             table = np.vstack([table, np.zeros(K)])
         if self.known_states is None:
             return table, self.row
@@ -88,7 +89,7 @@ def _tabulate(X: Floats) -> tuple[Floats, Integers]:
         position, row = np.full(int(largest) + 1, -1), np.empty(N, np.int64)
         if U := _index_integers(X[:, 0], position, row):
             return position.argsort()[-U:, None].astype(float), row
-    if not np.isnan(X).any():
+    if surely_finite(X) or not np.isnan(X).any():
         return X, np.arange(N)
     observed = ~np.isnan(X).all(axis=1)
     return X[observed], np.where(observed, observed.cumsum() - 1, observed.sum())
@@ -145,10 +146,10 @@ def _checked_log_density(emission: Emission, X: Floats) -> Floats:
     """Call a family that may be the reader's own: the compiled loops trust the shape, and overwrite the result."""
     shape, name = (len(X), emission.n_states), type(emission).__name__
     require_room("the table of emission densities", *shape)
-    table = np.require(emission.log_density(X), float, ["C", "W", "O", "E"])
+    table = np.require(emission.log_density(X), float, "CWOE")
     if table.shape != shape:
         raise ValueError(f"{name}.log_density must return shape {shape}, not {table.shape}")
-    if not table.max() < np.inf:
+    if not surely_finite(table) and not table.max() < np.inf:
         x = X[(table < np.inf).all(axis=1).argmin()]
         raise ValueError(f"{name}.log_density returned NaN or +inf for the observation {x}")
     return table

@@ -3,33 +3,26 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from time import monotonic
 from typing import TypeVar
 
 from prml_core.progress import with_progress
 
 T = TypeVar("T")
 
-BRIEF_SECONDS = 0.1
-"""A fit that is over by then is spared the making of a progress bar, which costs a tenth of a small fit."""
+SPELL_SECONDS = 0.1
 
 
 def last_of_each(solvers: Iterable[Iterator[T]], description: str, show_progress: bool) -> list[T]:
     """Return the last step of each solver, with one progress bar for them all."""
     steps = ((k, step) for k, solver in enumerate(solvers) for step in solver)
-    last, start = {}, monotonic()
-    for k, step in steps:
-        last[k] = step
-        if monotonic() - start > BRIEF_SECONDS:
-            last.update(with_progress(steps, description, show=show_progress))
-    return list(last.values())
+    return list(dict(with_progress(steps, description, show=show_progress)).values())
 
 
 def _result(future: Future[T]) -> T:
     """Wait in short spells: one long wait can miss a Ctrl-C that comes just as it begins."""
     while not future.done():
         with suppress(TimeoutError):
-            future.exception(BRIEF_SECONDS)
+            future.exception(SPELL_SECONDS)
     return future.result()
 
 

@@ -27,8 +27,13 @@ HOPE = 10.0
 BATCH = 4
 """How many rank-one updates are applied in one pass over the tableau, whose speed is that of the memory."""
 
-# Sums may be reordered, but infinities must survive: a pruned λ is one. Nothing is allocated, so nothing is counted.
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}, "_nrt": False}
+# Sums may be reordered, but infinities must survive: a pruned λ is one. Nothing is allocated, or called from C.
+OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract"},
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
 helper = register_jitable(**OPTIONS)
 """Compiled as a part of `climb`, and ordinary Python when called from Python."""
 
@@ -65,7 +70,6 @@ class Tableau(NamedTuple):
     =========  =====================  =====================
     """
 
-    candidates: Candidates
     ratio: Vector
     """λ, shape (W,): infinite if pruned, and zero for a flat prior, which is never changed."""
     owners: Indices
@@ -132,7 +136,7 @@ def left_out(tableau: Tableau, i: int) -> tuple[float, float]:
 @helper
 def best_move(tableau: Tableau, M: int, beta: float, tol: float) -> tuple[int, float]:
     """Return the basis function and the new λ that gain most, or −1 if nothing gains enough."""
-    ratio, owners, S, Q = tableau.ratio, tableau.owners, tableau.diagonal, tableau.target
+    ratio, owners, _, _, S, Q = tableau
     best, best_new, best_gain = -1, math.inf, tol
     for row in range(M):
         i = owners[row]
@@ -161,7 +165,7 @@ def best_exchange(tableau: Tableau, M: int, beta: float, tol: float) -> int:
 
     Single moves can replace a function by its neighbour only through hundreds of tiny gains.
     """
-    _, ratio, owners, rows, _, S, Q = tableau
+    ratio, owners, rows, _, S, Q = tableau
     settle(tableau, M)
     best, best_gain = -1, ENTRY_FEE * tol
     for row in range(M):
@@ -242,23 +246,23 @@ def clear_column(tableau: Tableau, M: int, i: int) -> None:
 
 
 @helper
-def inner_product(candidates: Candidates, i: int, j: int) -> float:
-    """Return φᵢᵀφⱼ."""
+def write_gram_row(candidates: Candidates, i: int, u: Vector) -> None:
+    """Set each uⱼ to φᵢᵀφⱼ."""
     chosen, columns, gram = candidates
-    first, second, total = chosen[i], chosen[j], 0.0
-    if len(gram):
-        return gram[first, second]
-    for n in range(columns.shape[1]):
-        total += columns[first, n] * columns[second, n]
-    return total
+    for j in range(len(u)):
+        first, second, product = chosen[i], chosen[j], 0.0
+        if len(gram):
+            product = gram[first, second]
+        else:
+            for n in range(columns.shape[1]):
+                product += columns[first, n] * columns[second, n]
+        u[j] = product
 
 
 @helper
 def add(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
-    """Make basis function i active, in row M. Return the change in tᵀC⁻¹t."""
-    candidates, _, owners, rows, _, diagonal, target = tableau
-    for j in range(len(u)):
-        u[j] = inner_product(candidates, i, j)
+    """Make basis function i active in row M, given its row u of ΦᵀΦ. Return the change in tᵀC⁻¹t."""
+    _, owners, rows, _, diagonal, target = tableau
     factors = rows[M]  # The new row is free until the update.
     for row in range(M):
         factors[row], u[owners[row]] = -u[owners[row]], 0
@@ -274,7 +278,7 @@ def add(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
 @helper
 def revise(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
     """Give the active basis function i a new λ, or delete it. Return the change in tᵀC⁻¹t."""
-    _, ratio, owners, rows, _, diagonal, target = tableau
+    ratio, owners, rows, _, diagonal, target = tableau
     row = 0
     while owners[row] != i:
         row += 1
@@ -303,7 +307,14 @@ def best_beta(noise: NoiseRule, residual: float) -> float:
 
 @njit(cache=True, nogil=True, **OPTIONS)
 def climb(
-    tableau: Tableau, M: int, residual: float, noise: NoiseRule, policy: Policy, record: Moves, u: Vector
+    candidates: Candidates,
+    tableau: Tableau,
+    M: int,
+    residual: float,
+    noise: NoiseRule,
+    policy: Policy,
+    record: Moves,
+    u: Vector,
 ) -> tuple[float, int, bool]:
     """Make the best move until none gains enough or the room runs out. The vector u is scratch space.
 
@@ -323,6 +334,7 @@ def climb(
         if i < 0:
             return first_beta, count, True
         if tableau.ratio[i] == math.inf:
+            write_gram_row(candidates, i, u)
             residual += add(tableau, M, i, new, u)
             M += 1
         else:

@@ -60,18 +60,18 @@ class Round(NamedTuple):
 def run_round(products: InnerProducts, ratio: Vector, noise: NoiseRule, policy: Policy, max_moves: int) -> Round:
     """Climb from the given λ."""
     active = (ratio < np.inf).nonzero()[0]
-    tableau, residual = make_tableau(products, ratio, active)
-    chosen = tableau.candidates.chosen
+    tableau, chosen, residual = make_tableau(products, ratio, active)
+    candidates, scratch = Candidates(chosen, products.columns, products.gram), np.empty(len(chosen))
     which, new, beta = record = Moves(np.empty(max_moves, dtype=np.intp), np.empty(max_moves), np.empty(max_moves))
-    first_beta, count, finished = climb(tableau, len(active), residual, noise, policy, record, np.empty(len(chosen)))
+    first_beta, count, finished = climb(candidates, tableau, len(active), residual, noise, policy, record, scratch)
     moves = Moves(chosen[which[:count]], new[:count], beta[:count])
     least_ratio = min(ratio.min(where=ratio > 0, initial=np.inf), moves.ratio.min(initial=np.inf))
     at_maximum = not count or (finished and len(chosen) == len(ratio) and least_ratio > SAFE_RATIO)
     return Round(first_beta, moves, bool(at_maximum))
 
 
-def make_tableau(products: InnerProducts, ratio: Vector, active: Indices) -> tuple[Tableau, float]:
-    """Return the tableau of the active and the most promising basis functions, and tᵀC⁻¹t."""
+def make_tableau(products: InnerProducts, ratio: Vector, active: Indices) -> tuple[Tableau, Indices, float]:
+    """Return the tableau of the active and the most promising basis functions, their indices, and tᵀC⁻¹t."""
     M, S, Q, residual = len(active), products.phi_phi.copy(), products.phi_t.copy(), products.t_t
     if M:
         gram = products.gram_rows(active)
@@ -97,5 +97,4 @@ def make_tableau(products: InnerProducts, ratio: Vector, active: Indices) -> tup
         rows[:M, own] = minus_Sigma = -(root @ root.T)
         S[own], Q[own] = minus_Sigma.diagonal(), root @ t_part
     backlog = Backlog(np.zeros(BATCH), np.zeros((BATCH, len(chosen))))
-    candidates = Candidates(chosen, products.columns, products.gram)
-    return Tableau(candidates, ratio[chosen], owners, rows, backlog, S, Q), residual
+    return Tableau(ratio[chosen], owners, rows, backlog, S, Q), chosen, residual

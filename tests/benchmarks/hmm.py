@@ -2,7 +2,8 @@
 
     python tests/benchmarks/hmm.py [--draw N] [peers] [extras] [scale] [compile]
 
-It needs `hmmlearn`, and `dynamax` for the part "peers". Each draw has its own sizes and data. It exits 1 on a miss.
+It needs Linux, `hmmlearn`, and `dynamax` for the part "peers". Each draw has its own sizes and data.
+It exits 1 on a miss.
 """
 
 import os
@@ -271,6 +272,8 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if unknown := set(options.parts) - parts.keys():
         parser.error(f"unknown parts {sorted(unknown)}; choose from {list(parts)}")
+    # JAX computes in another thread, whose time on another core would reach the clock only at the kernel's ticks.
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     logging.getLogger("hmmlearn").setLevel(logging.ERROR)
     rng = np.random.default_rng(options.draw)
 

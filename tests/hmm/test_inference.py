@@ -1,5 +1,7 @@
 """Likelihood, filtering, smoothing, Viterbi and forecasts, against independent answers."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import norm
 
 from prml_core.compiled import exp_in_place
-from prml_core.hmm import HMM, Categorical, DiagonalGaussian, Gaussian, entropy
+from prml_core.hmm import HMM, Categorical, DiagonalGaussian, Gaussian, entropy, workspace
 from tests.hmm.examples import every_family, generators, harsh_case, random_model, sticky, two_levels, with_gaps
 from tests.hmm.oracles import by_enumeration, by_recursion, log_densities, log_joint
 
@@ -64,6 +66,18 @@ def test_many_states_and_steps_equal_a_log_space_recursion(zeros):
     x = rng.normal(0, 3, 2000)
     log_b = norm.logpdf(x[:, None], model.emission.means.T, np.sqrt(model.emission.covariances.ravel()))
     assert_matches(model, x, log_b, by_recursion(model, log_b))
+
+
+@pytest.mark.parametrize("K", [2, 5])
+@settings(max_examples=25)
+@given(generators, st.sampled_from([0, 0.6]), st.sampled_from([1, 30]))
+def test_recursions_compiled_for_one_k_equal_a_log_space_recursion(K, rng, zeros, spread):
+    model, x = random_model(DiagonalGaussian, K, 1, rng, zeros), rng.normal(0, spread, 60)
+    log_b = norm.logpdf(x[:, None], model.emission.means.T, np.sqrt(model.emission.variances.T))
+    expected = by_recursion(model, log_b)
+    with patch.object(workspace, "MANY_STEPS", 1):
+        assert_matches(model, x, log_b, expected)
+        assert_allclose(model.filter(x), expected.filtered, atol=1e-8)
 
 
 @given(generators, st.booleans())

@@ -2,7 +2,7 @@
 
 import numpy as np
 from hypothesis import strategies as st
-from scipy.stats import multivariate_normal
+from scipy.stats import Covariance, multivariate_normal
 
 SOLVERS = ["sequential", "reestimate", "em"]
 seeds = st.integers(0, 2**32 - 1)
@@ -29,7 +29,8 @@ def covariance(Phi, alpha, beta):
 
 def direct_log_evidence(Phi, t, alpha, beta):
     """PRML (7.85)."""
-    return multivariate_normal(cov=covariance(Phi, alpha, beta)).logpdf(t)
+    C = Covariance.from_cholesky(np.linalg.cholesky(covariance(Phi, alpha, beta)))
+    return multivariate_normal(np.zeros(len(t)), C).logpdf(t)
 
 
 def direct_posterior(Phi, t, alpha, beta):

@@ -68,7 +68,6 @@ def test_changing_the_data_does_not_change_steps_or_models():
 
 @pytest.mark.parametrize(("is_long", "wanted"), [(True, True), (True, False), (False, True)])
 def test_progress_bar_appears_only_when_wanted_in_a_long_fit(monkeypatch, capsys, is_long, wanted):
-    monkeypatch.setattr(long_fits, "BRIEF_SECONDS", -1)
     monkeypatch.setattr(progress, "DELAY_SECONDS", 0 if is_long else 1e6)
     assert RVMRegressor(solver="reestimate", progress=wanted).fit(*noisy_sinc(20)).converged_
     assert ("RVMRegressor" in capsys.readouterr().err) == (is_long and wanted)

@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import ClassVar, Self
 
 import numpy as np
 
 from prml_core.hmm.arrays import Floats, Integers, parameter
-from prml_core.hmm.emissions.moments import mean_and_variance
+from prml_core.hmm.emissions.moments import mean_and_variance, state_weights
 
 # A state whose total γ is below this has no weight: dividing by it could overflow.
 NO_WEIGHT = 1e-150
@@ -28,7 +28,9 @@ class Emission(ABC):
     """The weight that `fit` spreads over all states in a start, since EM never recovers from a probability of 0."""
 
     def __post_init__(self) -> None:
-        vars(self).update({name: parameter(value, name) for name, value in self.parameters.items()})
+        for name in _field_names(type(self)):
+            if np.ndim(value := getattr(self, name)):
+                vars(self)[name] = parameter(value, name)
 
     @abstractmethod
     def log_density(self, X: Floats) -> Floats:
@@ -45,18 +47,15 @@ class Emission(ABC):
     @property
     def parameters(self) -> dict[str, Floats]:
         """The array fields, by name."""
-        return {name: getattr(self, name) for name in self._parameter_names}
+        values = {name: getattr(self, name) for name in _field_names(type(self))}
+        return {name: value for name, value in values.items() if isinstance(value, np.ndarray) and value.ndim}
 
     @cached_property
-    def _parameter_names(self) -> list[str]:
-        return [field.name for field in fields(self) if np.ndim(getattr(self, field.name))]
-
-    @property
     def n_states(self) -> int:
         """K."""
-        if not self._parameter_names:
-            raise TypeError(f"{type(self).__name__} must be a frozen dataclass with an array field, one row a state")
-        return len(getattr(self, self._parameter_names[0]))
+        for value in self.parameters.values():
+            return len(value)
+        raise TypeError(f"{type(self).__name__} must be a frozen dataclass with an array field, one row a state")
 
     def degrees_of_freedom(self) -> dict[str, int]:
         """Return how many free numbers each parameter holds, for AIC and BIC."""
@@ -64,10 +63,11 @@ class Emission(ABC):
 
     def updated(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "Emission":
         """Return `reestimate`, except that the parameters named in `fixed`, and states with no weight, are kept."""
-        held = self.parameters.keys() & set(fixed)
-        visited = np.einsum("nk->k", gamma) > NO_WEIGHT
+        names = self.parameters.keys()
+        held = names & set(fixed)
+        visited = state_weights(gamma) > NO_WEIGHT
         n_visited = np.count_nonzero(visited)
-        if n_visited == 0 or held == self.parameters.keys():
+        if n_visited == 0 or held == names:
             return self
         if n_visited == self.n_states:
             options = {"fixed": held} if held else {}  # Only a family with several parameters needs to accept it.
@@ -91,3 +91,8 @@ class Emission(ABC):
     def widened(self, X: Floats) -> Self | None:
         """Return a copy in which every density that has collapsed to a spike is widened, or None if none has."""
         return None
+
+
+@cache
+def _field_names(family: type[Emission]) -> list[str]:
+    return [field.name for field in fields(family)]

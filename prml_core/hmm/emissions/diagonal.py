@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, Integers, matrix, observations, parameter, require
 from prml_core.hmm.emissions.base import Emission
-from prml_core.hmm.emissions.floor import WIDENING, variance_floor
+from prml_core.hmm.emissions.blocks import BLOCK_ROWS, new_block, read_block
+from prml_core.hmm.emissions.floor import WIDENING, is_clear_of_floor, variance_floor
 from prml_core.hmm.emissions.moments import mean_and_variance, weighted_mean, weighted_variance
 
 
@@ -34,7 +35,9 @@ class DiagonalGaussian(Emission):
         """Return ln p(x_n | φ_k) of the observed columns, shape (N, K)."""
         X = observations(X, self.means.shape[1])
         result = np.empty((len(X), len(self.means)))
-        _log_density(X, self.means, self.variances**-0.5, np.log(2 * np.pi * self.variances), result)
+        _log_density(
+            X, self.means, self.variances**-0.5, np.log(2 * np.pi * self.variances), result, new_block(X.shape[1] + 1)
+        )
         return result
 
     def reestimate(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "DiagonalGaussian":
@@ -43,6 +46,8 @@ class DiagonalGaussian(Emission):
         if "variances" in fixed:
             return DiagonalGaussian(means, self.variances)
         variances = weighted_variance(X, gamma, means, otherwise=self.variances)
+        if is_clear_of_floor(variances, X):
+            return DiagonalGaussian(means, variances)
         floor = np.minimum(variance_floor(X), self.variances)  # Raising a variance to the floor could lower Q.
         return DiagonalGaussian(means, np.maximum(variances, floor))
 
@@ -55,19 +60,28 @@ class DiagonalGaussian(Emission):
         return cls(mean.repeat(n_states, axis=0), np.maximum(variance, variance_floor(X)).repeat(n_states, axis=0))
 
     def widened(self, X: Floats) -> Self | None:
+        if is_clear_of_floor(self.variances, X):
+            return None
         floor = variance_floor(X)
         collapsed = self.variances < 2 * floor
         return type(self)(self.means, self.variances + WIDENING * floor * collapsed) if collapsed.any() else None
 
 
 @kernel
-def _log_density(X: Floats, means: Floats, inverse_sigma: Floats, log_normaliser: Floats, result: Floats) -> None:
+def _log_density(
+    X: Floats, means: Floats, inverse_sigma: Floats, log_normaliser: Floats, result: Floats, scratch: Floats
+) -> None:
     K, D = means.shape
-    for n in range(len(X)):
+    columns, total = scratch, scratch[D]
+    for first in range(0, len(X), BLOCK_ROWS):
+        rows, block = read_block(X, first, columns), result[first:]
         for k in range(K):
-            total = 0.0
+            for n in range(rows):
+                total[n] = 0.0
             for d in range(D):
-                if not np.isnan(X[n, d]):
-                    z = (X[n, d] - means[k, d]) * inverse_sigma[k, d]
-                    total += z * z + log_normaliser[k, d]
-            result[n, k] = -0.5 * total
+                mu, scale, constant = means[k, d], inverse_sigma[k, d], log_normaliser[k, d]
+                for n in range(rows):
+                    z = (columns[d, n] - mu) * scale
+                    total[n] -= 0.0 if np.isnan(z) else 0.5 * (z * z + constant)
+            for n in range(rows):
+                block[n, k] = total[n]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
+from prml_core.compiled import kernel
 from prml_core.hmm.arrays import (
     Floats,
     Integers,
@@ -20,7 +21,6 @@ from prml_core.hmm.arrays import (
     require_room,
 )
 from prml_core.hmm.emissions.base import Emission
-from prml_core.hmm.emissions.moments import column_weights
 
 EMBEDDING_SIZE = 12
 JUST_BELOW_ONE = np.nextafter(1, 0)  # A probability rounded up to 1 would make an observed 0 impossible.
@@ -38,7 +38,7 @@ class Categorical(Emission):
     def log_density(self, X: ArrayLike) -> Floats:
         """Return ln p(x_n | φ_k), shape (N, K)."""
         symbols, observed = self._symbols(X)
-        return log(np.where(observed, self.probabilities.T[symbols], 1))
+        return log(np.where(observed, self.probabilities.T.take(symbols, axis=0), 1.0))
 
     def reestimate(self, X: Floats, gamma: Floats) -> "Categorical":
         """Return each state's share of γ for each symbol. PRML (13.23)."""
@@ -131,7 +131,7 @@ class Poisson(Emission):
 
     def reestimate(self, X: Floats, gamma: Floats) -> "Poisson":
         """Return the mean counts weighted by γ."""
-        return Poisson(ratio(gamma.T @ np.nan_to_num(X), column_weights(X, gamma), otherwise=self.rates))
+        return Poisson(ratio(gamma.T @ np.nan_to_num(X), gamma.T @ ~np.isnan(X), otherwise=self.rates))
 
     def sample(self, states: Integers, rng: np.random.Generator) -> Integers:
         return rng.poisson(self.rates[states])
@@ -144,9 +144,22 @@ class Poisson(Emission):
 def _whole_numbers(X: ArrayLike, columns: int, largest: float, rule: str) -> tuple[Floats, np.ndarray]:
     """Return the data with 0 for a missing value, and the mask of what is observed."""
     X = observations(X, columns)
-    missing, nearest_valid = np.isnan(X), np.rint(np.minimum(np.fmax(X, 0), largest))
-    require(missing | (nearest_valid == X), X, rule)
-    return nearest_valid, ~missing
+    numbers, observed = np.empty(X.shape), np.empty(X.shape, bool)
+    if (wrong := _read_whole_numbers(X, float(largest), numbers, observed)) is not None:
+        raise ValueError(f"{rule}, but found {wrong:.12g}")
+    return numbers, observed
+
+
+@kernel
+def _read_whole_numbers(X: Floats, largest: float, numbers: Floats, observed: np.ndarray) -> float | None:
+    """Fill in both results, and return the first value that is not a whole number from 0 to `largest`."""
+    for n in range(len(X)):
+        for d in range(X.shape[1]):
+            x = 0.0 if np.isnan(X[n, d]) else X[n, d]
+            if x < 0 or x > largest or x != np.floor(x):
+                return x
+            numbers[n, d], observed[n, d] = x, x == X[n, d]
+    return None
 
 
 def _dot_log(X: Floats, p: Floats) -> Floats:

@@ -16,6 +16,11 @@ def variance_floor(X: Floats) -> Floats:
     return FLOOR * np.array([_spread(column) for column in X.T]) ** 2
 
 
+def is_clear_of_floor(variances: Floats, X: Floats) -> bool:
+    """Return True only if all are over twice their floor. It sorts nothing: a spread is 1, or below 4‖X‖."""
+    return bool(variances.min() > 2 * FLOOR * (1 + 16 * float(np.vdot(X, X))))
+
+
 def _spread(column: Floats) -> float:
     """Return the width of the values if all gaps were the median gap. Outliers and far clusters do not inflate it."""
     for values in (column[:: len(column) // 512 + 1], column):  # A sample will do, unless it is constant.

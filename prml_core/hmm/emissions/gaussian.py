@@ -11,12 +11,11 @@ from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, Integers, matrix, observations, parameter, read_only
 from prml_core.hmm.emissions import covariance
 from prml_core.hmm.emissions.base import Emission
+from prml_core.hmm.emissions.blocks import BLOCK_ROWS, new_block, one_type, read_block
 from prml_core.hmm.emissions.diagonal import DiagonalGaussian
 from prml_core.hmm.emissions.floor import WIDENING, variance_floor
 from prml_core.hmm.emissions.missing import expected_moments, patterns
 from prml_core.hmm.emissions.moments import weighted_covariance, weighted_mean
-
-BLOCK_ROWS = 128  # The density is computed for this many rows at a time, which stay in the cache.
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -101,8 +100,8 @@ class Gaussian(Emission):
 def _log_density(X: Floats, means: Floats, covariances: Floats) -> Floats:
     W = covariance.whitening(covariances)
     log_normaliser = np.log(W.diagonal(axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1)
-    result, scratch = np.empty((len(X), len(means))), np.empty((X.shape[1] + 2, BLOCK_ROWS))
-    _fill_log_density(read_only(np.ascontiguousarray(X)), means.copy(), W.copy(), log_normaliser, result, scratch)
+    result, scratch = np.empty((len(X), len(means))), new_block(X.shape[1] + 2)
+    _fill_log_density(one_type(X), means.copy(), W.copy(), log_normaliser, result, scratch)
     return result
 
 
@@ -110,14 +109,11 @@ def _log_density(X: Floats, means: Floats, covariances: Floats) -> Floats:
 def _fill_log_density(
     X: Floats, means: Floats, W: Floats, log_normaliser: Floats, result: Floats, scratch: Floats
 ) -> None:
-    """Subtract ½‖z‖² from the normaliser, where z = W_k (x_n − μ_k). The loops over n are innermost, to vectorise."""
+    """Subtract ½‖z‖² from the normaliser, where z = W_k (x_n − μ_k)."""
     K, D = means.shape
     columns, z_i, total = scratch, scratch[D], scratch[D + 1]
     for first in range(0, len(X), BLOCK_ROWS):
-        rows = min(BLOCK_ROWS, len(X) - first)
-        for n in range(rows):
-            for j in range(D):
-                columns[j, n] = X[first + n, j]
+        rows, block = read_block(X, first, columns), result[first:]
         for k in range(K):
             for n in range(rows):
                 z_i[n], total[n] = 0.0, log_normaliser[k]
@@ -129,4 +125,4 @@ def _fill_log_density(
                 for n in range(rows):
                     z_i[n], total[n] = 0.0, total[n] - 0.5 * z_i[n] * z_i[n]
             for n in range(rows):
-                result[first + n, k] = total[n]
+                block[n, k] = total[n]

@@ -6,7 +6,7 @@ import numpy as np
 
 from prml_core.hmm.arrays import Floats, Integers, ratio
 from prml_core.hmm.emissions.covariance import outer, whitening
-from prml_core.hmm.emissions.moments import weighted_covariance, weighted_mean
+from prml_core.hmm.emissions.moments import state_weights, weighted_covariance, weighted_mean
 
 GROUP_SIZE = 2**14  # Each group is copied, so large ones are cut up.
 
@@ -28,7 +28,7 @@ def expected_moments(X: Floats, gamma: Floats, mu: Floats, Sigma: Floats) -> tup
         weights = gamma.take(rows, axis=0)
         group_means, group_covariances = _completed_moments(X.take(rows, axis=0)[:, seen], weights, seen, mu, Sigma)
         # Pool the group with those before it, as the two components of a mixture.
-        N_group = np.einsum("nk->k", weights)[:, None]
+        N_group = state_weights(weights)[:, None]
         N_k = N_k + N_group
         share, distance = ratio(N_group, N_k, otherwise=0), group_means - means
         means, w = means + share * distance, share[:, :, None]

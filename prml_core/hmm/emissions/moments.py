@@ -1,43 +1,39 @@
 """Means, variances and covariances weighted by γ. A missing value is left out."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, ratio
+from prml_core.hmm.emissions.blocks import BLOCK_ROWS, new_block, one_type, read_block
 
-BLOCK_SIZE = 2**16  # Residuals are made about this many at a time, so that they stay in the cache.
+BLOCK_SIZE = 2**16  # Residuals for a covariance are made about this many at a time, so that they stay in the cache.
 
 
-def column_weights(X: Floats, gamma: Floats) -> Floats:
-    """Return Σ_n γ_nk over the rows in which each column is observed, shape (K, D), or (K, 1) if all are complete."""
-    observed = ~np.isnan(X)
-    return np.einsum("nk->k", gamma)[:, None] if observed.all() else gamma.T @ observed.astype(float)
+def state_weights(gamma: Floats) -> Floats:
+    """Return Σ_n γ_nk, shape (K,). A product is several times faster than NumPy's sum over a tall array."""
+    return np.ones(len(gamma)) @ gamma
 
 
 def weighted_mean(X: Floats, gamma: Floats, guess: Floats) -> Floats:
     """Return Σ_n γ_nk x_n / Σ_n γ_nk, shape (K, D), as a correction to a guess, so that an offset costs no digits."""
-    total = np.zeros(guess.shape)
-    for weights, residuals in _weighted_blocks(X, gamma, guess):
-        total += np.vecdot(weights, residuals)
-    return guess + ratio(total, column_weights(X, gamma), otherwise=0)
+    weights, residuals, _ = _power_sums(X, gamma, guess)
+    return guess + ratio(residuals, weights, otherwise=0)
 
 
 def weighted_variance(X: Floats, gamma: Floats, means: Floats, otherwise: Floats | float) -> Floats:
     """Return Σ_n γ_nk (x_n − μ_k)² / Σ_n γ_nk, shape (K, D), or `otherwise` where there is no weight."""
-    total = np.zeros(means.shape)
-    for weights, residuals in _weighted_blocks(X, gamma, means):
-        total += np.vecdot(weights, np.square(residuals, out=residuals))
-    return ratio(total, column_weights(X, gamma), otherwise)
+    weights, _, squares = _power_sums(X, gamma, means)
+    return ratio(squares, weights, otherwise)
 
 
 def weighted_covariance(X: Floats, gamma: Floats, means: Floats) -> Floats:
     """Return Σ_n γ_nk (x_n − μ_k)(x_n − μ_k)ᵀ / Σ_n γ_nk, shape (K, D, D), for X with no missing value."""
-    total = np.zeros((*means.shape, means.shape[1]))
-    for weights, residuals in _weighted_blocks(X, gamma, means):
-        total += (weights * residuals) @ residuals.mT
-    return ratio(total, column_weights(X, gamma)[:, :, None], otherwise=0)
+    total, size = np.zeros((*means.shape, means.shape[1])), max(BLOCK_SIZE // max(means.size, 1), 64)
+    for first in range(0, len(X), size):
+        columns, weights = (array[first : first + size].T.copy() for array in (X, gamma))
+        residuals = columns - means[:, :, None]
+        total += (weights[:, None] * residuals) @ residuals.mT
+    return ratio(total, state_weights(gamma)[:, None, None], otherwise=0)
 
 
 def mean_and_variance(X: Floats) -> tuple[Floats, Floats]:
@@ -48,25 +44,30 @@ def mean_and_variance(X: Floats) -> tuple[Floats, Floats]:
     return mean, weighted_variance(X, gamma, mean, otherwise=1)
 
 
-def _weighted_blocks(X: Floats, gamma: Floats, means: Floats) -> Iterator[tuple[Floats, Floats]]:
-    """Yield blocks of γ, shape (K, 1, rows), and of x_n − μ_k, shape (K, D, rows). A missing value gives 0."""
-    if X.shape[1:] != means.shape[1:]:
-        raise ValueError(f"X must have shape (N, {means.shape[1]}), not {X.shape}")
-    size, means = max(BLOCK_SIZE // max(means.size, 1), 64), means.copy()
-    for first in range(0, len(X), size):
-        rows = slice(first, first + size)
-        columns = X[rows].T.astype(float, order="C")
-        residuals = np.empty((len(means), *columns.shape))
-        _subtract(columns, means, residuals)
-        yield gamma[rows].T.copy()[:, None], residuals
+def _power_sums(X: Floats, gamma: Floats, means: Floats) -> Floats:
+    """Return Σ_n γ_nk (x_n − μ_k)^p for p = 0, 1 and 2, shape (3, K, D)."""
+    (K, D), sums = means.shape, np.zeros((3, *means.shape))
+    if X.shape[1:] != (D,) or gamma.shape != (len(X), K):
+        raise ValueError(f"X and gamma must have shapes (N, {D}) and (N, {K}), not {X.shape} and {gamma.shape}")
+    _add_power_sums(one_type(X), one_type(gamma), one_type(means), sums, new_block(D), new_block(K))
+    return sums
 
 
 @kernel
-def _subtract(columns: Floats, means: Floats, residuals: Floats) -> None:
-    K, D, N = residuals.shape
-    for k in range(K):
-        for d in range(D):
-            mu = means[k, d]
-            for n in range(N):
-                residual = columns[d, n] - mu
-                residuals[k, d, n] = 0.0 if np.isnan(residual) else residual
+def _add_power_sums(X: Floats, gamma: Floats, means: Floats, sums: Floats, columns: Floats, weights: Floats) -> None:
+    K, D = means.shape
+    for first in range(0, len(X), BLOCK_ROWS):
+        rows = read_block(X, first, columns)
+        read_block(gamma, first, weights)
+        for k in range(K):
+            for d in range(D):
+                mu, total, residuals, squares = means[k, d], 0.0, 0.0, 0.0
+                for n in range(rows):
+                    residual = columns[d, n] - mu
+                    weight, residual = (0.0, 0.0) if np.isnan(residual) else (weights[k, n], residual)
+                    total += weight
+                    residuals += weight * residual
+                    squares += weight * residual * residual
+                sums[0, k, d] += total
+                sums[1, k, d] += residuals
+                sums[2, k, d] += squares

@@ -1,0 +1,28 @@
+"""Compiled loops read tall arrays a block at a time, transposed, so that the loop over n can be vectorised."""
+
+import numpy as np
+
+from prml_core.compiled import kernel
+from prml_core.hmm.arrays import Floats, read_only
+
+BLOCK_ROWS = 256  # Few enough to stay in the cache.
+
+
+def new_block(n_columns: int) -> Floats:
+    """Return room for a block of so many columns."""
+    return np.empty((n_columns, BLOCK_ROWS))
+
+
+def one_type(array: Floats) -> Floats:
+    """Return the array as contiguous, read-only doubles. Every other kind of array would be compiled for afresh."""
+    return read_only(np.ascontiguousarray(array, float))
+
+
+@kernel
+def read_block(X: Floats, first: int, columns: Floats) -> int:
+    """Transpose the block that begins at row `first` into `columns`, and return its number of rows."""
+    block = X[first : first + BLOCK_ROWS]
+    for d in range(X.shape[1]):
+        for n in range(len(block)):
+            columns[d, n] = block[n, d]
+    return len(block)
