@@ -146,7 +146,7 @@ def _checked_log_density(emission: Emission, X: Floats) -> Floats:
     """Call a family that may be the reader's own: the compiled loops trust the shape, and overwrite the result."""
     shape, name = (len(X), emission.n_states), type(emission).__name__
     require_room("the table of emission densities", *shape)
-    table = np.require(emission.log_density(X), float, "CWOE")
+    table = np.require(emission.log_density(X), float, ["C", "W", "O", "E"])
     if table.shape != shape:
         raise ValueError(f"{name}.log_density must return shape {shape}, not {table.shape}")
     if not surely_finite(table) and not table.max() < np.inf:
