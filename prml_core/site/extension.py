@@ -10,7 +10,7 @@ from pathlib import Path
 
 import nbformat
 from docutils import nodes
-from sphinx import addnodes
+from sphinx import addnodes, builders
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
@@ -46,6 +46,8 @@ def read_in_parallel(app: Sphinx) -> None:
     # This one says nothing of its safety, but it only numbers the sections once they have all been read.
     app.extensions["sphinx_multitoc_numbering"].parallel_read_safe = True
     app.parallel = min(os.cpu_count() or 1, MAX_KERNELS)
+    # Sphinx would deal out the pages in a few long runs, and leave one core idle for a third of the build.
+    vars(builders)["make_chunks"] = lambda names, _: [[name] for name in names]
 
 
 def write_ledger(app: Sphinx, env: BuildEnvironment) -> None:
