@@ -50,7 +50,10 @@ def with_noise_check(solve: Solver, errors: Errors, t: Vector, noise: Noise, lim
 def _uses_up(step: Step, N: int) -> bool:
     """Return whether a solver has ended with more parameters than half the points, or is on its way to all of them."""
     used = step.posterior.gamma.sum() if step.posterior else len(step.active)
-    return bool(used > N / 2 if step.converged else used > 0.8 * N and step.n_iter >= N and not step.mid_round)
+    if step.converged:
+        return bool(used > N / 2)
+    # Early steps may overshoot, and the solvers that start with every basis function are given time to prune.
+    return bool(used > min(0.8 * N, N / 2 + 50) and step.n_iter >= used and not step.mid_round)
 
 
 def _typical_error(errors: Errors, t: Vector, beta: float) -> float:

@@ -37,7 +37,7 @@ def regress(design: Design, t: Vector, noise: Noise, limits: Limits, every_move:
 
     def play(ratio: Vector, policy: Policy) -> Round:
         n_active = int(np.count_nonzero(ratio < np.inf))
-        products.expect(max(n_active, warm_up))
+        products.expect(max(n_active, min(warm_up, 32)))
         return run_round(products, ratio, rule, policy, max(MOVES_PER_ROUND, 2 * n_active))
 
     def evidence(ratio: Vector, beta: float) -> float:

@@ -94,7 +94,7 @@ class Bernoulli(Emission):
         """Return ln p(x_n | φ_k) of the observed columns, shape (N, K)."""
         mu = self.probabilities
         ones, observed = _whole_numbers(X, mu.shape[1], 1, "Bernoulli observations must be 0 or 1")
-        return _dot_log(np.hstack([ones, observed - ones]), np.hstack([mu, 1 - mu]))
+        return _dot_log(ones, mu) + _dot_log(np.subtract(observed, ones, out=ones), 1 - mu)
 
     def reestimate(self, X: Floats, gamma: Floats) -> "Bernoulli":
         """Return the means weighted by γ. PRML (9.59)."""

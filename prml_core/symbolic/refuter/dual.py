@@ -16,7 +16,7 @@ Number = Any  # an exact rational, an interval, a float, a SymPy scalar, or a Du
 INTERVALS = SimpleNamespace(log=lambda x: arb(x).log(), exp=lambda x: arb(x).exp())
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)  # Never changed, but not frozen, which is slow to build.
 class Dual:
     """value + slope·ε, where ε² = 0. Each nested derivative has its own ε, at a higher level."""
 
@@ -25,9 +25,10 @@ class Dual:
     level: int
 
     def __add__(self, other: Number) -> Dual:
-        level = max(self.level, _level(other))
-        (a, da), (b, db) = split(self, level), split(other, level)
-        return Dual(a + b, da + db, level)
+        if _level(other) < self.level:
+            return Dual(self.value + other, self.slope, self.level)
+        a, da = split(self, other.level)
+        return Dual(a + other.value, da + other.slope, other.level)
 
     def __mul__(self, other: Number) -> Dual:
         if _level(other) < self.level:
