@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics.pairwise import pairwise_kernels
 
 from prml_core.rvm.arrays import Indices, Matrix, Vector
-from prml_core.rvm.rbf import RBF
+from prml_core.rvm.rbf import RBF  # Pickles from release 0.1 look for it here.
 from prml_core.rvm.units import check_scale
 
 Kernel: TypeAlias = Callable[[Matrix, Any], Matrix]

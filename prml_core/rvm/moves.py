@@ -98,7 +98,7 @@ class Policy(NamedTuple):
     warm_up: int = 0
     """The number of first moves that assume less noise than there seems to be."""
     assumed_beta: float = 0.0
-    """If it is not zero, every other move is chosen as if β were this."""
+    """If it is not zero, the moves after any warm-up are chosen as if β were this."""
 
 
 class Moves(NamedTuple):

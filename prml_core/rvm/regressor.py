@@ -96,6 +96,11 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         self.max_memory = max_memory
         self.progress = progress
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Open a pickle. One from release 0.1 knows nothing of the noise check."""
+        fitted = {"beta_is_held_out_": False} if "state_" in state else {}
+        super().__setstate__({"noise_check": True, **fitted, **state})
+
     @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Maximise the evidence of the targets y at the inputs X."""

@@ -14,9 +14,11 @@ from prml_core.rvm.tableau import InnerProducts, Round, run_round
 
 MOVES_PER_ROUND = 400
 """The moves made before the tableau and its shortlist are renewed, or two for each active function if that is more."""
-MAX_WARM_UP = 128
+MIN_WARM_UP, MAX_WARM_UP = 32, 128
 SHAKE_FROM = 1200, 64
 """The numbers of candidates and of active functions from which a model is shaken. It is then a small part of a fit."""
+FEW_MOVES = 20
+"""A round with fewer is close to a maximum, which is the time to shake."""
 SHAKES = 2
 SHAKE_TOL = 1e-3
 MOVES_PER_MODE = 20
@@ -32,12 +34,12 @@ def regress(design: Design, t: Vector, noise: Noise, limits: Limits, every_move:
     rule = NoiseRule(N - design.features.has_bias + 2 * shape, 2 * rate, noise.low, noise.high)
     rank = products.columns.shape[1]
     # With many points for each dimension, fine structure stands out by itself, and a warm-up only adds clutter.
-    warm_up = 0 if 10 * rank < N else min(max(rank // 4, 32), MAX_WARM_UP)
+    warm_up = 0 if 10 * rank < N else min(max(rank // 4, MIN_WARM_UP), MAX_WARM_UP)
     may_shake = len(products.columns) >= SHAKE_FROM[0]
 
     def play(ratio: Vector, policy: Policy) -> Round:
         n_active = int(np.count_nonzero(ratio < np.inf))
-        products.expect(max(n_active, min(warm_up, 32)))
+        products.expect(max(n_active, min(warm_up, MIN_WARM_UP)))
         return run_round(products, ratio, rule, policy, max(MOVES_PER_ROUND, 2 * n_active))
 
     def evidence(ratio: Vector, beta: float) -> float:
@@ -47,7 +49,7 @@ def regress(design: Design, t: Vector, noise: Noise, limits: Limits, every_move:
     def next_round(ratio: Vector, n_iter: int) -> Round:
         nonlocal may_shake
         result = play(ratio, Policy(limits.tol, exchanges=True, warm_up=0 if n_iter else warm_up))
-        if may_shake and len(result.moves.which) < 20 and np.count_nonzero(ratio < np.inf) >= SHAKE_FROM[1]:
+        if may_shake and len(result.moves.which) < FEW_MOVES and np.count_nonzero(ratio < np.inf) >= SHAKE_FROM[1]:
             may_shake = False
             if moves := _shake(play, evidence, ratio, result.beta):
                 return Round(result.beta, Moves(*map(np.concatenate, zip(*moves, strict=True))), at_maximum=False)
