@@ -1,6 +1,6 @@
 """The scikit-learn estimator for classification."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy, deepcopy
 from typing import Self
 
@@ -72,7 +72,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         """Maximise the approximate evidence of the labels y at the inputs X."""
         X, design, problems = self._start(X, y)
         ends = self._finish(*(self._attentive(design, self._solve(design, t, every_move=False)) for t in problems))
-        self.states_ = states = [_to_state(X, design, t, step) for t, step in zip(problems, ends, strict=True)]
+        self.states_ = states = [next(_states(X, design, t, [step])) for t, step in zip(problems, ends, strict=True)]
         self.relevance_ = np.unique(np.concatenate([state.active for state in states]))
         shape = len(states), len(self.relevance_)
         alpha, coef = np.full(shape, np.inf), np.zeros(shape)
@@ -93,7 +93,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         X, design, (t, *others) = copy(self)._start(deepcopy(X), y)
         require(not others, "the number of classes in y", "2 for stepping (try y == label)", len(others) + 1)
         steps = self._solve(design, t, every_move=True)
-        return each_on_one_thread(_to_state(X, design, t, step) for step in steps)
+        return each_on_one_thread(_states(X, design, t, steps))
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """Return the log odds of the second class; or, for more than two, of each against the rest. PRML (4.155)."""
@@ -131,9 +131,12 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         return fixed_point.iterate(Phi, t, design.broad_prior(), scheme, UNIT_NOISE, limits, prior, laplace)
 
 
-def _to_state(X: Matrix, design: Design, t: Vector, step: Step) -> ClassificationState:
-    active, features = design.restrict(step.active)
-    Phi = features(X)
-    p = laplace_posterior(Phi, t, step.alpha * design.lengths[step.active] ** 2)
-    evidence = laplace_log_evidence(p, Phi, t)
-    return ClassificationState(active, p, evidence, step.n_iter, step.converged, features, X.shape[1])
+def _states(X: Matrix, design: Design, t: Vector, steps: Iterable[Step]) -> Iterator[ClassificationState]:
+    """Yield the state at each step. Each search for the mode starts from the last, unless the state is final."""
+    activations = None
+    for step in steps:
+        active, features = design.restrict(step.active)
+        Phi, alpha = features(X), step.alpha * design.lengths[step.active] ** 2
+        p = laplace_posterior(Phi, t, alpha, guess=None if step.converged else activations)
+        activations, evidence = Phi @ p.m, laplace_log_evidence(p, Phi, t)
+        yield ClassificationState(active, p, evidence, step.n_iter, step.converged, features, X.shape[1])
