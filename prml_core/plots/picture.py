@@ -91,5 +91,6 @@ class Picture:
         return "\n".join(f"[{panel.alt}]" for panel in self.panels)
 
     def _repr_html_(self) -> str:
-        caption = f"<figcaption>{html.escape(self.caption)}</figcaption>" if self.caption else ""
+        words = html.escape(self.caption).replace(" = ", "&nbsp;=&nbsp;")
+        caption = f"<figcaption>{words}</figcaption>" if words else ""
         return f'<figure class="prml-picture"><style>{CSS}</style>{abreast(self._images)}{caption}</figure>'

@@ -55,6 +55,7 @@ from prml_core.symbolic.printing.names import BREAK, bracket, literal, name_late
 from prml_core.symbolic.printing.probability import Random, probability_latex
 
 WIDE_FACTOR = 50  # characters of LaTeX; a line may wrap before a factor that is longer
+WIDE_RUN = 100  # or before one half as long, if that brings the factors since the last such place to this
 
 
 def latex(expr: Expr) -> str:
@@ -168,10 +169,15 @@ def _product(written: list[Expr]) -> str:
         else:
             piece = _print(factor)
         if not first:
-            wide = isinstance(factor, Probability | Notation | Log) or len(piece) > WIDE_FACTOR
+            wide = isinstance(factor, Probability | Notation | Log | Indexed | OverStates) or _is_wide(piece, printed)
             printed += r" \cdot " if re.match(r"\d|\\frac\{\d+\}\{\d+\}", piece) else f" {BREAK}" if wide else " "
         printed += piece
     return printed
+
+
+def _is_wide(piece: str, before: str) -> bool:
+    run = before.rpartition(BREAK)[2] + piece
+    return len(piece) > (WIDE_FACTOR // 2 if len(run) > WIDE_RUN else WIDE_FACTOR)
 
 
 def _term(expr: Expr) -> str:

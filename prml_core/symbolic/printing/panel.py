@@ -15,6 +15,8 @@ from prml_core.symbolic.printing.text import latex_to_text, text
 
 STYLE = re.sub(r"/\*.*?\*/|\n\s*", "", (Path(__file__).parent / "panel.css").read_text(encoding="utf-8"))
 GLUE = re.compile(r'(<span class="math">[^<]*</span>)(<span class="tex2jax[^>]*>)([.,:])')
+LIMIT = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+LAST_OPERATOR = re.compile(rf"\\(sum|prod|max)_{LIMIT}(\^{LIMIT})? $")
 MIN_PIECE = 10  # characters; a line does not wrap to leave less than this
 
 
@@ -154,7 +156,7 @@ def _phrase_html(phrase: Phrase) -> str:
     def one(item: str | Math | Tag) -> str:
         if isinstance(item, Math):
             return _math_html(item.latex)
-        words = escape(phrase_text([item]))
+        words = escape(phrase_text([item])).replace(" = ", "&nbsp;=&nbsp;")
         if isinstance(item, Link):
             return f'<a data-cite="{escape(item.label)}">{words}</a>'
         return f'<span class="tex2jax_ignore mathjax_ignore">{words}</span>'
@@ -181,8 +183,18 @@ def _line_html(expr: Expr) -> str:
             terms.append(["{}" + piece])
         else:
             terms[-1].append(r"\," + piece)
-    typeset = ("<wbr>".join(_math_html(rf"\displaystyle {piece}") for piece in term) for term in terms)
-    return "<wbr>".join(f'<span class="prml-term">{term}</span>' for term in typeset)
+    return "<wbr>".join(map(_term_html, terms))
+
+
+def _term_html(pieces: list[str]) -> str:
+    """Box each ∑, ∏ or max with the piece after it, so that it ends a line only if the two cannot share one."""
+    boxes: list[str] = []
+    for piece in reversed(pieces):
+        box = _math_html(rf"\displaystyle {piece}")
+        if boxes and LAST_OPERATOR.search(piece):
+            box = f'<span class="prml-term">{box}{boxes.pop()}</span>'
+        boxes.append(box)
+    return f'<span class="prml-term">{"".join(reversed(boxes))}</span>'
 
 
 def _row_html(row: Row) -> str:
