@@ -10,6 +10,7 @@ from pathlib import Path
 
 import nbformat
 from docutils import nodes
+from myst_nb.core import render
 from sphinx import addnodes, builders
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
@@ -18,6 +19,7 @@ from sphinx.util.fileutil import copy_asset
 from sphinx.util.osutil import relative_uri
 
 from prml_core.site.ledger import Ledger, faults
+from prml_core.site.outputs import join_streams
 from prml_core.site.reference import generate
 from prml_core.site.static import NO_PROGRESS_BARS, STATIC_FLAG
 
@@ -39,6 +41,8 @@ def fail(app: Sphinx, message: str) -> None:
 def flag_kernels(app: Sphinx) -> None:
     """Tell the notebooks, whose kernels inherit this environment, that they run for the static site."""
     os.environ.update({STATIC_FLAG: "1", **NO_PROGRESS_BARS})
+    # Each core has a notebook already. More threads would fight for them, and spoil the timings that pages draw.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def read_in_parallel(app: Sphinx) -> None:
@@ -115,6 +119,8 @@ def copy_mathjax(app: Sphinx) -> None:
 def setup(app: Sphinx) -> dict[str, bool]:
     # Sphinx cannot see the mathematics inside an HTML output, so every page loads MathJax.
     app.set_html_assets_policy("always")
+    # MyST-NB's own ends a line wherever the kernel happened to flush, even in the middle of a table's row.
+    vars(render)["coalesce_streams"] = join_streams
     app.connect("builder-inited", flag_kernels)
     app.connect("builder-inited", copy_mathjax)
     app.connect("builder-inited", read_in_parallel)
