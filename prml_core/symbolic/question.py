@@ -40,8 +40,9 @@ class Question:
 
     def attempt(self, yours: Attempt | None = None) -> Mark:
         """Mark a number, an array, or a function that returns one."""
+        tolerance = np.format_float_positional(float(self.within), trim="-")
         if yours is None:
-            prompt = f"Not attempted yet. Give {self.wanted}, to within {self.within:g}."
+            prompt = f"Your turn: give {self.wanted}, to within {tolerance}."
             return Mark("unattempted", f"{prompt} In JupyterLab, add your answer to this cell.")
         if self._given and not callable(yours):
             return Mark("wrong", f"✗ Give {self.wanted}: the function itself, and not its value.")
@@ -55,7 +56,7 @@ class Question:
         if misses := np.sum(~(abs(value - self._answer) <= self.within)):
             which = f"{misses} of the {value.size} entries" if value.ndim else "that"
             verb = "is" if misses == 1 else "are"
-            return Mark("wrong", f"✗ Not solved yet: {which} {verb} not within {self.within:g} of the answer.")
+            return Mark("wrong", f"✗ Not solved yet: {which} {verb} not within {tolerance} of the answer.")
         return Mark("right", "✓ Solved.")
 
     def solved_by(self, solution: Attempt) -> None:

@@ -33,7 +33,7 @@ class Rule(Enum):
     SPLIT = "A sum over paths is a sum over some of the variables, of a sum over the rest."
     PRODUCT_RULE = "p(a, b) = p(a | b) p(b), where p(b) > 0."
     SUM_RULE = "∑ₐ p(a, b) = p(b), and a distribution sums to one."
-    ONE_OF_K = "In the 1-of-K coding ∑ₖ zₖ f(k) and ∏ₖ f(k)^zₖ are both f at the state that z is in."
+    ONE_OF_K = "In the 1-of-K coding, ∑ₖ zₖ f(k) is f at the state of z. So is the product of f(k) to the powers zₖ."
     MARKOV_FACTORS = (
         "In a hidden Markov model p(X, Z) = p(z₁) ∏ p(zₙ | zₙ₋₁) ∏ p(xₙ | zₙ). "
         "Each factor is positive, and sums to one over its first variable."

@@ -48,7 +48,7 @@ def slip(label: str, lhs: Any, wrong: Any, right: Any, what: str) -> Shown:
     refuted, proved = check(lhs, wrong), check(lhs, right)
     if refuted.status != "refuted" or not proved:
         raise StepError(f"a slip must be refuted and its correction proved:\n\n{refuted}\n\n{proved}")
-    rows = [Row(refuted.lhs, aside=[Link(label)]), refuted.row(), proved.row()]
+    rows = [Row(refuted.lhs, aside=["See ", Link(label)]), refuted.row(), proved.row()]
     panel = Panel("slip", rows, [[what]])
     return Fixed(panel, [{"label": label, "kind": "slip", "html": panel.html()}])
 

@@ -11,7 +11,7 @@ pair = Question("two means", [0.3173, 8.4629], within=0.01)
 
 def test_a_blank_cell_is_not_attempted_but_zero_is():
     assert not number.attempt()
-    assert "Not attempted yet. Give a probability, to within 0.01." in repr(number.attempt())
+    assert "Your turn: give a probability, to within 0.01." in repr(number.attempt())
     assert number.attempt(0).status == "wrong"
 
 
