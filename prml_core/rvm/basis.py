@@ -49,7 +49,8 @@ class Features:
         return type(self)(self.basis[which], self.means[which], self.has_bias)
 
     def __call__(self, X: Matrix) -> Matrix:
-        phi = np.ones((len(X), len(self.means) + self.has_bias), order="F")
+        phi = np.empty((len(X), len(self.means) + self.has_bias), order="F")
+        phi[:, len(self.means) :] = 1
         np.subtract(self.basis(X), self.means, out=phi[:, : len(self.means)])
         return phi
 

@@ -49,9 +49,8 @@ class Design:
         return self.coordinates @ t
 
     def compact(self) -> Matrix:
-        """Return a matrix F, with as few columns as it pays to find, for which FFᵀ = ΦᵀΦ."""
-        M, N = self.coordinates.shape
-        return _shorten(self.coordinates) if N > 2 * M else self.coordinates
+        """Return a matrix F, with as few columns as are known to suffice, for which FFᵀ = ΦᵀΦ."""
+        return self.coordinates
 
     def weighted(self, B: Vector) -> Matrix:
         """Return a matrix F for which FFᵀ = Φᵀ diag(B) Φ."""

@@ -32,7 +32,7 @@ def regress(design: Design, t: Vector, noise: Noise, limits: Limits, every_move:
     N, products = len(t), InnerProducts(design.compact(), design.project(t), float(t @ t))
     shape, rate = noise.prior or (0.0, 0.0)
     rule = NoiseRule(N - design.features.has_bias + 2 * shape, 2 * rate, noise.low, noise.high)
-    rank = products.columns.shape[1]
+    rank = min(products.columns.shape)
     # With many points for each dimension, fine structure stands out by itself, and a warm-up only adds clutter.
     warm_up = 0 if 10 * rank < N else min(max(rank // 4, MIN_WARM_UP), MAX_WARM_UP)
     may_shake = len(products.columns) >= SHAKE_FROM[0]

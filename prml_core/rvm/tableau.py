@@ -30,9 +30,10 @@ class InnerProducts:
         self._gram_rows: dict[int, Vector] = {}
 
     def expect(self, n_active: int) -> None:
-        """Form ΦᵀΦ if a model of this size will need much of it, and it is no larger than the columns."""
+        """Form ΦᵀΦ if it is no larger than the columns, and a model of this size will need much of it."""
         M, rank = self.columns.shape
-        if not self.gram.size and min(ROWS_PER_FUNCTION * n_active, rank + 1) >= M:
+        is_cheap = rank > 2 * M  # With few features, much of the work is in reading the data.
+        if not self.gram.size and (is_cheap or min(ROWS_PER_FUNCTION * n_active, rank + 1) >= M):
             self.gram = self.columns @ self.columns.T
 
     def gram_rows(self, active: Indices) -> Matrix:
@@ -81,7 +82,7 @@ def make_tableau(products: InnerProducts, ratio: Vector, active: Indices) -> tup
         Q -= t_part @ phi_part  # PRML (7.106)
         residual -= float(t_part @ t_part)
 
-    chosen, size = np.arange(len(ratio)), M + max(SHORTLIST, SHORTLIST_ENTRIES // products.columns.shape[1])
+    chosen, size = np.arange(len(ratio)), M + max(SHORTLIST, SHORTLIST_ENTRIES // min(products.columns.shape))
     if size < len(ratio):
         promise = Q**2 / np.where(S > MIN_SPARSITY, S, np.inf)
         # In an empty model the best candidates are all alike, so take an even sample beside the very best.

@@ -25,8 +25,10 @@ def standardise(vectors: Matrix, centre: bool, name: str) -> tuple[Vector, Vecto
     size = np.maximum(high, -low)
     spread = high - low if centre else size
     check_scale(spread, name)
-    means = vectors.sum(axis=1) / N if centre else np.zeros(len(vectors))
-    vectors -= means[:, None]
+    means = np.zeros(len(vectors))
+    if centre:
+        means = vectors.sum(axis=1) / N
+        vectors -= means[:, None]
     lengths = np.sqrt(np.vecdot(vectors, vectors))
     if np.count_nonzero(empty := spread <= ROUNDING * size):
         vectors[empty] = 0

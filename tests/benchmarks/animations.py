@@ -62,6 +62,7 @@ def drawings(N, label="a label"):
     usual = {
         **dict.fromkeys(["title", "xlabel", "ylabel", "label", "name", "unit"], label),
         **dict.fromkeys(["y", "w", "bell", "mean", "std", "curve", "law", "c", "computed", "exact_log"], rising),
+        "heights": rising,
         **dict.fromkeys(["x", "grid", "widths", "probabilities", "log_likelihoods", "bounds", "log_evidences"], rising),
         **dict.fromkeys(["centre", "height", "width", "slope", "s", "q_squared", "alpha", "tallest", "bend"], 0.5),
         **dict.fromkeys(["states", "best_path", "stays"], states),
