@@ -62,7 +62,6 @@ def drawings(N, label="a label"):
     usual = {
         **dict.fromkeys(["title", "xlabel", "ylabel", "label", "name", "unit"], label),
         **dict.fromkeys(["y", "w", "bell", "mean", "std", "curve", "law", "c", "computed", "exact_log"], rising),
-        "heights": rising,
         **dict.fromkeys(["x", "grid", "widths", "probabilities", "log_likelihoods", "bounds", "log_evidences"], rising),
         **dict.fromkeys(["centre", "height", "width", "slope", "s", "q_squared", "alpha", "tallest", "bend"], 0.5),
         **dict.fromkeys(["states", "best_path", "stays"], states),
@@ -81,6 +80,7 @@ def drawings(N, label="a label"):
         **{"one": [("x", 0)], "other": [("x", few - 1)], "given": [("z", 1)], "head": (0, 0), "sizes": counts + 1},
     }
     own = {
+        "axes.draw_bars": {"heights": rising},
         "axes.draw_cursor": {"x": 0.5},
         "classification.draw_classes": {"X": points, "t": states % 2},
         "evidence.draw_tangent": {"x": 0.5},
