@@ -50,5 +50,5 @@ sphinx:
     mathjax_path: mathjax/tex-chtml-full.js
     mathjax3_config:
       loader: {load: [ui/lazy]}
-      options: {lazyMargin: 800px}
+      options: {lazyMargin: 300px}
       chtml: {mtextInheritFont: true}

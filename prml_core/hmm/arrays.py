@@ -39,8 +39,7 @@ def read_only(array: Floats) -> Floats:
 def parameter(values: ArrayLike, name: str) -> Floats:
     """Return a finite, read-only copy."""
     array = floats(values, name)
-    if not surely_finite(array):
-        require(np.isfinite(array), array, f"{name} must be finite")
+    require(np.isfinite(array), array, f"{name} must be finite")
     return read_only(array.copy())
 
 
@@ -71,14 +70,8 @@ def observations(X: ArrayLike, columns: int | None = None) -> Floats:
     X = matrix(floats(X, "X"), "X")
     if columns not in (None, X.shape[1]):
         raise ValueError(f"X has {X.shape[1]} column(s), but the emissions have {columns}")
-    if not surely_finite(X):
-        require(~np.isinf(X), X, "X must be finite, or NaN where a value is missing")
+    require(~np.isinf(X), X, "X must be finite, or NaN where a value is missing")
     return read_only(X)
-
-
-def surely_finite(array: Floats) -> bool:
-    """Return True only if every entry is finite. It is quick, but returns False for entries beyond 1e154 too."""
-    return math.isfinite(np.vdot(array, array))
 
 
 def none_zero(array: np.ndarray) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prml_core.compiled import kernel
-from prml_core.hmm.arrays import Floats, Integers, floats, observations, read_only, require, require_room, surely_finite
+from prml_core.hmm.arrays import Floats, Integers, floats, none_zero, observations, read_only, require, require_room
 from prml_core.hmm.emissions import Emission
 
 UNKNOWN = -1
@@ -89,7 +89,7 @@ def _tabulate(X: Floats) -> tuple[Floats, Integers]:
         position, row = np.full(int(largest) + 1, -1), np.empty(N, np.int64)
         if U := _index_integers(X[:, 0], position, row):
             return position.argsort()[-U:, None].astype(float), row
-    if surely_finite(X) or not np.isnan(X).any():
+    if not np.count_nonzero(np.isnan(X)):
         return X, np.arange(N)
     observed = ~np.isnan(X).all(axis=1)
     return X[observed], np.where(observed, observed.cumsum() - 1, observed.sum())
@@ -146,10 +146,12 @@ def _checked_log_density(emission: Emission, X: Floats) -> Floats:
     """Call a family that may be the reader's own: the compiled loops trust the shape, and overwrite the result."""
     shape, name = (len(X), emission.n_states), type(emission).__name__
     require_room("the table of emission densities", *shape)
-    table = np.require(emission.log_density(X), float, ["C", "W", "O", "E"])
+    table = np.asarray(emission.log_density(X), float, order="C")
+    if not (table.flags.owndata and table.flags.writeable):
+        table = table.copy()
     if table.shape != shape:
         raise ValueError(f"{name}.log_density must return shape {shape}, not {table.shape}")
-    if not surely_finite(table) and not table.max() < np.inf:
+    if not none_zero(table < np.inf):
         x = X[(table < np.inf).all(axis=1).argmin()]
         raise ValueError(f"{name}.log_density returned NaN or +inf for the observation {x}")
     return table

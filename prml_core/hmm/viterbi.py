@@ -49,8 +49,9 @@ def backtrack(log_A_T: Floats, bounds: Integers, omega: Floats, states: Integers
     K = len(work[0])
     for r in range(len(bounds) - 1):
         last, k = bounds[r + 1] - 1, 0
-        while omega[last, k] < 0:  # `forward` left the largest at zero.
-            k += 1
+        for j in range(K):
+            if omega[last, j] > omega[last, k]:
+                k = j
         states[last] = k
         for n in range(last - 1, bounds[r] - 1, -1):
             best = -math.inf

@@ -209,3 +209,11 @@ def test_ctrl_c_stops_a_fit():
     with pytest.raises(KeyboardInterrupt):
         baum_welch(two_levels(), x, max_iter=10_000, tol=None)
     interrupt.join()
+
+
+@every_family
+def test_wholly_missing_data_leave_the_emissions_as_they_were(family):
+    start = random_model(family, 2, 1, np.random.default_rng(0))
+    result = baum_welch(start, np.full(5, np.nan))
+    assert result.model.emission is start.emission
+    assert result.log_likelihood == pytest.approx(0, abs=1e-12)

@@ -17,6 +17,7 @@ from prml_core.hmm.arrays import (
     observations,
     parameter,
     ratio,
+    read_only,
     require,
     require_room,
 )
@@ -45,7 +46,7 @@ class Categorical(Emission):
         symbols, observed = self._symbols(X)
         counts = np.zeros(self.probabilities.shape)
         np.add.at(counts.T, symbols, gamma * observed)
-        return Categorical(ratio(counts, counts.sum(axis=1, keepdims=True), otherwise=self.probabilities))
+        return self._of_normalised(ratio(counts, counts.sum(axis=1, keepdims=True), otherwise=self.probabilities))
 
     def sample(self, states: Integers, rng: np.random.Generator) -> Integers:
         X = np.empty((len(states), 1), np.int64)
@@ -72,6 +73,13 @@ class Categorical(Emission):
         np.add.at(company, symbols, neighbour * observed)
         company /= np.bincount(symbols, observed[:, 0], len(points))[:, None] + 1
         return super().features(np.where(observed, company[symbols], np.nan), rng)
+
+    @classmethod
+    def _of_normalised(cls, probabilities: Floats) -> Self:
+        """Return a member whose rows have just been normalised, and so need no check or copy."""
+        member = cls.__new__(cls)
+        vars(member).update(probabilities=read_only(probabilities))
+        return member
 
     def _symbols(self, X: ArrayLike) -> tuple[Integers, np.ndarray]:
         largest = self.probabilities.shape[1] - 1

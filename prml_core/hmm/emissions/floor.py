@@ -17,8 +17,8 @@ def variance_floor(X: Floats) -> Floats:
 
 
 def is_clear_of_floor(variances: Floats, X: Floats) -> bool:
-    """Return True only if all are over twice their floor. It sorts nothing: a spread is 1, or below 4‖X‖."""
-    return bool(variances.min() > 2 * FLOOR * (1 + 16 * float(np.vdot(X, X))))
+    """Return True only if all are over twice their floor. A spread is 1, or at most twice the range."""
+    return bool(X.size and variances.min() ** 0.5 > (2 * FLOOR) ** 0.5 * (1 + 2 * np.ptp(X)))
 
 
 def _spread(column: Floats) -> float:

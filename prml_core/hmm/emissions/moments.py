@@ -10,8 +10,8 @@ BLOCK_SIZE = 2**16  # Residuals for a covariance are made about this many at a t
 
 
 def state_weights(gamma: Floats) -> Floats:
-    """Return Σ_n γ_nk, shape (K,). A product is several times faster than NumPy's sum over a tall array."""
-    return np.ones(len(gamma)) @ gamma
+    """Return Σ_n γ_nk, shape (K,). `sum` is several times slower on a tall array."""
+    return np.einsum("nk->k", gamma)
 
 
 def weighted_mean(X: Floats, gamma: Floats, guess: Floats) -> Floats:
