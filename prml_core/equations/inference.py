@@ -6,6 +6,7 @@ from prml_core.equations.hmm import N, Z, m, n
 from prml_core.symbolic import (
     Observations,
     Result,
+    Task,
     hidden_markov,
     ln,
     max_over,
@@ -14,6 +15,8 @@ from prml_core.symbolic import (
     sum_over,
     total,
 )
+from prml_core.symbolic.expressions import Probability, parts
+from prml_core.symbolic.forms import Form
 
 X = Observations("x", N)
 p = hidden_markov(Z, X)  # the parameters are fixed throughout, so they are not written
@@ -58,6 +61,34 @@ past_present_and_future = Result(
 )
 data_and_next_observation = Result("13.30", p(X.next, given=(X, Z.next)), p(X.next, given=Z.next))
 data_and_next_state = Result("13.31", p(Z.next, given=(Z[N], X)), p(Z.next, given=Z[N]))
+
+INDEPENDENCE = {
+    result.label: result
+    for result in (
+        past_and_future,
+        past_and_present,
+        past_and_next_state,
+        future_and_last_state,
+        future_and_present,
+        past_present_and_future,
+        data_and_next_observation,
+        data_and_next_state,
+    )
+}
+
+
+def independence_task(label: str) -> Task:
+    """Return the exercise of going from the left side of one property to its right, which the prompt does not show."""
+    if label not in INDEPENDENCE:
+        raise ValueError(f"the properties are {', '.join(map(repr, INDEPENDENCE))}, not {label!r}")
+    result = INDEPENDENCE[label]
+    wanted = _probabilities(result.rhs)
+    return Task(result.lhs, Form([f"that is the right side of ({label})"], lambda line: _probabilities(line) == wanted))
+
+
+def _probabilities(line: Expr) -> set[Probability]:
+    return {part for part in parts(line) if isinstance(part, Probability)}
+
 
 # Forward-backward
 gamma = notation(r"\gamma(#1)", p(Z[n], given=X), Z[n], indices=(n,), label="13.13")
