@@ -181,9 +181,10 @@ def peers(rng, resize):
 
 def extras(rng, resize):
     """Log space, short sequences, missing data and sampling, against hmmlearn."""
-    for family, K, D in [(Categorical, 2, 27), (DiagonalGaussian, 4, 3), (Gaussian, 8, 8), (Categorical, 32, 100)]:
+    gaussians = [(DiagonalGaussian, 4, 3), (Gaussian, 8, 8), (Gaussian, 4, 30)]
+    for family, K, D in [(Categorical, 2, 27), (Categorical, 32, 100), *gaussians]:
         model, N = random_model(family, resize(K), D, rng), resize(20_000)
-        name, sparse = f"{family.__name__} K={len(model.pi)}", left_to_right(model)
+        name, sparse = f"{family.__name__} K={len(model.pi)} D={D}", left_to_right(model)
 
         lengths = [N // 10] * 10  # The zeros in π and A send these to log space.
         X = np.vstack([sparse.sample(length, rng).X for length in lengths])

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.stats import expon
 
@@ -18,7 +20,7 @@ from prml_core.hmm import (
     baum_welch_steps,
     fit,
 )
-from tests.hmm.examples import both_gaussians, every_family, random_emission, sticky, with_gaps
+from tests.hmm.examples import both_gaussians, every_family, generators, random_emission, sticky, with_gaps
 from tests.hmm.oracles import by_enumeration, log_densities
 
 
@@ -44,6 +46,23 @@ def test_gaussian_update_equals_numpys_weighted_moments(family, fixed):
         covariance = (weights * (X - mean).T) @ (X - mean) / weights.sum()
         assert_allclose(means[k], mean)
         assert_allclose(spreads[k], covariance if family is Gaussian else covariance.diagonal())
+
+
+@given(rng=generators, D=st.integers(1, 20), share=st.sampled_from([0.05, 0.5, 0.9]))
+def test_gaussian_with_gaps_equals_conditioning_row_by_row(rng, D, share):
+    emission, gamma = random_emission(Gaussian, 2, D, rng), rng.dirichlet([1, 1], 40)
+    X = with_gaps(rng.normal(0, 3, (40, D)), share, rng)
+    assert_allclose(emission.log_density(X), log_densities(emission, X), atol=1e-10)
+    updated = emission.reestimate(X, gamma)
+    for k, (mu, Sigma) in enumerate(zip(emission.means, emission.covariances, strict=True)):
+        expected, spreads = [], []
+        for x, seen in zip(X, ~np.isnan(X), strict=True):
+            regression = Sigma[:, seen] @ np.linalg.inv(Sigma[seen][:, seen])
+            expected.append(mu + regression @ (x - mu)[seen])
+            spreads.append(Sigma - regression @ Sigma[seen])
+        scatter = np.cov(expected, rowvar=False, aweights=gamma[:, k], bias=True)
+        assert_allclose(updated.means[k], np.average(expected, 0, gamma[:, k]), atol=1e-9)
+        assert_allclose(updated.covariances[k], scatter + np.average(spreads, 0, gamma[:, k]), atol=1e-8)
 
 
 @every_family

@@ -11,10 +11,10 @@ from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, Integers, matrix, observations, parameter, read_only
 from prml_core.hmm.emissions import covariance
 from prml_core.hmm.emissions.base import Emission
-from prml_core.hmm.emissions.blocks import BLOCK_ROWS, new_block, one_type, read_block
+from prml_core.hmm.emissions.blocks import BLOCK_ROWS, new_block, read_block
 from prml_core.hmm.emissions.diagonal import DiagonalGaussian
 from prml_core.hmm.emissions.floor import WIDENING, variance_floor
-from prml_core.hmm.emissions.missing import expected_moments, patterns
+from prml_core.hmm.emissions.missing import completions, expected_moments, find_gaps
 from prml_core.hmm.emissions.moments import weighted_covariance, weighted_mean
 
 
@@ -38,18 +38,20 @@ class Gaussian(Emission):
     def log_density(self, X: ArrayLike) -> Floats:
         """Return ln p(x_n | φ_k), shape (N, K). Missing columns are integrated out. PRML (2.43), (2.98)."""
         X = observations(X, self.means.shape[1])
-        if not np.isnan(X).any():
-            return _log_density(X, self.means, self.covariances)
-        result = np.empty((len(X), self.n_states))
-        for rows, seen in patterns(X):
-            marginal = self.means[:, seen], self.covariances[:, seen][:, :, seen]
-            result[rows] = _log_density(X.take(rows, axis=0)[:, seen], *marginal)
+        W = covariance.whitening(self.covariances)
+        log_normaliser = np.log(W.diagonal(axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1)
+        result, scratch = np.empty((len(X), self.n_states)), new_block(X.shape[1] + 2)
+        _log_density(X, self.means.copy(), W.copy(), log_normaliser, result, scratch)
+        if np.isnan(X).any():
+            gaps = find_gaps(X)
+            for k, completion in enumerate(completions(X, gaps, self.means, W)):
+                result[gaps.rows, k] = log_normaliser[k] + completion.exponent
         return result
 
     def reestimate(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "Gaussian":
         """Return the means and covariances weighted by γ. PRML (13.20), (13.21)."""
         if np.isnan(X).any():
-            means, covariances = expected_moments(X, gamma, self.means, self.covariances)
+            means, covariances = expected_moments(X, gamma, self.means, covariance.whitening(self.covariances))
         else:
             means = weighted_mean(X, gamma, guess=self.means)
             covariances = weighted_covariance(X, gamma, means)
@@ -97,18 +99,8 @@ class Gaussian(Emission):
         return Gaussian(means, np.where((q_kept > q_raised)[:, None, None], self.covariances, raised.covariances))
 
 
-def _log_density(X: Floats, means: Floats, covariances: Floats) -> Floats:
-    W = covariance.whitening(covariances)
-    log_normaliser = np.log(W.diagonal(axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1)
-    result, scratch = np.empty((len(X), len(means))), new_block(X.shape[1] + 2)
-    _fill_log_density(one_type(X), means.copy(), W.copy(), log_normaliser, result, scratch)
-    return result
-
-
 @kernel
-def _fill_log_density(
-    X: Floats, means: Floats, W: Floats, log_normaliser: Floats, result: Floats, scratch: Floats
-) -> None:
+def _log_density(X: Floats, means: Floats, W: Floats, log_normaliser: Floats, result: Floats, scratch: Floats) -> None:
     """Subtract ½‖z‖² from the normaliser, where z = W_k (x_n − μ_k)."""
     K, D = means.shape
     columns, z_i, total = scratch, scratch[D], scratch[D + 1]

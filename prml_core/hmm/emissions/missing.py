@@ -1,49 +1,146 @@
-"""A Gaussian's moments when some columns of some rows are missing. Such columns are latent, just as Z is."""
+"""A Gaussian when some columns of some rows are missing. Such columns are latent, just as Z is.
 
+Let z = W (x − μ), where WᵀW = Σ⁻¹. Changing the M missing values of x moves z within the span of their columns of W,
+and ‖z‖ is least at their conditional mean. An orthonormal basis of that span costs DM² for each pattern of gaps, where
+factorising the covariance of the seen columns would cost D³.
+"""
+
+import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from prml_core.hmm.arrays import Floats, Integers, ratio
-from prml_core.hmm.emissions.covariance import outer, whitening
-from prml_core.hmm.emissions.moments import state_weights, weighted_covariance, weighted_mean
+from prml_core.compiled import kernel
+from prml_core.hmm.arrays import Floats, Integers
+from prml_core.hmm.emissions.blocks import one_type
+from prml_core.hmm.emissions.moments import weighted_covariance, weighted_mean
 
-GROUP_SIZE = 2**14  # Each group is copied, so large ones are cut up.
+
+class Gaps(NamedTuple):
+    """The G rows of X that miss a value, in P groups that miss the same columns."""
+
+    rows: Integers
+    """Shape (G,)."""
+    bounds: Integers
+    """Group p is rows[bounds[p] : bounds[p + 1]]. Shape (P + 1,)."""
 
 
-def patterns(X: Floats) -> Iterator[tuple[Integers, np.ndarray]]:
-    """Yield groups of rows that observe the same columns, with the mask of those columns."""
-    observed = ~np.isnan(X)
-    codes = np.packbits(observed, axis=1)
+class Completion(NamedTuple):
+    """What one state makes of the rows with gaps."""
+
+    X: Floats
+    """The data with each gap at its conditional mean, shape (N, D). PRML (2.75)."""
+    exponent: Floats
+    """ln p(seen values) less the logarithm of the whole Gaussian's normaliser, shape (G,). PRML (2.98)."""
+    spread: Floats
+    """The conditional covariance of the gaps, summed over the weighted rows, shape (D, D). PRML (2.73)."""
+
+
+def find_gaps(X: Floats) -> Gaps:
+    """Group the rows of X that hold a NaN."""
+    missing = np.isnan(X)
+    rows = np.flatnonzero(np.einsum("nd->n", missing))
+    codes = np.packbits(missing.take(rows, axis=0), axis=1)
     order = np.lexsort(codes.T)
-    changes = np.flatnonzero(np.diff(codes[order], axis=0).any(axis=1)) + 1
-    for rows in np.split(order, np.union1d(changes, np.arange(GROUP_SIZE, len(X), GROUP_SIZE))):
-        yield rows, observed[rows[0]]
+    changes = np.flatnonzero(np.diff(codes.take(order, axis=0), axis=0).any(axis=1)) + 1
+    return Gaps(rows[order], np.concatenate([[0], changes, [len(rows)]]))
 
 
-def expected_moments(X: Floats, gamma: Floats, mu: Floats, Sigma: Floats) -> tuple[Floats, Floats]:
-    """Return the weighted means and covariances that are expected if state k fills the gaps from N(μ_k, Σ_k)."""
-    N_k, means, covariances = np.zeros((len(mu), 1)), mu, np.zeros(Sigma.shape)
-    for rows, seen in patterns(X):
-        weights = gamma.take(rows, axis=0)
-        group_means, group_covariances = _completed_moments(X.take(rows, axis=0)[:, seen], weights, seen, mu, Sigma)
-        # Pool the group with those before it, as the two components of a mixture.
-        N_group = state_weights(weights)[:, None]
-        N_k = N_k + N_group
-        share, distance = ratio(N_group, N_k, otherwise=0), group_means - means
-        means, w = means + share * distance, share[:, :, None]
-        covariances = (1 - w) * covariances + w * group_covariances + w * (1 - w) * outer(distance)
+def completions(X: Floats, gaps: Gaps, means: Floats, W: Floats, gamma: Floats | None = None) -> Iterator[Completion]:
+    """Yield each state's completion of X, in arrays that the next one overwrites. Only the spread needs γ."""
+    (K, D), G = means.shape, len(gaps.rows)
+    result = Completion(X.copy(), np.empty(G), np.empty((D, D)))
+    scratch = np.empty(D, np.int64), np.empty((D, D)), np.empty((D, D)), np.empty(D)
+    for k in range(K):
+        weights = np.zeros(G) if gamma is None else gamma[gaps.rows, k]
+        result.spread.fill(0)
+        _complete(one_type(X), *gaps, one_type(means[k]), W[k].T.copy(), one_type(weights), *result, *scratch)
+        yield result
+
+
+def expected_moments(X: Floats, gamma: Floats, mu: Floats, W: Floats) -> tuple[Floats, Floats]:
+    """Return the weighted means and covariances that are expected if each state fills the gaps from its Gaussian."""
+    means, covariances = np.empty(mu.shape), np.empty(W.shape)
+    for k, (completed, _, spread) in enumerate(completions(X, find_gaps(X), mu, W, gamma)):
+        weights = gamma[:, [k]]
+        means[k] = weighted_mean(completed, weights, guess=mu[[k]])
+        covariances[k] = weighted_covariance(completed, weights, means[[k]]) + spread / weights.sum()
     return means, covariances
 
 
-def _completed_moments(X: Floats, gamma: Floats, seen: np.ndarray, mu: Floats, Sigma: Floats) -> tuple[Floats, Floats]:
-    """Extend the moments of the seen columns X to all columns, by regression. PRML (2.81), (2.82)."""
-    seen_means = weighted_mean(X, gamma, guess=mu[:, seen])
-    seen_covariances = weighted_covariance(X, gamma, seen_means)
-    W = whitening(Sigma[:, seen][:, :, seen])
-    explained = W @ Sigma[:, seen]
-    regression = explained.mT @ W
-    regression[:, seen] = np.eye(seen.sum())
-    unexplained = (Sigma - explained.mT @ explained) * np.outer(~seen, ~seen)
-    means = mu + np.einsum("kij,kj->ki", regression, seen_means - mu[:, seen])
-    return means, regression @ seen_covariances @ regression.mT + unexplained
+@kernel
+def _complete(
+    X: Floats,
+    rows: Integers,
+    bounds: Integers,
+    mu: Floats,
+    W_T: Floats,
+    weights: Floats,
+    completed: Floats,
+    exponent: Floats,
+    spread: Floats,
+    missing: Integers,
+    Q: Floats,
+    V: Floats,
+    z: Floats,
+) -> None:
+    D = len(mu)
+    for p in range(len(bounds) - 1):
+        M = 0
+        for d in range(D):
+            if np.isnan(X[rows[bounds[p]], d]):
+                missing[M], M = d, M + 1
+        log_volume, weight = _orthonormalise(W_T, missing[:M], Q, V), 0.0
+        for g in range(bounds[p], bounds[p + 1]):
+            n, weight = rows[g], weight + weights[g]
+            for d in range(D):  # Begin with each gap at μ.
+                z[d] = 0.0
+            for d in range(D):
+                if np.isnan(X[n, d]):
+                    completed[n, d] = mu[d]
+                else:
+                    _add_multiple(z, X[n, d] - mu[d], W_T[d])
+            for i in range(M):
+                step = -_dot(Q[i], z)
+                _add_multiple(z, step, Q[i])
+                for j in range(i + 1):
+                    completed[n, missing[j]] += step * V[i, j]
+            exponent[g] = log_volume - 0.5 * _dot(z, z)
+        for i in range(M if weight else 0):
+            for j in range(i + 1):
+                for m in range(i + 1):
+                    spread[missing[j], missing[m]] += weight * V[i, j] * V[i, m]
+
+
+@kernel
+def _orthonormalise(W_T: Floats, missing: Integers, Q: Floats, V: Floats) -> float:
+    """Run Gram-Schmidt, so that adding V[i] to the gaps adds Q[i] to z. Return ln ∫ exp(−½‖Δz‖²) over the gaps."""
+    M, log_volume = len(missing), 0.0
+    for i in range(M):
+        for d in range(len(W_T)):
+            Q[i, d], V[i, d] = W_T[missing[i], d], d == i
+        for j in range(i):
+            overlap = _dot(Q[j], Q[i])
+            _add_multiple(Q[i], -overlap, Q[j])
+            _add_multiple(V[i], -overlap, V[j, :M])
+        scale = 1 / math.sqrt(_dot(Q[i], Q[i]))
+        for d in range(len(W_T)):
+            Q[i, d] *= scale
+            V[i, d] *= scale
+        log_volume += math.log(math.sqrt(2 * math.pi) * scale)
+    return log_volume
+
+
+@kernel
+def _dot(a: Floats, b: Floats) -> float:
+    total = 0.0
+    for d in range(len(a)):
+        total += a[d] * b[d]
+    return total
+
+
+@kernel
+def _add_multiple(destination: Floats, factor: float, source: Floats) -> None:
+    for d in range(len(source)):
+        destination[d] += factor * source[d]
