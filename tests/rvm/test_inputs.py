@@ -135,6 +135,17 @@ def test_bad_data_are_named(X, y, message, container):
         RVMRegressor().steps(container(X), container(y))
 
 
+def test_masked_entries_are_refused_and_an_empty_mask_is_not():
+    X, t = noisy_sinc(20)
+    with pytest.raises(ValueError, match="y has masked entries"):
+        RVMRegressor().fit(X, np.ma.masked_less(t, 0))
+    model = RVMRegressor().fit(np.ma.array(X), np.ma.array(t))
+    assert model.beta_ == RVMRegressor().fit(X, t).beta_
+    for predictor in model, model.state_:
+        with pytest.raises(ValueError, match="X has masked entries"):
+            predictor.predict(np.ma.masked_less(X, 0))
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
