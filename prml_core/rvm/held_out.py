@@ -10,14 +10,16 @@ from typing import TypeAlias
 
 import numpy as np
 
-from prml_core.rvm.arrays import Mask, Vector
+from prml_core.rvm.arrays import Indices, Mask, Matrix, Vector
 from prml_core.rvm.solver import MAX_BETA, Limits, Noise, Step
 
 Solver: TypeAlias = Callable[[Noise, Limits], Iterator[Step]]
 Errors: TypeAlias = Callable[[Mask, float], Vector]
 """Fits the other points at a given β, and returns the errors at the held-out ones."""
 
-MIN_ROWS = 5
+MIN_POINTS = 5
+FEW_LEVELS = 25
+"""Rows that repeat no more points than this are taken for repeated measurements, and not for copies."""
 FOLDS = 10
 ENOUGH_POINTS = 300
 """This many held-out errors give the noise to about 6%."""
@@ -25,22 +27,34 @@ TOLERATED = 2.0
 """A solver that has converged keeps its β unless held-out errors are this many times its noise."""
 
 
-def with_noise_check(solve: Solver, errors: Errors, t: Vector, noise: Noise, limits: Limits) -> Iterator[Step]:
+def number_points(X: Matrix, t: Vector) -> Indices:
+    """Number the distinct points from 0, in the order of their targets. Copies of a row are one point."""
+    order = t.argsort(kind="stable")
+    if np.diff(t[order]).all():
+        return order.argsort()
+    numbers, seen = np.empty(len(t), np.intp), dict[int, int]()
+    for n in order:
+        numbers[n] = seen.setdefault(hash((t[n], X[n].tobytes())), len(seen))
+    return numbers if len(seen) > FEW_LEVELS else order.argsort()
+
+
+def with_noise_check(solve: Solver, errors: Errors, points: Indices, noise: Noise, limits: Limits) -> Iterator[Step]:
     """Yield a solver's steps. If they use up the data, start again with β no higher than held-out points allow."""
+    N = points.max() + 1
     for step in solve(noise, limits):
-        if _uses_up(step, len(t)):
+        if _uses_up(step, N):
             break
         yield step
     else:
         return
-    least = _typical_error(errors, t, step.beta)
+    least = _typical_error(errors, points, step.beta)
     if step.converged and least < TOLERATED / step.beta**0.5:
         yield step
         return
     yield step._replace(converged=False)
     if step.n_iter + 1 >= limits.max_iter:
         return
-    while (error := _typical_error(errors, t, least**-2)) < 0.95 * least:  # Allowing for noise may predict better.
+    while (error := _typical_error(errors, points, least**-2)) < 0.95 * least:  # Allowing for noise may predict better.
         least = error
     ceiling = least**-2
     for later in solve(noise._replace(high=ceiling), limits._replace(max_iter=limits.max_iter - step.n_iter - 1)):
@@ -56,9 +70,9 @@ def _uses_up(step: Step, N: int) -> bool:
     return bool(used > min(0.8 * N, N / 2 + 50) and step.n_iter >= used and not step.mid_round)
 
 
-def _typical_error(errors: Errors, t: Vector, beta: float) -> float:
+def _typical_error(errors: Errors, points: Indices, beta: float) -> float:
     """Return the size that 68% of held-out errors keep below: a standard deviation that a few wild ones cannot sway."""
-    fold = t.argsort(kind="stable").argsort() % FOLDS  # Each fold spans the targets, whatever the order of the rows.
-    n_folds = min(FOLDS, len(t), math.ceil(FOLDS * ENOUGH_POINTS / len(t)))
+    fold, N = points % FOLDS, points.max() + 1  # Each fold spans the targets, whatever the order of the rows.
+    n_folds = min(FOLDS, N, math.ceil(FOLDS * ENOUGH_POINTS / N))
     found = np.concatenate([errors(fold == k, min(beta, MAX_BETA / FOLDS)) for k in range(n_folds)])
     return max(float(np.quantile(abs(found), 0.683)), MAX_BETA**-0.5)

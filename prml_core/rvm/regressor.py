@@ -111,7 +111,7 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         self.relevance_, self.alpha_, self.beta_ = state.active, state.alpha, state.beta
         self.coef_, self.intercept_ = state.m, state.bias
         self.log_evidence_, self.converged_, self.n_iter_ = state.log_evidence, state.converged, state.n_iter
-        if self.beta is None and not self._checks_noise(design):
+        if self.beta is None and not self._checks_noise():
             _warn_if_interpolating(state, design.n_rows)
         return self
 
@@ -146,8 +146,10 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
                 steps = fixed_point.iterate(Phi, t, design.broad_prior(), scheme, noise, limits, prior)
             return self._attentive(design, steps)
 
-        if self._checks_noise(design) and t.any():
-            steps = held_out.with_noise_check(solve, partial(self._held_out_errors, X, t), t, noise, limits)
+        points = held_out.number_points(X, t) if self._checks_noise() and t.any() else None
+        # The check needs a few points, and enough basis functions to pass through nearly all of them.
+        if points is not None and held_out.MIN_POINTS <= points.max() + 1 <= 1.25 * len(design.lengths):
+            steps = held_out.with_noise_check(solve, partial(self._held_out_errors, X, t), points, noise, limits)
         else:
             steps = solve(noise, limits)
         centred = t / unit**0.5
@@ -167,10 +169,9 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
 
         return design, steps, to_state
 
-    def _checks_noise(self, design: Design) -> bool:
-        """Return whether β rests on the evidence alone, with enough basis functions to pass through every point."""
-        is_free = self.beta is None and self.beta_prior is None and self.alpha_prior is None
-        return self.noise_check and is_free and held_out.MIN_ROWS <= design.n_rows <= 1.25 * len(design.lengths)
+    def _checks_noise(self) -> bool:
+        """Return whether the check is wanted, and β rests on the evidence alone."""
+        return self.noise_check and self.beta is None and self.beta_prior is None and self.alpha_prior is None
 
     def _held_out_errors(self, X: Matrix, t: Vector, unseen: Mask, beta: float) -> Vector:
         """Fit the other rows roughly, and return the errors at the unseen ones."""

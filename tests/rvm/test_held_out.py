@@ -41,6 +41,18 @@ def test_error_bars_hold_on_fresh_data(problem, solver, seed):
     assert 0.6 < overconfidence(model, X[N:], t[N:]) < 1.6
 
 
+@pytest.mark.parametrize("problem", [many_dimensions, many_features])
+@pytest.mark.parametrize("rows", [np.tile(np.arange(N), 5), np.random.default_rng(0).integers(N, size=N)])
+def test_copies_of_a_row_do_not_vouch_for_each_other(problem, rows):
+    X, t, kernel = problem(0)
+    assert 0.6 < overconfidence(RVMRegressor(kernel).fit(X[rows], t[rows]), X[N:], t[N:]) < 1.6
+
+
+def test_exact_measurements_repeated_at_a_few_levels_are_believed():
+    x = np.tile(np.arange(6.0), 20)
+    assert RVMRegressor(gamma=1).fit(x[:, None], np.sin(3 * x)).score(x[:, None], np.sin(3 * x)) > 0.999
+
+
 def test_without_the_check_they_do_not_and_the_user_is_told():
     X, t, _ = many_features(0)
     with pytest.warns(UserWarning, match="error bars are unreliable") as caught:
