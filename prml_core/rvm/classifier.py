@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import log_expit, softmax
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
@@ -14,6 +13,7 @@ from prml_core.rvm import fixed_point, sequential
 from prml_core.rvm.arrays import Matrix, Vector
 from prml_core.rvm.basis import Kernel
 from prml_core.rvm.blas_threads import each_on_one_thread, one_blas_thread
+from prml_core.rvm.coupling import couple
 from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import RelevanceVectorMachine
 from prml_core.rvm.laplace import laplace_log_evidence, laplace_posterior
@@ -104,7 +104,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """Return the probability of each class, allowing for uncertainty in the weights, shape (N, K)."""
-        return softmax(log_expit(self._log_odds_of_each_class(X)), axis=1)
+        return couple(self._log_odds_of_each_class(X))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """Return the most probable label."""

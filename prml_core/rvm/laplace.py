@@ -9,8 +9,8 @@ from prml_core.rvm.evidence import log_occam_factor
 from prml_core.rvm.model import Posterior, posterior, weight_variance
 from prml_core.rvm.validation import as_precisions, as_regression, require
 
-MIN_CURVATURE = 1e-10
-"""The least entry of B. It keeps t̂ finite far from the boundary, and does not move the mode."""
+MIN_PROBABILITY = 1e-10
+"""It keeps t̂ finite for a point far on the wrong side of the boundary, and does not move the mode."""
 ROUGH_MODE = 1e-4
 """A tolerance for a mode that is only a step on the way."""
 MAX_NEWTON_STEPS = 200
@@ -19,9 +19,9 @@ MAX_HALVINGS = 50
 
 def linearise(a: Vector, t: Vector) -> tuple[Vector, Vector]:
     """Return the noise precisions B and the targets t̂ of the regression that matches at activations a. PRML (7.117)."""
-    y = expit(a)
-    B = np.maximum(y * (1 - y), MIN_CURVATURE)
-    return B, a + (t - y) / B
+    sign = 2 * t - 1
+    right, wrong = np.maximum(expit(sign * a), MIN_PROBABILITY), expit(-sign * a)  # y and 1 − y, in either order
+    return right * wrong, a + sign / right  # y(1 − y) and a + (t − y)/B
 
 
 def laplace_posterior(
@@ -40,7 +40,8 @@ def laplace_posterior(
     for _ in range(MAX_NEWTON_STEPS):
         B, t_hat = linearise(a, t)
         p = posterior.unchecked(np.sqrt(B)[:, None] * Phi, np.sqrt(B) * t_hat, alpha, 1.0)
-        if B @ (Phi @ p.m - a) ** 2 < tol:
+        a_next = Phi @ p.m
+        if (expit(a_next) - expit(a)) @ (a_next - a) < tol:
             break
         w, height = _line_search(Phi, t, alpha, w, p.m - w, height)
         a = Phi @ w

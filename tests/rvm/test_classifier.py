@@ -1,18 +1,24 @@
 """Classification by the Laplace approximation."""
 
+import math
+
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.integrate import quad
-from scipy.special import expit
+from scipy.optimize import brentq
+from scipy.special import expit, logit
 from scipy.stats import norm
-from sklearn.datasets import load_iris, make_moons
+from sklearn.datasets import load_iris, make_blobs, make_moons
 from sklearn.metrics.pairwise import rbf_kernel
 
 from prml_core import rvm
 from prml_core.datasets import ripley
 from prml_core.rvm import RVMClassifier, sequential
+from prml_core.rvm.coupling import couple
 from tests.rvm.reference import SOLVERS, covariance, gains_of_adding, random_model, seeds, sparse_problem
 
 
@@ -24,6 +30,12 @@ def test_mode_has_no_gradient_from_any_start(seed):
     y = expit(Phi @ p.m)
     assert_allclose(Phi.T @ (t - y), alpha * p.m, atol=1e-8)
     assert_allclose(np.linalg.inv(p.Sigma), Phi.T * y * (1 - y) @ Phi + np.diag(alpha), atol=1e-4)
+
+
+def test_a_start_that_is_far_too_sure_is_not_taken_for_the_mode():
+    x = np.array([-1.0, 1.0])
+    (w,) = rvm.laplace_posterior(x[:, None], x > 0, [0.1], guess=100 * x, tol=1e-4).m
+    assert 2 * expit(-w) == pytest.approx(0.1 * w, rel=1e-3)
 
 
 def test_evidence_and_probabilities_match_quadrature():
@@ -95,11 +107,35 @@ def test_three_classes_are_each_fitted_against_the_rest():
     X, y = load_iris(return_X_y=True)
     model = RVMClassifier().fit(X, y)
     alone = [RVMClassifier().fit(X, y == k) for k in range(3)]
-    probabilities = np.column_stack([single.predict_proba(X)[:, 1] for single in alone])
-    assert_allclose(model.predict_proba(X), probabilities / probabilities.sum(axis=1, keepdims=True))
+    log_odds = np.column_stack([single.decision_function(X) for single in alone])
+    assert_allclose(model.predict_proba(X), couple(log_odds))
     assert model.score(X, y) > 0.95
     for alpha, single in zip(model.alpha_, alone, strict=True):
         assert_array_equal(model.relevance_[alpha < np.inf], single.relevance_)
+
+
+@given(seeds, st.integers(2, 300), st.sampled_from([0, 0.1, 3, 20]))
+def test_coupling_shifts_all_the_log_odds_alike(seed, K, spread):
+    rng = np.random.default_rng(seed)
+    log_odds = rng.normal(rng.normal(0, 5), spread, K)
+    shift = brentq(lambda c: math.fsum([*expit(log_odds + c), -1]), -200, 200)
+    assert_allclose(couple(log_odds[None])[0], expit(log_odds + shift), atol=1e-8)
+
+
+def test_coupling_keeps_verdicts_that_agree_and_survives_certain_ones():
+    assert_allclose(couple(logit(np.array([[0.2, 0.7, 0.1]]))), [[0.2, 0.7, 0.1]])
+    assert_allclose(couple(np.array([[-1e4, 1e4, -1e5], [-1e4, -1e4, -1e5]])), [[0, 1, 0], [0.5, 0.5, 0]])
+
+
+def test_many_far_classes_leave_a_clear_winner_clear():
+    X, y = make_blobs(600, 10, centers=20, random_state=0)
+    assert RVMClassifier().fit(X[::2], y[::2]).predict_proba(X[1::2])[np.arange(300), y[1::2]].mean() > 0.7
+
+
+def test_a_mode_among_many_separable_points_has_no_gradient():
+    x = np.random.default_rng(0).normal(size=50_000)
+    (w,) = rvm.laplace_posterior(x[:, None], x > 0, [1e-9]).m
+    assert abs(x) @ expit(-w * abs(x)) == pytest.approx(1e-9 * w, rel=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +165,15 @@ def test_steps_end_where_fit_does(solver):
 
 @pytest.mark.parametrize(
     ("y", "message"),
-    [([1, 1, 1], "only one class"), (["a", None, "b"], "y must have labels"), ([0.1, 0.2, 1], "label")],
+    [
+        ([1, 1, 1], "only one class"),
+        (["a", None, "b"], "y must have labels"),
+        (pd.Series(["a", None, "b"]), "y must have labels"),
+        (pd.Series([1, None, 2], dtype="Int64"), "y contains NaN"),
+        (np.array([1, np.nan, 2], object), "y contains NaN"),
+        ([0, np.inf, 1], "y contains infinity"),
+        ([0.1, 0.2, 1], "label"),
+    ],
 )
 def test_bad_labels_are_refused(y, message):
     with pytest.raises(ValueError, match=message):
