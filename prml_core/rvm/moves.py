@@ -99,6 +99,8 @@ class Policy(NamedTuple):
     """The number of first moves that assume less noise than there seems to be."""
     assumed_beta: float = 0.0
     """If it is not zero, the moves after any warm-up are chosen as if β were this."""
+    given_ratio: float = 0.0
+    """If it is not zero, each move adds, at this λ, the function that fits best, whatever that costs in evidence."""
 
 
 class Moves(NamedTuple):
@@ -157,6 +159,16 @@ def best_move(tableau: Tableau, M: int, beta: float, tol: float) -> tuple[int, f
         if gain(S[candidate], Q[candidate], beta, math.inf, new) > best_gain + ENTRY_FEE * tol:
             return candidate, new
     return best, best_new
+
+
+@helper
+def best_fit(tableau: Tableau, new: float, least: float) -> int:
+    """Return the pruned basis function whose addition at this λ lowers tᵀC⁻¹t most, or −1 if by less than `least`."""
+    S, Q, best = tableau.diagonal, tableau.target, -1
+    for j in range(len(S)):
+        if Q[j] * Q[j] > least * abs(S[j] + new) and S[j] > MIN_SPARSITY:
+            best, least = j, Q[j] * Q[j] / (S[j] + new)
+    return best
 
 
 @helper
@@ -315,24 +327,27 @@ def climb(
     policy: Policy,
     record: Moves,
     u: Vector,
-) -> tuple[float, int, bool]:
+) -> tuple[float, float, int, bool]:
     """Make the best move until none gains enough or the room runs out. The vector u is scratch space.
 
-    Return the first β, the number of moves, and whether none is left.
+    Return the first β, the last tᵀC⁻¹t, the number of moves, and whether none is left.
     """
     first_beta = beta = best_beta(noise, residual)
     count, warm_up = 0, policy.warm_up
     while count < len(record.which) and len(tableau.owners) > M:
         tol = max(policy.tol, EPSILON * beta * noise.points)  # The evidence is known no better than this.
         assumed = min(HOPE * max(beta, HOPE), noise.high) if count < warm_up else policy.assumed_beta or beta
-        i, new = best_move(tableau, M, assumed, tol)
+        if policy.given_ratio:
+            i, new = best_fit(tableau, policy.given_ratio, 2 * tol / beta), policy.given_ratio
+        else:
+            i, new = best_move(tableau, M, assumed, tol)
         if i < 0 and count < warm_up:
             warm_up = 0
             continue
         if i < 0 and policy.exchanges:
             i = best_exchange(tableau, M, beta, tol)
         if i < 0:
-            return first_beta, count, True
+            return first_beta, residual, count, True
         if tableau.ratio[i] == math.inf:
             write_gram_row(candidates, i, u)
             residual += add(tableau, M, i, new, u)
@@ -343,4 +358,4 @@ def climb(
         tableau.ratio[i], beta = new, best_beta(noise, residual)
         record.which[count], record.ratio[count], record.beta[count] = i, new, beta
         count += 1
-    return first_beta, count, False
+    return first_beta, residual, count, False

@@ -1,16 +1,23 @@
 """The sequential algorithm: grow the model from nothing, one basis function at a time. PRML 7.2.2."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 
-from prml_core.rvm.arrays import Vector
+from prml_core.rvm.arrays import Matrix, Vector
 from prml_core.rvm.design import Design
+from prml_core.rvm.escapes import Landscape, leaves_only_noise, probe, shake
 from prml_core.rvm.evidence import log_evidence
-from prml_core.rvm.laplace import ROUGH_MODE, laplace_posterior, linearise
+from prml_core.rvm.laplace import ROUGH_MODE, laplace_log_evidence, laplace_posterior, linearise
+from prml_core.rvm.model import Posterior
 from prml_core.rvm.moves import Moves, NoiseRule, Policy
 from prml_core.rvm.solver import Limits, Noise, Step
 from prml_core.rvm.tableau import InnerProducts, Round, run_round
+
+Rounds: TypeAlias = Callable[[Vector, int], Round]
+"""Plays the next round, given λ and the number of moves so far."""
 
 MOVES_PER_ROUND = 400
 """The moves made before the tableau and its shortlist are renewed, or two for each active function if that is more."""
@@ -19,8 +26,9 @@ SHAKE_FROM = 1200, 64
 """The numbers of candidates and of active functions from which a model is shaken. It is then a small part of a fit."""
 FEW_MOVES = 20
 """A round with fewer is close to a maximum, which is the time to shake."""
-SHAKES = 2
-SHAKE_TOL = 1e-3
+EXCHANGE_PATIENCE = 500
+"""An exchange shifts β, and so can be undone for ever. After this many moves for each active function, none is made."""
+MAX_PROBES = 4
 MOVES_PER_MODE = 20
 """The moves made on one linearisation of a classification, or one for each active function if that is more."""
 PATIENCE = 40
@@ -33,14 +41,14 @@ def regress(design: Design, t: Vector, noise: Noise, limits: Limits, every_move:
     shape, rate = noise.prior or (0.0, 0.0)
     rule = NoiseRule(N - design.features.has_bias + 2 * shape, 2 * rate, noise.low, noise.high)
     rank = min(products.columns.shape)
-    # With many points for each dimension, fine structure stands out by itself, and a warm-up only adds clutter.
+    # With many points for each dimension, a warm-up mostly adds clutter, and a probe finds any fine structure.
     warm_up = 0 if 10 * rank < N else min(max(rank // 4, MIN_WARM_UP), MAX_WARM_UP)
     may_shake = len(products.columns) >= SHAKE_FROM[0]
 
-    def play(ratio: Vector, policy: Policy) -> Round:
+    def play(ratio: Vector, policy: Policy, max_moves: int = 0) -> Round:
         n_active = int(np.count_nonzero(ratio < np.inf))
         products.expect(max(n_active, min(warm_up, MIN_WARM_UP)))
-        return run_round(products, ratio, rule, policy, max(MOVES_PER_ROUND, 2 * n_active))
+        return run_round(products, ratio, rule, policy, max_moves or max(MOVES_PER_ROUND, 2 * n_active))
 
     def evidence(ratio: Vector, beta: float) -> float:
         active = (ratio < np.inf).nonzero()[0]
@@ -48,54 +56,77 @@ def regress(design: Design, t: Vector, noise: Noise, limits: Limits, every_move:
 
     def next_round(ratio: Vector, n_iter: int) -> Round:
         nonlocal may_shake
-        result = play(ratio, Policy(limits.tol, exchanges=True, warm_up=0 if n_iter else warm_up))
-        if may_shake and len(result.moves.which) < FEW_MOVES and np.count_nonzero(ratio < np.inf) >= SHAKE_FROM[1]:
+        n_active = int(np.count_nonzero(ratio < np.inf))
+        exchanges = n_iter < EXCHANGE_PATIENCE * (n_active + 1)
+        result = play(ratio, Policy(limits.tol, exchanges, warm_up=0 if n_iter else warm_up))
+        if may_shake and len(result.moves.which) < FEW_MOVES and n_active >= SHAKE_FROM[1]:
             may_shake = False
-            if moves := _shake(play, evidence, ratio, result.beta):
-                return Round(result.beta, Moves(*map(np.concatenate, zip(*moves, strict=True))), at_maximum=False)
+            if moves := shake(landscape, ratio, result.beta):
+                return _joined(result.beta, moves)
         return result
 
-    yield from _steps(design, next_round, limits.max_iter, every_move)
+    def look_further(summit: Vector, beta: float, residual: float) -> list[Moves]:
+        # At a high rank, all the functions together fit anything. A large model then shows that the warm-up took hold.
+        is_large = np.count_nonzero(summit < np.inf) >= MIN_WARM_UP
+        is_done = leaves_only_noise(products, beta, residual) if 2 * rank < N else is_large
+        return [] if is_done else probe(landscape, summit, beta, residual)
 
-
-def _shake(
-    play: Callable[[Vector, Policy], Round], evidence: Callable[[Vector, float], float], ratio: Vector, beta: float
-) -> list[Moves]:
-    """Prune as if the noise were doubled, grow again, and repeat. Return the moves up to the best model so found."""
-    ratio, moves, best = ratio.copy(), [], (evidence(ratio, beta), 0)
-    for _ in range(SHAKES):
-        for assumed_beta in (beta / 4,) * 2 + (0.0,) * 4:
-            beta, made, _ = play(ratio, Policy(SHAKE_TOL, exchanges=True, assumed_beta=assumed_beta))
-            ratio[made.which] = made.ratio
-            moves.append(made)
-        best = max(best, (evidence(ratio, beta), len(moves)))
-    return moves[: best[1]]
+    landscape = Landscape(play, evidence, rank)
+    yield from _steps(design, _with_probes(next_round, look_further), limits.max_iter, every_move)
 
 
 def classify(design: Design, t: Vector, limits: Limits, every_move: bool) -> Iterator[Step]:
     """Yield the steps of a classification: a few moves on the regression that matches at the mode. PRML (7.117)."""
-    rule, policy, a = NoiseRule(1.0, 0.0, 1.0, 1.0), Policy(limits.tol, exchanges=False), np.zeros(len(t))
+    rule, a = NoiseRule(1.0, 0.0, 1.0, 1.0), np.zeros(len(t))
 
-    def next_round(ratio: Vector, n_iter: int) -> Round:
+    def mode(ratio: Vector) -> tuple[Posterior, Matrix]:
         nonlocal a
         active = (ratio < np.inf).nonzero()[0]
         Phi = design.columns(active)
-        a = Phi @ laplace_posterior(Phi, t, ratio[active], guess=a, tol=ROUGH_MODE).m
+        p = laplace_posterior(Phi, t, ratio[active], guess=a, tol=ROUGH_MODE)
+        a = Phi @ p.m
+        return p, Phi
+
+    def play(ratio: Vector, policy: Policy, max_moves: int) -> Round:
+        p, _ = mode(ratio)
         B, t_hat = linearise(a, t)
         products = InnerProducts(design.weighted(B), design.project(B * t_hat), float(B @ t_hat**2))
-        boldness = PATIENCE * (len(active) + 1) / (n_iter + 1)
-        max_moves = max(MOVES_PER_MODE, len(active)) if boldness > 1 else 1
-        beta, moves, _ = run_round(products, ratio, rule, policy, max_moves)
+        max_moves = max_moves or max(MOVES_PER_MODE, len(p.m))
+        return run_round(products, ratio, rule, policy._replace(exchanges=False), max_moves)
+
+    def next_round(ratio: Vector, n_iter: int) -> Round:
+        boldness = PATIENCE * (np.count_nonzero(ratio < np.inf) + 1) / (n_iter + 1)
+        beta, moves, _, residual = play(ratio, Policy(limits.tol, exchanges=False), 0 if boldness > 1 else 1)
         if boldness <= 1:  # Take the prior variance only a part of the way.
             moves = moves._replace(ratio=2 / (boldness / moves.ratio + (2 - boldness) / ratio[moves.which]))
-        return Round(beta, moves, at_maximum=not len(moves.which))
+        return Round(beta, moves, not len(moves.which), residual)
 
-    return _steps(design, next_round, limits.max_iter, every_move)
+    landscape = Landscape(play, lambda ratio, _: laplace_log_evidence(*mode(ratio), t), min(design.compact().shape))
+    return _steps(design, _with_probes(next_round, partial(probe, landscape)), limits.max_iter, every_move)
 
 
-def _steps(
-    design: Design, next_round: Callable[[Vector, int], Round], max_iter: int, every_move: bool
-) -> Iterator[Step]:
+def _with_probes(next_round: Rounds, look_further: Callable[[Vector, float, float], list[Moves]]) -> Rounds:
+    """Return the same rounds, except that one which ends at a maximum is extended by a probe that succeeds."""
+    probes_left = MAX_PROBES
+
+    def probing(ratio: Vector, n_iter: int) -> Round:
+        nonlocal probes_left
+        result = next_round(ratio, n_iter)
+        if not (result.at_maximum and probes_left):
+            return result
+        probes_left, summit = probes_left - 1, ratio.copy()
+        summit[result.moves.which] = result.moves.ratio
+        onward = look_further(summit, result.last_beta, result.residual)
+        return _joined(result.beta, [result.moves, *onward]) if onward else result
+
+    return probing
+
+
+def _joined(beta: float, moves: list[Moves]) -> Round:
+    return Round(beta, Moves(*map(np.concatenate, zip(*moves, strict=True))), at_maximum=False)
+
+
+def _steps(design: Design, next_round: Rounds, max_iter: int, every_move: bool) -> Iterator[Step]:
     """Play rounds until no move is left. Yield the model before each round, or each move, and then at the end."""
     ratio, n_iter, converged = np.where(design.is_bias, 0, np.inf), 0, False
 
@@ -104,7 +135,7 @@ def _steps(
         return Step(active, beta * ratio[active], beta, n_iter, converged, mid_round=mid_round)
 
     while not converged and n_iter < max_iter:
-        beta, moves, at_maximum = next_round(ratio, n_iter)
+        beta, moves, at_maximum, _ = next_round(ratio, n_iter)
         count = min(len(moves.which), max_iter - n_iter)
         stride = 1 if every_move else max(count, 1)
         for k in range(0, count, stride):

@@ -6,7 +6,18 @@ import numpy as np
 
 from prml_core.rvm.arrays import Indices, Matrix, Vector
 from prml_core.rvm.cholesky import Cholesky
-from prml_core.rvm.moves import BATCH, MIN_SPARSITY, Backlog, Candidates, Moves, NoiseRule, Policy, Tableau, climb
+from prml_core.rvm.moves import (
+    BATCH,
+    MIN_RATIO,
+    MIN_SPARSITY,
+    Backlog,
+    Candidates,
+    Moves,
+    NoiseRule,
+    Policy,
+    Tableau,
+    climb,
+)
 
 SHORTLIST = 256
 """The least number of pruned basis functions that a round considers, and the most that it can add."""
@@ -36,6 +47,17 @@ class InnerProducts:
         if not self.gram.size and (is_cheap or min(ROWS_PER_FUNCTION * n_active, rank + 1) >= M):
             self.gram = self.columns @ self.columns.T
 
+    def least_residual(self, ratio: float) -> float:
+        """Return about the tᵀC⁻¹t of a model with every basis function at this small λ."""
+        F, (M, rank) = self.columns, self.columns.shape
+        if rank >= M:
+            self.expect(M)
+            return self.t_t - float(self.phi_t @ Cholesky(self.gram + ratio * np.eye(M)).solve(self.phi_t))
+        fitted = Cholesky(F.T @ F + max(ratio, MIN_RATIO * M) * np.eye(rank)).solve(
+            self.phi_t @ F
+        )  # Φm, in the coordinates of F
+        return self.t_t - float(fitted @ fitted)
+
     def gram_rows(self, active: Indices) -> Matrix:
         """Return the active rows of ΦᵀΦ, computing only those that were not active last time."""
         if self.gram.size:
@@ -56,6 +78,13 @@ class Round(NamedTuple):
     moves: Moves
     at_maximum: bool
     """Whether no move is left, among all the basis functions."""
+    residual: float = np.nan
+    """tᵀC⁻¹t after the last move, at β = 1."""
+
+    @property
+    def last_beta(self) -> float:
+        """The best β after the last move."""
+        return self.moves.beta[-1] if len(self.moves.beta) else self.beta
 
 
 def run_round(products: InnerProducts, ratio: Vector, noise: NoiseRule, policy: Policy, max_moves: int) -> Round:
@@ -64,11 +93,11 @@ def run_round(products: InnerProducts, ratio: Vector, noise: NoiseRule, policy: 
     tableau, chosen, residual = make_tableau(products, ratio, active)
     candidates, scratch = Candidates(chosen, products.columns, products.gram), np.empty(len(chosen))
     which, new, beta = record = Moves(np.empty(max_moves, dtype=np.intp), np.empty(max_moves), np.empty(max_moves))
-    first_beta, count, finished = climb(candidates, tableau, len(active), residual, noise, policy, record, scratch)
+    first_beta, left, count, ended = climb(candidates, tableau, len(active), residual, noise, policy, record, scratch)
     moves = Moves(chosen[which[:count]], new[:count], beta[:count])
     least_ratio = min(ratio.min(where=ratio > 0, initial=np.inf), moves.ratio.min(initial=np.inf))
-    at_maximum = not count or (finished and len(chosen) == len(ratio) and least_ratio > SAFE_RATIO)
-    return Round(first_beta, moves, bool(at_maximum))
+    at_maximum = not count or (ended and len(chosen) == len(ratio) and least_ratio > SAFE_RATIO)
+    return Round(first_beta, moves, bool(at_maximum), left)
 
 
 def make_tableau(products: InnerProducts, ratio: Vector, active: Indices) -> tuple[Tableau, Indices, float]:

@@ -13,7 +13,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from prml_core import rvm
 from prml_core.datasets import noisy_sinc, sinc
-from prml_core.rvm import RVMRegressor, sequential
+from prml_core.rvm import RVMRegressor, escapes, sequential
 from tests.rvm.reference import (
     SOLVERS,
     covariance,
@@ -144,12 +144,21 @@ def test_sinc_is_fitted_as_well_as_published(solver):
 def test_shaking_large_models_raises_their_evidence_and_ends_at_a_maximum(monkeypatch):
     problems = [make_friedman1(1300, noise=1, random_state=seed) for seed in range(4)]
     shaken = [RVMRegressor(gamma=0.3, fit_intercept=False).fit(*problem) for problem in problems]
-    monkeypatch.setattr(sequential, "SHAKES", 0)
+    monkeypatch.setattr(escapes, "SHAKES", 0)
     plain = [RVMRegressor(gamma=0.3, fit_intercept=False).fit(*problem) for problem in problems]
     gains = [one.log_evidence_ - other.log_evidence_ for one, other in zip(shaken, plain, strict=True)]
     assert sum(gains) > 1
     model, (X, t) = shaken[np.argmax(gains)], problems[np.argmax(gains)]
     assert_stationary(model, rbf_kernel(X, X[model.relevance_], 0.3), t)
+
+
+def test_exchanges_that_go_round_in_circles_are_given_up(monkeypatch):
+    X, t = np.c_[[3.36, -4.03, 2.86, -5.19, 13.18]], [54.07, -54.22, 53.68, -55.38, 63.58]
+    model = RVMRegressor(gamma=0.05, fit_intercept=False, max_iter=10_000)
+    assert model.fit(X, t).converged_
+    monkeypatch.setattr(sequential, "EXCHANGE_PATIENCE", np.inf)
+    with pytest.warns(ConvergenceWarning):
+        model.fit(X, t)
 
 
 def test_many_rows_need_no_square_matrix():
