@@ -5,7 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
-from matplotlib.patches import Ellipse, Polygon
+from matplotlib.patches import PathPatch, Polygon
+from matplotlib.path import Path
 from matplotlib.text import Text
 
 from prml_core.hmm import Gaussian
@@ -23,6 +24,7 @@ SHADES = 8
 TRELLIS_TOP, TRELLIS_BOTTOM = -0.3, -1.3
 # The two K×K tables are unit squares, with this gap between them.
 TABLE_GAP = 0.3
+TWO_SIGMA = Path.circle(radius=2)
 
 
 def shade(probabilities: np.ndarray, levels: int = SHADES) -> np.ndarray:
@@ -50,10 +52,9 @@ def name_states(ax: Axes, K: int) -> None:
 def draw_ellipses(ax: Axes, emission: Gaussian) -> None:
     """Outline each Gaussian, in its first two dimensions, at two standard deviations."""
     for mean, covariance, colour in zip(emission.means, emission.covariances, COLOURS, strict=False):
-        variances, directions = np.linalg.eigh(covariance[:2, :2])
-        width, height = 4 * np.sqrt(variances)
-        angle = np.degrees(np.arctan2(directions[1, 0], directions[0, 0]))
-        ax.add_artist(Ellipse(mean[:2], width, height, angle=angle, edgecolor=colour, fill=False, linewidth=1.5))
+        # Axes and an angle would be lost in rounding when the two columns have very different units.
+        vertices = mean[:2] + TWO_SIGMA.vertices @ np.linalg.cholesky(covariance[:2, :2]).T
+        ax.add_patch(PathPatch(Path(vertices, TWO_SIGMA.codes), edgecolor=colour, fill=False, linewidth=1.5))
 
 
 def draw_levels(ax: Axes, emission: Gaussian) -> None:

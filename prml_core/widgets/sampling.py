@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Ellipse
 
 from prml_core.datasets import three_gaussian_hmm
 from prml_core.hmm import HMM, Gaussian
@@ -39,8 +38,6 @@ def _run(model: HMM, N: int, seed: int) -> Run:
         ax.update_datalim(points)
         if isinstance(model.emission, Gaussian):
             (draw_ellipses if in_plane else draw_levels)(ax, model.emission)
-            if in_plane:
-                ax.update_datalim(np.vstack([ellipse.get_corners() for ellipse in ax.findobj(Ellipse)]))
         ax.margins(0.04)
         name_states(ax, K)
         ax.set(title="The observations", xlabel="x₁" if in_plane else "time n", ylabel="x₂" if in_plane else "x")

@@ -8,6 +8,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from prml_core import datasets
+from prml_core.hmm import Gaussian
 from prml_core.plots import BLUE, ORANGE, Panel, axes, hmm, kernels, letters, rvm
 from prml_core.plots.picture import still
 from prml_core.rvm import RVMRegressor
@@ -78,11 +79,12 @@ def test_pruned_paths_leave_by_the_top_and_the_others_stay(ax, pruning):
     np.testing.assert_allclose(np.sort(relevant[:, -2]), np.sort(np.log(states[-1].alpha)))
 
 
-def test_ellipses_lie_two_standard_deviations_out(ax):
+@pytest.mark.parametrize("units", [(1, 1), (1e9, 1e-9), (1e-9, 1e9)])
+def test_ellipses_lie_two_standard_deviations_out(ax, units):
     emission = datasets.three_gaussian_hmm().emission
-    hmm.draw_ellipses(ax, emission)
+    hmm.draw_ellipses(ax, Gaussian(emission.means * units, emission.covariances * np.outer(units, units)))
     for ellipse, mean, covariance in zip(ax.patches, emission.means, emission.covariances, strict=True):
-        offsets = ellipse.get_patch_transform().transform([(1, 0), (0, 1), (0.6, 0.8)]) - mean
+        offsets = ellipse.get_path().vertices[::3] / units - mean  # the others are control points
         np.testing.assert_allclose(np.sum(offsets @ np.linalg.inv(covariance) * offsets, axis=1), 4)
 
 
