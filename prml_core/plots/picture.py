@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
@@ -43,6 +44,9 @@ class Canvas(FigureCanvasBase):
         self.renderer = Renderer(WIDTH, panel.height)
         self.ax = Stage(self.figure, 111)
         self.figure.add_axes(self.ax)
+        # The title stands where Matplotlib would write the ticks' common factor or offset, such as 1e6.
+        self.ax.yaxis.get_offset_text().set(x=-0.025, horizontalalignment="right")
+        self.ax.yaxis.OFFSETTEXTPAD = rcParams["axes.titlepad"]
         panel.draw(self.ax)
 
     def get_renderer(self) -> Renderer:

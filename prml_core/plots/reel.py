@@ -52,6 +52,9 @@ class Reel:
         key = sum(legend.get_window_extent().height for legend in figure.legends)
         figure.subplots_adjust(LEFT / WIDTH, (BOTTOM + key) / panel.height, 1 - RIGHT / WIDTH, 1 - TOP / panel.height)
         self.background = self._canvas.renderer.render([figure])
+        if overhang := _overhang(self._canvas.ax):
+            figure.subplots_adjust(left=min((LEFT + overhang) / WIDTH, 0.5))
+            self.background = self._canvas.renderer.render([figure])
 
     @drawing()
     def frames(self, steps: Iterable[int]) -> list[str]:
@@ -80,3 +83,9 @@ class Reel:
         finally:
             for artist in moving():
                 artist.remove()
+
+
+def _overhang(ax: Axes) -> float:
+    """Return how far, in points, the words of a y axis that has been drawn stick out of the panel's left edge."""
+    texts = [ax.yaxis.label, ax.yaxis.get_offset_text()] if ax.axison and ax.yaxis.get_visible() else []
+    return max([0, *(-text.get_window_extent().x0 for text in texts if text.get_text())])

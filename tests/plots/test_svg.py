@@ -130,3 +130,21 @@ def test_frames_hold_only_what_moves_and_do_not_depend_on_their_order():
     assert first == first_again != second
     assert first.count("<path") == 1
     assert {"Standing", "moving"} <= set(texts(ElementTree.fromstring(f"<g>{reel.background}</g>")))
+
+
+@pytest.mark.parametrize("limits", [(0, 1e-12), (1e6, 1e6 + 1), (-6e5, 0), (-1e-3, 1e-3), (1.2345, 1.2345 + 1e-7)])
+def test_the_scale_of_any_units_can_be_read(limits):
+    axes = []
+
+    def draw(ax):
+        ax.set(title="A title", ylabel="y", ylim=limits)
+        axes.append(ax)
+
+    panel = MovingPanel("A test.", draw, move=lambda ax, step: None)
+    Reel(panel)
+    still(panel.at(0))
+    for ax in axes:
+        label, offset = ax.yaxis.label, ax.yaxis.get_offset_text()
+        assert label.get_window_extent().x0 > -0.5
+        if offset.get_text():
+            assert -0.5 < offset.get_window_extent().x0 < offset.get_window_extent().x1 < ax.bbox.x0
