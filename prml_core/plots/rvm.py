@@ -9,8 +9,9 @@ from prml_core.plots.axes import draw_cursor, draw_rings, iteration_axis, label_
 from prml_core.plots.evidence import draw_prediction
 from prml_core.plots.style import BLUE, INK, RED
 from prml_core.rvm import Posterior, RegressionState, predictive_mean, predictive_variance
+from prml_core.rvm.rbf import RBF
 
-CURVE_POINTS = 111
+MIN_POINTS, MAX_POINTS = 111, 1201  # along a curve
 COBWEB_STEPS = 20
 
 
@@ -26,9 +27,16 @@ def draw_data(ax: Axes, X: np.ndarray, t: np.ndarray, xlabel: str = "input x", y
     label_as_text(ax, xlabel, ylabel)
 
 
+def curve_inputs(state: RegressionState, X: np.ndarray) -> np.ndarray:
+    """Return even inputs across X, two or more to the width of a Gaussian kernel, so that no bump falls between."""
+    kernel = state.features.basis.kernel
+    widths = np.ptp(X) * np.sqrt(2 * kernel.gamma) if isinstance(kernel, RBF) else 0
+    return np.linspace(X.min(), X.max(), int(np.clip(2 * widths + 1, MIN_POINTS, MAX_POINTS)))
+
+
 def draw_fit(ax: Axes, state: RegressionState, X: np.ndarray, t: np.ndarray) -> None:
     """Draw the predictive mean and standard deviation, and ring the surviving points. PRML (7.90), (7.91)."""
-    x = np.linspace(X.min(), X.max(), CURVE_POINTS)
+    x = curve_inputs(state, X)
     draw_rings(ax, X[state.active, 0], t[state.active], "surviving kernel")
     draw_prediction(ax, x, *state.predict(x[:, None], return_std=True))
 

@@ -69,6 +69,14 @@ def test_fit_rings_the_survivors_and_has_a_band_of_one_deviation(ax, pruning):
     np.testing.assert_allclose(ax.patches[0].get_xy()[: len(mean), 1], mean + std)
 
 
+def test_the_curve_misses_no_narrow_kernel(ax):
+    X, t = datasets.noisy_sinc(30)
+    X, t = np.vstack([X, [[300]]]), np.append(t, 0)
+    state = RVMRegressor(gamma=0.125).fit(X, t).state_
+    rvm.draw_fit(ax, state, X, t)
+    np.testing.assert_allclose(np.interp(X[:, 0], *ax.lines[1].get_data()), state.predict(X), atol=0.05)
+
+
 def test_pruned_paths_leave_by_the_top_and_the_others_stay(ax, pruning):
     _, t, states = pruning
     rvm.draw_alpha_paths(ax, rvm.log_alpha_paths(states, len(t)), np.arange(len(states)))
