@@ -27,7 +27,8 @@ def count_time(ax: Axes, N: int) -> None:
 def empty_trellis(ax: Axes, N: int, K: int) -> None:
     """Set up the axes, with a faint node for each time and state."""
     times, states = np.meshgrid(np.arange(N) + 1, np.arange(K) + 1)
-    ax.plot(times.ravel(), states.ravel(), "o", color=INK, alpha=0.3, markersize=4, markeredgewidth=0)
+    size = min(4, 90 / N)  # a third of a full disc at most, or it would pass for a probability
+    ax.plot(times.ravel(), states.ravel(), "o", color=INK, alpha=0.3, markersize=size, markeredgewidth=0)
     count_time(ax, N)
     ax.set(ylabel="state", yticks=states[:, 0], ylim=(K + 0.5, 0.5))
 

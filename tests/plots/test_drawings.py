@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from prml_core import datasets
 from prml_core.hmm import Gaussian
-from prml_core.plots import BLUE, ORANGE, Panel, axes, hmm, kernels, letters, rvm
+from prml_core.plots import BLUE, ORANGE, Panel, axes, hmm, kernels, letters, rvm, trellis
 from prml_core.plots.picture import still
 from prml_core.rvm import RVMRegressor
 from tests.benchmarks.animations import drawings
@@ -124,3 +124,10 @@ def test_tables_have_the_origin_in_rows_and_the_destination_in_columns(ax):
 def test_bound_rises_with_each_m_step_and_jumps_with_each_e_step(ax):
     hmm.draw_climb(ax, np.array([0, 4, 6]), np.array([3, 5, 7]))
     assert ax.lines[1].get_xydata().tolist() == [[0, 0], [1, 3], [1, 4], [2, 5], [2, 6]]
+
+
+@pytest.mark.parametrize("N", [10, 60])
+def test_an_empty_node_is_far_smaller_than_a_certain_state(ax, N):
+    trellis.empty_trellis(ax, N, 2)
+    trellis.draw_discs(ax, np.array([(1, 0)]), BLUE)
+    assert ax.lines[0].get_markersize() ** 2 < 0.15 * ax.collections[0].get_sizes()[0]
