@@ -82,11 +82,12 @@ def em_run(X: np.ndarray, start: HMM, xlabel: str, ylabel: str) -> Run:
     (N, D), K = X.shape, len(start.pi)
     history = list(baum_welch_steps(start, X, max_iter=MAX_ITER, tol=TOL))
     models = [step.model for step in history]
-    posteriors = [model.smooth(X) for model in models]
+    iterations = spread(len(history), FRAMES)
+    posteriors = [models[i].smooth(X) for i in iterations]
     updates = [*models[1:], m_step(models[-1], X, posteriors[-1])]
     likelihoods = np.array([step.log_likelihood for step in history])
-    bounds = np.array([q_function(new, X, old) + entropy(old) for new, old in zip(updates, posteriors, strict=True)])
-    iterations = spread(len(history), FRAMES)
+    each_posterior = (model.smooth(X) for model in models)  # one at a time, since ξ is large
+    bounds = np.array([q_function(new, X, q) + entropy(q) for new, q in zip(updates, each_posterior, strict=True)])
     points = np.c_[np.arange(1, N + 1), X] if D == 1 else X[:, :2]
     window = min(N, WINDOW)
 
@@ -98,7 +99,7 @@ def em_run(X: np.ndarray, start: HMM, xlabel: str, ylabel: str) -> Run:
         label_as_text(ax, xlabel, ylabel)
 
     def draw_data(ax: Axes, i: int) -> None:
-        plots.draw_points(ax, points, posteriors[iterations[i]].gamma)
+        plots.draw_points(ax, points, posteriors[i].gamma)
         (plots.draw_levels if D == 1 else plots.draw_ellipses)(ax, models[iterations[i]].emission)
 
     def time_axes(ax: Axes) -> None:
@@ -107,8 +108,8 @@ def em_run(X: np.ndarray, start: HMM, xlabel: str, ylabel: str) -> Run:
         ax.set_title(f"γ and ξ over the first {window} observations")
 
     def draw_time(ax: Axes, i: int) -> None:
-        plots.draw_gamma(ax, posteriors[iterations[i]].gamma[:window])
-        plots.draw_xi(ax, posteriors[iterations[i]].xi[: window - 1])
+        plots.draw_gamma(ax, posteriors[i].gamma[:window])
+        plots.draw_xi(ax, posteriors[i].xi[: window - 1])
 
     def table_axes(ax: Axes) -> None:
         plots.table_axes(ax, K)
@@ -125,7 +126,7 @@ def em_run(X: np.ndarray, start: HMM, xlabel: str, ylabel: str) -> Run:
             "Two tables: the expected number of each transition, and the same with each row scaled to sum to one.",
             table_axes,
             240,
-            move=lambda ax, i: plots.draw_transitions(ax, posteriors[iterations[i]].xi_sum, updates[iterations[i]].A),
+            move=lambda ax, i: plots.draw_transitions(ax, posteriors[i].xi_sum, updates[iterations[i]].A),
         ),
         MovingPanel(
             f"The log likelihood climbs from {likelihoods[0]:.1f} to {likelihoods[-1]:.1f}, with its bound beneath it.",
@@ -135,8 +136,8 @@ def em_run(X: np.ndarray, start: HMM, xlabel: str, ylabel: str) -> Run:
         ),
     ]
     captions = [
-        f"Iteration {i}: ln p(X) = {signed(likelihoods[i])}, entropy of the path {signed(entropy(posteriors[i]))}"
-        for i in iterations
+        f"Iteration {i}: ln p(X) = {signed(likelihoods[i])}, entropy of the path {signed(entropy(posterior))}"
+        for i, posterior in zip(iterations, posteriors, strict=True)
     ]
     captions[-1] += ending(history[-1].converged)
     return Run(panels, captions)

@@ -1,4 +1,5 @@
 import html
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -38,6 +39,19 @@ def test_em_ends_at_the_fit_of_baum_welch_for_any_k_and_start():
     face.parameters["K"].value, face.parameters["start"].value = 2, 7
     fit = baum_welch(random_start(FAITHFUL, 2, 7), FAITHFUL, tol=em.TOL)
     assert f"ln p(X) = {signed(fit.log_likelihoods[-1])}" in face.caption.value
+
+
+def test_em_keeps_xi_only_for_the_steps_that_it_draws():
+    data, K = datasets.three_gaussians(1000).X, 6
+    em_gamma_xi(data[:50])  # loads the compiled code
+    tracemalloc.start()
+    try:
+        run = em.em_run(data, random_start(data, K, 1), "x", "y")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    iterations = int(run.captions[-1].split()[1].rstrip(":"))
+    assert peak / (8 * len(data) * K**2) < 2 * em.FRAMES < iterations
 
 
 def test_em_bound_lies_between_successive_likelihoods():
