@@ -19,9 +19,17 @@ class MovingPanel(Panel):
     """A panel whose `draw` sets the limits and adds what stands still, and whose `move(ax, step)` adds the rest."""
 
     move: Callable[[Axes, int], object] = field(kw_only=True)
+    n_steps: int | None = field(default=None, kw_only=True)  # a `Run` fills this in
 
     def at(self, step: int, title: str = "") -> Panel:
-        """Return one step as a still panel. A title replaces the panel's own, and opens its alt text."""
+        """Return one step as a still panel. A title replaces the panel's own, and opens its alt text.
+
+        In a run, a negative step counts from the end.
+        """
+        if self.n_steps is not None:
+            if not -self.n_steps <= step < self.n_steps:
+                raise IndexError(f"the run has steps 0 to {self.n_steps - 1}, not {step}")
+            step %= self.n_steps
 
         def draw(ax: Axes) -> None:
             self.set_stage(ax)

@@ -1,7 +1,7 @@
 """What an animation hands to the player: its controls, and a run for any of their values."""
 
 from collections.abc import Callable, Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -43,6 +43,7 @@ class Run:
             raise ValueError(f"a run needs a sequence of captions, one for each step, not {self.captions!r}")
         if not all(isinstance(panel, MovingPanel) for panel in self.panels):
             raise TypeError("each panel of a run must be a MovingPanel")
+        object.__setattr__(self, "panels", [replace(panel, n_steps=len(self.captions)) for panel in self.panels])
 
     @property
     def last(self) -> int:

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from ipywidgets import IntSlider
 
 from prml_core.plots import MovingPanel, Panel
+from prml_core.plots.picture import still
 from prml_core.site.static import STATIC_FLAG
 from prml_core.widgets import Control, Player, Run
 from prml_core.widgets.run import spread
@@ -61,6 +62,14 @@ def test_failed_refit_is_explained_and_the_next_one_works():
     assert "&lt;nine&gt; is too many" in face.caption.value
     face.parameters["to"].value = 5
     assert face.caption.value == "&lt;step 5&gt;"
+
+
+def test_a_still_step_may_count_from_the_end_but_not_lie_beyond_it():
+    (panel,) = counter().run().panels
+    assert ">4 of 4<" in still(panel.at(-1))
+    for step in 5, -6:
+        with pytest.raises(IndexError, match="steps 0 to 4"):
+            panel.at(step)
 
 
 def test_static_face_holds_every_step_of_every_preset():
