@@ -84,4 +84,4 @@ def middle(presets: Sequence[T]) -> T:
     """Return the preset at which a control starts."""
     if not isinstance(presets, Sized) or len(presets) == 0:
         raise ValueError(f"a control needs a sequence of at least one preset value, not {presets!r}")
-    return presets[len(presets) // 2]
+    return list(presets)[len(presets) // 2]

@@ -31,8 +31,11 @@ def opening(control: Control) -> int:
 
 
 def label_of(preset: Any) -> str:
-    """Return the text of a preset's button. Only fractions are rounded."""
-    return f"{preset:.3g}" if isinstance(preset, Real) and not isinstance(preset, Integral) else str(preset)
+    """Return the text of a preset's button. Only a fraction of more than six digits is rounded."""
+    if not isinstance(preset, Real) or isinstance(preset, Integral):
+        return str(preset)
+    text = f"{float(preset):g}"
+    return text if float(text) == preset else f"{float(preset):.3g}"
 
 
 def choices(control: Control) -> str:

@@ -97,6 +97,11 @@ def test_em_draws_a_readers_data(data, K):
     assert_plays(em_gamma_xi(data, states=(K,)))
 
 
+def test_the_middle_preset_is_found_by_position():
+    widths = pd.Series([1.0, 2.0, 3.0], index=[1, 2, 0])
+    assert alpha_pruning(X, t, widths=widths).controls["width"].widget.value == 2
+
+
 def test_a_readers_labels_stay_text():
     labels = {"xlabel": "<script>alert(1)</script>", "ylabel": "$x_1$ or $x_1"}
     for player in alpha_pruning(X, t, **labels), em_gamma_xi(FAITHFUL, **labels):

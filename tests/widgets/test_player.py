@@ -93,6 +93,10 @@ def test_whole_presets_are_labelled_in_full():
     assert [label_of(preset) for preset in (1234, 1 / 3, "mean")] == ["1234", "0.333", "mean"]
 
 
+def test_short_fractions_are_labelled_in_full():
+    assert [label_of(preset) for preset in (0.9999, 1500.0, 1e-9)] == ["0.9999", "1500", "1e-09"]
+
+
 @pytest.mark.parametrize(
     ("make", "error", "cause"),
     [
