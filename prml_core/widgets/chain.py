@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from numbers import Integral
 
 import numpy as np
 from ipywidgets import FloatSlider, IntSlider
@@ -25,12 +26,17 @@ def three_levels() -> tuple[HMM, np.ndarray]:
     return model, np.array([0.3, 1.2, 0.9, -0.2, 1.3, 0.4, -0.1, -0.6, -1.3, -0.8])
 
 
+def check_states(K: int) -> None:
+    """Raise an error unless there is a colour for each of K states."""
+    if not isinstance(K, Integral) or not 1 <= K <= MAX_STATES:
+        raise ValueError(f"between 1 and {MAX_STATES} states can be drawn, not {K!r}")
+
+
 def check_drawable(model: HMM) -> None:
     """Raise an error unless this is a model with a colour for each of its states."""
     if not isinstance(model, HMM):
         raise TypeError(f"model must be an HMM, not {type(model).__name__}")
-    if len(model.pi) > MAX_STATES:
-        raise ValueError(f"at most {MAX_STATES} states can be drawn, not {len(model.pi)}")
+    check_states(len(model.pi))
 
 
 def with_stay(model: HMM, stay: float) -> HMM:
@@ -73,6 +79,7 @@ def inference_player(
         (model, X), stays = three_levels(), STAYS if stays is None else stays
     if model is None or X is None:
         raise ValueError("give both a model and its observations X, or neither")
+    check_drawable(model)
     data = observations(X)
     if len(data) > MAX_STEPS:
         raise ValueError(f"at most {MAX_STEPS} steps can be drawn, not {len(data)}: pass a stretch, X[:{MAX_STEPS}]")

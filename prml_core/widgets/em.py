@@ -1,7 +1,6 @@
 """The animation `em-gamma-xi`: γ and ξ settle as EM fits a Gaussian HMM. PRML 13.2.1."""
 
 from collections.abc import Sequence
-from numbers import Integral
 
 import numpy as np
 from ipywidgets import IntSlider
@@ -13,7 +12,7 @@ from prml_core.hmm.arrays import observations, require_count
 from prml_core.plots import INK, MovingPanel
 from prml_core.plots import hmm as plots
 from prml_core.plots.axes import label_as_text
-from prml_core.widgets.chain import start_control
+from prml_core.widgets.chain import check_states, start_control
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, ending, middle, signed, spread
 
@@ -40,12 +39,12 @@ def em_gamma_xi(
     data = _complete(X)
     first_K = middle(states)
     for K in states:
-        _check_K(K)
+        check_states(K)
     defaults = ("time n", "x") if data.shape[1] == 1 else ("x₁", "x₂")
     labels = xlabel or defaults[0], ylabel or defaults[1]
 
     def animation(K: int, start: int) -> Run:
-        _check_K(K)
+        check_states(K)
         return em_run(data, random_start(data, K, start), *labels)
 
     size = IntSlider(first_K, min=1, max=plots.MAX_STATES, description="States K", continuous_update=False)
@@ -57,11 +56,6 @@ def _complete(X: ArrayLike) -> np.ndarray:
     if np.isnan(data).any():
         raise ValueError("X contains NaN, but this animation takes no missing values")
     return data
-
-
-def _check_K(K: int) -> None:
-    if not isinstance(K, Integral) or not 1 <= K <= plots.MAX_STATES:
-        raise ValueError(f"between 1 and {plots.MAX_STATES} states can be drawn, not {K!r}")
 
 
 def random_start(X: ArrayLike, K: int, seed: int) -> HMM:

@@ -12,6 +12,7 @@ from prml_core.plots import MovingPanel
 from prml_core.plots import rvm as plots
 from prml_core.plots.axes import label_as_text
 from prml_core.rvm import RVMRegressor
+from prml_core.rvm.units import check_scale
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, ending, middle, signed, spread
 from prml_core.widgets.solving import evidence_panel, fit_panel
@@ -34,12 +35,15 @@ def alpha_pruning(
     and `noises` are the presets; each control starts at its middle one. The default widths are 1/40, 1/20 and 1/10 of
     the range of X.
     """
+    if np.ma.is_masked(X) or np.ma.is_masked(t):
+        raise ValueError("X or t has masked entries, but this animation takes no missing values")
     inputs, targets = check_X_y(np.column_stack([X]), t, dtype=float, y_numeric=True)
     targets = targets.astype(float)
     if inputs.shape[1] != 1:
         raise ValueError(f"the fit is drawn as a curve, so X must have one column, not {inputs.shape[1]}")
     if np.ptp(inputs) == 0:
         raise ValueError("X must take more than one value")
+    check_scale(np.ptp(inputs), "X")
     widths = (np.ptp(inputs) / [40, 20, 10]).tolist() if widths is None else widths
     first_width, first_noise = middle(widths), middle(noises)
     _check_settings(widths, noises)

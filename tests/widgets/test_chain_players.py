@@ -79,10 +79,15 @@ def test_changing_the_stay_keeps_zeros_and_absorbing_states():
         ({"model": MODEL}, "both a model"),
         ({"model": MODEL, "X": np.zeros(61)}, "at most 60 steps"),
         ({"model": LEFT_TO_RIGHT, "X": [1, 0]}, "impossible"),
-        ({"model": HMM(np.eye(7)[0], np.eye(7), Gaussian(np.arange(7), np.ones(7))), "X": X}, "at most 6 states"),
+        ({"model": HMM(np.eye(7)[0], np.eye(7), Gaussian(np.arange(7), np.ones(7))), "X": X}, "1 and 6 states"),
         ({"stays": [1.5]}, "between 0 and 1"),
     ],
 )
 def test_what_cannot_be_drawn_is_refused(make, arguments, message):
     with pytest.raises(ValueError, match=message):
         make(**arguments)
+
+
+def test_swapped_arguments_are_explained():
+    with pytest.raises(TypeError, match="must be an HMM"):
+        viterbi(X, MODEL)
