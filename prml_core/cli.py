@@ -4,11 +4,19 @@ import argparse
 from importlib.resources import files
 from pathlib import Path
 
+CONTENTS = ("_config.yml", "_toc.yml", "book/**/*")
+
+
+def find_book() -> Path:
+    """Return the folder that holds the book. A checkout comes first, since its installed copy does not follow edits."""
+    checkout = Path(__file__).parents[1]
+    return checkout if (checkout / "_toc.yml").is_file() else Path(str(files("prml_book") / "_toc.yml")).parent
+
 
 def copy_book(source: Path, folder: Path) -> list[Path]:
     """Copy the files that the folder lacks. Return those that it has in another version, which are left alone."""
     kept = []
-    for original in sorted(path for path in source.rglob("*") if path.is_file()):
+    for original in sorted(path for pattern in CONTENTS for path in source.glob(pattern) if path.is_file()):
         relative = original.relative_to(source)
         if any(part.startswith((".", "__")) for part in relative.parts):
             continue
@@ -27,7 +35,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, metavar="DIR")
     folder = parser.parse_args().folder
     try:
-        kept = copy_book(Path(str(files("prml_book") / "_toc.yml")).parent, folder)
+        kept = copy_book(find_book(), folder)
     except OSError as error:
         parser.exit(1, f"prml-book: {error}\n")
     for path in kept:
