@@ -29,6 +29,9 @@ from prml_core.plots.style import INK, PAPER
 UNITS = 5
 """SVG units in a point."""
 
+FAR = 2**22
+"""A browser adds up relative steps in single precision, so it could not find its way back from much further out."""
+
 NARROWER = 0.9
 """The width of a text in the page's Helvetica or Arial, over its width in the DejaVu Sans that Matplotlib measures."""
 
@@ -69,7 +72,7 @@ def fill(gc: GraphicsContextBase, face: Any) -> str:
 
 
 def outline(path: Path, transform: Transform) -> str:
-    """Return SVG path data in which every vertex is relative to the one before, starting from the origin."""
+    """Return SVG path data in which a vertex is relative to the one before, unless that was `FAR` from the origin."""
     path = path.cleaned(transform, remove_nans=True, simplify=path.should_simplify, curves=True)
     data, pen, start, waiting = [], (0, 0), (0, 0), 0
     for code, (x, y) in zip(np.asarray(path.codes).tolist(), np.asarray(path.vertices).tolist(), strict=True):
@@ -78,6 +81,8 @@ def outline(path: Path, transform: Transform) -> str:
             pen = start
         elif code in COMMANDS:
             command, waiting = (" ", waiting) if waiting else COMMANDS[code]
+            if not (-FAR < pen[0] < FAR and -FAR < pen[1] < FAR):
+                command, pen = command.upper(), (0, 0)
             x, y, waiting = round(x), round(y), waiting - 1
             data.append(f"{command}{x - pen[0]} {y - pen[1]}")
             if not waiting:

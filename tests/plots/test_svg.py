@@ -32,6 +32,10 @@ def test_outline_is_relative_and_returns_to_the_start_after_closing():
     assert outline(Path(vertices[5:]), Affine2D()) == "m2 3m5 4l1 2"
 
 
+def test_outline_returns_from_far_away_by_an_absolute_step():
+    assert outline(Path([(1, 1), (2, 1e9), (3, 5), (4, 7)]), Affine2D()) == "m1 1l1 999999999L3 5l1 2"
+
+
 def test_ink_and_paper_follow_the_theme_and_other_colours_stay():
     def draw(ax):
         ax.set_axis_off()
