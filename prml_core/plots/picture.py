@@ -97,4 +97,5 @@ class Picture:
     def _repr_html_(self) -> str:
         words = html.escape(self.caption).replace(" = ", "&nbsp;=&nbsp;")
         caption = f"<figcaption>{words}</figcaption>" if words else ""
-        return f'<figure class="prml-picture"><style>{CSS}</style>{abreast(self._images)}{caption}</figure>'
+        panels = abreast(self._images)
+        return f'<figure class="prml-picture mathjax_ignore"><style>{CSS}</style>{panels}{caption}</figure>'

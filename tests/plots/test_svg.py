@@ -98,6 +98,11 @@ def test_picture_has_no_ids_and_escapes_its_caption():
     assert repr(picture) == "[A line.]"
 
 
+def test_mathjax_is_kept_from_a_captions_dollar_signs():
+    page = Picture(Panel("A line.", lambda ax: None), caption="from $5 to $6")._repr_html_()
+    assert "mathjax_ignore" in page.partition(">")[0]
+
+
 def test_a_failed_frame_leaves_nothing_behind():
     def move(ax, step):
         ax.plot([0, 1])
