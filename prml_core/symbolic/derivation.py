@@ -14,6 +14,8 @@ from prml_core.symbolic.printing.panel import Panel, Phrase, Row, Tag, anchor, r
 from prml_core.symbolic.results import Result, as_result, require_use
 from prml_core.symbolic.verdict import Verdict, check
 
+NO_REASON = "a step is (line, reason, *cited), and its reason is missing"
+
 
 @dataclass(frozen=True)
 class Step:
@@ -55,11 +57,15 @@ def derive(goal: str | Result, start: Any, *steps: tuple[Any, ...]) -> Derivatio
     The goal is a label, or a result that other chapters cite: then the chain must run from its left side to its right.
     """
     label = goal.label if isinstance(goal, Result) else goal
+    if not isinstance(label, str):
+        raise TypeError(f'a derivation begins with its label, such as "1", not with {label}')
     if not steps:
         raise ValueError(f"{tag(label)} has no steps")
     line, proved = as_expression(start), []
     for number, step in enumerate(steps, 1):
         try:
+            if not isinstance(step, tuple | list) or len(step) < 2:
+                raise ValueError(NO_REASON)
             proved.append(_prove_step(label, line, *step))
         except (StepError, ValueError) as error:
             raise StepError(f"step {number} of {tag(label)} fails: {error}") from None
@@ -72,7 +78,7 @@ def derive(goal: str | Result, start: Any, *steps: tuple[Any, ...]) -> Derivatio
 
 def _prove_step(label: str, before: Expr, after: Any, reason: str, *citations: Result | Named) -> Step:
     if not (isinstance(reason, str) and reason):
-        raise ValueError("a step is (line, reason, *cited), and its reason is missing")
+        raise ValueError(NO_REASON)
     verdict = check(before, after)
     if not verdict:
         raise StepError(f"it is {verdict.status}.\n\n{verdict}")

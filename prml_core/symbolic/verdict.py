@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sympy import Expr, Symbol
+import sympy
+from sympy import Basic, Expr, Symbol
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
@@ -22,6 +23,13 @@ from prml_core.symbolic.printing.panel import Panel, Phrase, Row, Shown, relatio
 from prml_core.symbolic.provers import Condition, prove
 from prml_core.symbolic.refuter import Counterexample, refute
 from prml_core.symbolic.rules import Rule
+
+ADVICE = {
+    sympy.Float: "it looks rounded, so write it exactly, with SymPy's pi, sqrt, log or Rational",
+    sympy.Indexed: 'declare vector("x", N), and write x[n]',
+    sympy.Integral: "for a Gaussian, write integral(body, w)",
+    sympy.KroneckerDelta: "write identity(N)[i, j], which gives the indices a range",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,7 +83,7 @@ def _well_formed(lhs: Expr, rhs: Expr) -> Equation:
     common_shape("compare the two sides", lhs, rhs)
     claim = Equation(lhs, rhs)
     if unknown := next((part for part in parts(claim) if isinstance(part, Foreign)), None):
-        raise Unsupported(f"the checker has no rule for {unknown.original}")
+        raise Unsupported(_no_rule(unknown.original))
     require_distinct_names(claim)
     sizes = {
         size: Symbol(size.name, **{**size.assumptions0, "integer": True, "positive": True})
@@ -84,5 +92,10 @@ def _well_formed(lhs: Expr, rhs: Expr) -> Equation:
     }
     claim = substitute(claim, sizes) if sizes else claim
     if any(margin.is_negative for margin in margins(claim)):
-        raise ValueError(f"an index leaves its range in {claim}")
+        raise ValueError(f"an index leaves its range in {claim}; indices count from 1, but from 0 in a MatrixSymbol")
     return claim
+
+
+def _no_rule(original: Basic) -> str:
+    advice = ADVICE.get(type(original))
+    return f"the checker has no rule for {original}" + (f"; {advice}" if advice else "")

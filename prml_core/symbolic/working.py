@@ -59,6 +59,8 @@ class Task:
     """An exercise: start from one line, and reach a form."""
 
     def __init__(self, start: Any, form: Form) -> None:
+        if not isinstance(form, Form):
+            raise TypeError(f'expected a form, such as without("derivative"), not {form!r}')
         self.start, self.form = as_expression(start), form
         if form.fits(self.start):
             raise ValueError(f"{self.start} already has the form that is asked for")

@@ -29,6 +29,7 @@ from prml_core.symbolic.expressions.statements import Equation, Foreign
 from prml_core.symbolic.expressions.traversal import substitute
 
 UNARY = {sympy.Transpose: Transpose, sympy.Trace: Trace, sympy.Determinant: Determinant, sympy.log: Log}
+MAX_DENOMINATOR = 10_000  # of a fraction that a float may stand for
 
 
 @as_expression.register(Real)
@@ -37,10 +38,14 @@ UNARY = {sympy.Transpose: Transpose, sympy.Trace: Trace, sympy.Determinant: Dete
 def _convert(value: Any) -> Expr:
     expr = sympy.sympify(value, strict=True)
     match expr:
+        case sympy.true | sympy.false:
+            raise TypeError(
+                f"expected an expression, not {expr}: write equation(a, b), since == and Eq compare at once"
+            )
         case Node() | sympy.NumberSymbol() | sympy.Symbol(is_commutative=True):
             return expr
         case sympy.Float():
-            return _convert(sympy.Rational(str(expr)))
+            return _convert_float(expr)
         case sympy.Rational():
             size = abs(expr) if expr.q == 1 else Quotient(abs(expr.p), expr.q)
             return Negative(size) if expr < 0 else size
@@ -56,6 +61,8 @@ def _convert(value: Any) -> Expr:
             return reduce(_add, expr.args if expr.is_Matrix else expr.as_ordered_terms(), None)
         case sympy.Mul():
             return _multiply(expr.args)
+        case sympy.MatPow() if not expr.exp.is_Integer:
+            return Foreign(expr)
         case sympy.Pow() | sympy.MatPow() | sympy.exp():
             return _raise(expr.base, expr.exp)
         case sympy.Sum() | sympy.Product():
@@ -68,6 +75,15 @@ def _convert(value: Any) -> Expr:
     if type(expr) in UNARY and len(expr.args) == 1:
         return UNARY[type(expr)](_convert(expr.args[0]))
     return Foreign(expr)
+
+
+def _convert_float(number: sympy.Float) -> Expr:
+    """Return the short decimal or the simple fraction that a float was rounded from. That of √2 is neither."""
+    exact, digits = sympy.Rational(number), max(number._prec * 3 // 10 - 2, 1)  # two fewer than it holds
+    for meant in (sympy.Rational(str(number.n(digits))), exact.limit_denominator(MAX_DENOMINATOR)):
+        if abs(meant - exact) <= abs(exact) * 4 / 2**number._prec:
+            return _convert(meant)
+    return Foreign(number)
 
 
 def _add(total: Expr | None, term: Expr) -> Expr:

@@ -17,7 +17,9 @@ class OverVector(Node):
         match self.variable:
             case Matrix(cols=1, structure="general"):
                 return scalar_shape("the body of an integral or an expectation", self.body)
-        raise Unsupported(f"can integrate only over a plain vector, not over {self.variable}")
+        raise Unsupported(
+            f'can integrate only over a plain vector, not over {self.variable}; a scalar is vector("x", 1)'
+        )
 
 
 class Integral(OverVector):
@@ -33,6 +35,7 @@ class Expectation(OverVector):
     covariance: Expr
 
     def checked_shape(self) -> Shape:
+        scalar = super().checked_shape()
         common_shape("take this for the mean", self.mean, self.variable)
         common_shape("take this for the covariance", self.covariance, Identity(self.variable.rows))
-        return super().checked_shape()
+        return scalar

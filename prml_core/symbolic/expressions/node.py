@@ -9,6 +9,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Iterator
 from functools import cached_property, singledispatch
+from numbers import Integral
 from typing import Annotated, Any, ClassVar, dataclass_transform
 
 from sympy import Basic, Expr, S, Symbol, Tuple, sympify
@@ -19,6 +20,11 @@ from prml_core.symbolic.errors import ShapeError
 Index = Annotated[Expr, "a size or an index, which stays a plain SymPy expression"]
 Shape = tuple[Index, Index]
 SCALAR: Shape = (S.One, S.One)
+WANTED = {
+    str: ((str, Str), "a string"),
+    Symbol: (Symbol, "a SymPy symbol"),
+    Index: ((Expr, Integral), "a whole number or a SymPy symbol for a size or an index"),
+}
 
 
 @singledispatch
@@ -38,8 +44,18 @@ def describe_shape(expr: Expr) -> str:
 
 def common_shape(action: str, left: Expr, right: Expr) -> Shape:
     if shape(left) != shape(right):
-        raise ShapeError(f"cannot {action}: {describe_shape(left)}, but {describe_shape(right)}")
+        raise mismatch(action, left, right)
     return shape(left)
+
+
+def mismatch(action: str, left: Expr, right: Expr) -> ShapeError:
+    sizes = {symbol for size in shape(left) + shape(right) for symbol in size.free_symbols}
+    message = f"cannot {action}: {describe_shape(left)}, but {describe_shape(right)}"
+    if len(set(map(str, sizes))) < len(sizes):
+        message += "; two sizes share a name, but were declared with different assumptions"
+    elif S.Zero in (left, right):
+        message += "; a matrix of zeros is written zeros(rows, cols)"
+    return ShapeError(message)
 
 
 def square_shape(role: str, expr: Expr) -> Shape:
@@ -58,6 +74,8 @@ def scalar_shape(role: str, expr: Expr) -> Shape:
 def _as_argument(field: Any, annotation: Any = None) -> Basic:
     if annotation is Expr:
         return field if isinstance(field, Node) else as_expression(field)
+    if annotation in WANTED and not isinstance(field, WANTED[annotation][0]):
+        raise TypeError(f"expected {WANTED[annotation][1]}, not {field!r}")
     if isinstance(field, str):
         return Str(field)
     return Tuple(*map(_as_argument, field)) if isinstance(field, tuple) else sympify(field, strict=True)
@@ -88,6 +106,8 @@ class Node(Expr):
             cls._fields, cls.__match_args__ = fields, tuple(fields)  # type: ignore[misc]
 
     def __new__(cls, *fields: Any) -> Any:
+        if len(fields) != len(cls._fields):
+            raise TypeError(f"{cls.__name__} takes ({', '.join(cls._fields)}), but got {fields}")
         node = Basic.__new__(cls, *map(_as_argument, fields, cls._fields.values()))
         vars(node).update(zip(cls._fields, map(_as_field, node.args), strict=True))
         node.shape = node.checked_shape()
@@ -104,6 +124,12 @@ class Node(Expr):
     @cached_property
     def _free_symbols(self) -> frozenset[Symbol]:
         return frozenset(symbol for argument in self.args for symbol in argument.free_symbols)
+
+    def _eval_subs(self, old: Expr, new: Expr) -> Expr:
+        """Keep `subs` from capturing a summed index."""
+        from prml_core.symbolic.expressions.traversal import substitute
+
+        return substitute(self, {old: new})
 
     def as_coefficient(self, expr: Expr) -> None:
         """Tell `sympy.log` that nothing factors out."""
@@ -135,7 +161,11 @@ class Node(Expr):
         return Quotient(other, self)
 
     def __pow__(self, other: Any) -> Node:
-        return Inverse(self) if other == -1 else Power(self, other)
+        if other == -1:
+            return Inverse(self)
+        if self.shape != SCALAR and isinstance(other, Integral) and int(other) < 0:
+            return Inverse(Power(self, -other))
+        return Power(self, other)
 
     def __rpow__(self, other: Any) -> Node:
         return Power(other, self)
@@ -203,7 +233,7 @@ class Times(Node):
         if SCALAR in (left, right):
             return right if left == SCALAR else left
         if left[1] != right[0]:
-            raise ShapeError(f"cannot multiply: {describe_shape(self.left)}, but {describe_shape(self.right)}")
+            raise mismatch("multiply", self.left, self.right)
         return left[0], right[1]
 
 

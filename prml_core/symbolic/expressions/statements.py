@@ -41,7 +41,7 @@ class Foreign(Node):
     original: Basic
 
     def checked_shape(self) -> Shape:
-        return tuple(map(sympify, getattr(self.original, "shape", SCALAR)))
+        return tuple(map(sympify, self.original.shape)) if getattr(self.original, "is_Matrix", False) else SCALAR
 
 
 class Equation(Node):

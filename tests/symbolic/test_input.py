@@ -1,0 +1,113 @@
+"""What a newcomer types is read as it was meant, or refused in plain words."""
+
+import math
+
+import numpy as np
+import pytest
+import sympy
+from sympy import Rational, Symbol, symbols
+
+from prml_core.symbolic import (
+    ShapeError,
+    StepError,
+    Task,
+    check,
+    derive,
+    det,
+    equation,
+    expectation,
+    identity,
+    ln,
+    matrix,
+    normal,
+    notation,
+    total,
+    trace,
+    vector,
+    without,
+)
+
+M = Symbol("M", integer=True, positive=True)
+i, j, k = symbols("i j k", integer=True)
+x = Symbol("x", positive=True)
+X, Y = matrix("X", M, M), matrix("Y", M, M)
+u, v = vector("u", M), vector("v", M)
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs", "status"),
+    [
+        (1 / 3 * x, x / 3, "proved"),
+        (x ** (2 / 7), x ** Rational(2, 7), "proved"),
+        (0.1 * x + 0.2 * x, 0.3 * x, "proved"),
+        (1.23456789e-30 * x, 123456789 * x / 10**38, "proved"),
+        (np.float32(0.1), Rational(1, 10), "proved"),
+        (0.0, 0, "proved"),
+        (0.333333 * x, x / 3, "refuted"),
+        ((1 + 1e-12) * x, x, "refuted"),
+        ((1 + 1e-15) * x, x, "undecided"),
+        (math.sqrt(2) * x, sympy.sqrt(2) * x, "undecided"),
+    ],
+    ids=str,
+)
+def test_a_float_is_the_number_that_it_was_rounded_from(lhs, rhs, status):
+    assert check(lhs, rhs).status == status
+
+
+@pytest.mark.parametrize(
+    ("write", "error", "message"),
+    [
+        (lambda: normal(u, v, x), ShapeError, "covariance: x is a scalar"),
+        (lambda: det(X, Y), TypeError, r"takes \(operand\)"),
+        (lambda: X[i, j, k], TypeError, r"takes \(matrix, row, col\)"),
+        (lambda: identity(M, 2), TypeError, r"takes \(size\)"),
+        (lambda: X[:, i], TypeError, "a size or an index"),
+        (lambda: matrix("X", "M", "M"), TypeError, "a size or an index"),
+        (lambda: matrix("X", 2.5, 2), TypeError, "a size or an index"),
+        (lambda: matrix(x, M, M), TypeError, "a string"),
+        (lambda: total(1, i, M, u[i]), TypeError, "a SymPy symbol"),
+        (lambda: X * vector("w", Symbol("M")), ShapeError, "two sizes share a name"),
+        (lambda: equation(X * u, 0), ShapeError, r"zeros\(rows, cols\)"),
+        (lambda: check(X == Y, X), TypeError, r"equation\(a, b\)"),
+        (lambda: check(u[0], x), ValueError, "count from 1"),
+        (lambda: expectation(x, x, 0, 1), ValueError, r'vector\("x", 1\)'),
+        (lambda: Task(X.I, "inverse"), TypeError, "expected a form"),
+        (lambda: derive(X, (X, "Copy")), TypeError, "label"),
+        (lambda: derive("1", X, X), StepError, "reason is missing"),
+    ],
+)
+def test_a_mistake_is_named(write, error, message):
+    with pytest.raises(error, match=message):
+        write()
+
+
+@pytest.mark.parametrize(
+    ("expr", "reason"),
+    [
+        (sympy.Sum(sympy.IndexedBase("t")[i], (i, 1, M)), "declare vector"),
+        (sympy.KroneckerDelta(i, j), "identity(N)[i, j]"),
+        (sympy.MatrixSymbol("A", M, M) ** k, "no rule for A**k"),
+        (math.pi, "write it exactly"),
+    ],
+    ids=str,
+)
+def test_sympy_that_has_no_rule_is_undecided(expr, reason):
+    assert reason in check(expr, expr).reason
+
+
+def test_a_matrix_has_negative_powers():
+    assert check(X**-2, X.I * X.I)
+    assert check(X**-2, X.I).status == "refuted"
+
+
+def test_subs_does_not_capture_a_summed_index():
+    line = total(i, 1, M, u[i] * v[j]).subs(j, i)
+    assert check(line, total(k, 1, M, u[k]) * v[i])
+    assert check(line, u.T * v).status == "refuted"
+
+
+def test_a_form_does_not_list_the_logarithm_of_what_it_has_listed():
+    p, log_p = notation("p(t)", det(X)), notation(r"\ln p(t)", ln(det(X)))
+    task = Task(log_p, without("trace", p, log_p))
+    assert "with no trace or p(t)." in repr(task.attempt())
+    assert [task.form.fits(line) for line in (p, log_p, trace(X), ln(det(X)))] == [False, False, False, True]
