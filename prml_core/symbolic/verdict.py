@@ -74,6 +74,8 @@ def check(lhs: Any, rhs: Any) -> Verdict:
         proof = prove(lhs, rhs)
     except Unsupported as reason:
         return Verdict(lhs, rhs, "undecided", reason=str(reason))
+    except RecursionError:
+        return Verdict(lhs, rhs, "undecided", reason="the claim is too long to check in one step")
     return Verdict(lhs, rhs, "proved", proof.conditions, proof.rules)
 
 

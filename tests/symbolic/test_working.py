@@ -135,6 +135,13 @@ def test_a_puzzle_has_one_wrong_step_and_hides_which():
         (trace(X) ** (10**6), trace(X) ** (10**6)),
         ((power(x, 999) ** 999) ** 999, x),
         (sympy.Derivative(1 / x, x, 30), x),
+        (ln(x**27_000 + x + 1), ln(x**27_000 + x + 1)),
+        (ln((power(x, 30) ** 30) ** 30 + x + 1), ln(1 + x + (power(x, 30) ** 30) ** 30)),
+        (
+            1 / (1 + sympy.exp(-0.1234 * x)) + 1 / (1 + sympy.exp(0.4321 * x)),
+            2 - 1 / (1 + sympy.exp(0.1234 * x)) - 1 / (1 + sympy.exp(-0.4321 * x)),
+        ),
+        (sum([X] * 2_000, X), 2_001 * X),
         (sympy.Matrix([[1, x]]), sympy.Matrix([[1, x]])),
         (
             (trace(X) + trace(Y) + det(X) + det(Y) + trace(X * Y) + x + 1) ** 30,
@@ -149,6 +156,10 @@ def test_a_puzzle_has_one_wrong_step_and_hides_which():
         "a high power",
         "a tower of powers",
         "a high derivative",
+        "a high degree",
+        "a high degree from low powers",
+        "long decimals in exponents",
+        "a long line",
         "an explicit matrix",
         "a wide power",
     ],
@@ -157,6 +168,21 @@ def test_what_is_unknown_or_too_large_is_undecided(lhs, rhs):
     verdict = check(lhs, rhs)
     assert verdict.status == "undecided"
     assert verdict.reason in repr(verdict)
+
+
+def test_a_long_sympy_sum_is_judged():
+    power_of_a_sum = sum(symbols("a b c d f")) ** 8
+    assert check(power_of_a_sum.expand(), power_of_a_sum)
+    assert check(power_of_a_sum.expand(), power_of_a_sum + 1).status == "refuted"
+
+
+def test_a_claim_that_is_defined_only_between_zero_and_one_is_judged():
+    mu, t = symbols("mu t")
+    slope = d(t * ln(mu) + (1 - t) * ln(1 - mu), mu)
+    assert check(slope, (t - mu) / (mu * (1 - mu)))
+    assert 0 < check(slope, (mu - t) / (mu * (1 - mu))).counterexample.values[mu] < 1
+    y, i = vector("y", M), Symbol("i", integer=True)
+    assert check(d(ln(y[i]) + ln(1 - y[i]), y[i]), 1 / y[i] - 1 / (1 - y[i]))
 
 
 def test_ordinary_sympy_is_read_as_sympy_means_it():

@@ -29,6 +29,7 @@ from prml_core.symbolic.expressions.statements import Equation, Foreign
 from prml_core.symbolic.expressions.traversal import substitute
 
 UNARY = {sympy.Transpose: Transpose, sympy.Trace: Trace, sympy.Determinant: Determinant, sympy.log: Log}
+LONGEST_RUN = 50  # terms; a longer sum is bracketed into runs, so that its tree stays shallow
 MAX_DENOMINATOR = 10_000  # of a fraction that a float may stand for
 
 
@@ -58,7 +59,9 @@ def _convert(value: Any) -> Expr:
         case MatrixElement():
             return Entry(_convert(expr.parent), expr.i + 1, expr.j + 1)
         case sympy.Add():
-            return reduce(_add, expr.args if expr.is_Matrix else expr.as_ordered_terms(), None)
+            terms = expr.args if expr.is_Matrix else expr.as_ordered_terms()
+            runs = (terms[start : start + LONGEST_RUN] for start in range(0, len(terms), LONGEST_RUN))
+            return reduce(Plus, (reduce(_add, run, None) for run in runs))
         case sympy.Mul():
             return _multiply(expr.args)
         case sympy.MatPow() if not expr.exp.is_Integer:

@@ -59,12 +59,15 @@ WIDE_RUN = 100  # or before one half as long, if that brings the factors since t
 
 
 def latex(expr: Expr) -> str:
-    return _print(as_expression(expr)).replace(BREAK, "")
+    return "".join(latex_pieces(expr))
 
 
 def latex_pieces(expr: Expr) -> list[str]:
     """Return the LaTeX, cut at each place where a long line may wrap."""
-    return _print(as_expression(expr)).split(BREAK)
+    try:
+        return _print(as_expression(expr)).split(BREAK)
+    except RecursionError:
+        return [r"\text{(too long to show)}"]
 
 
 def _print(expr: Expr) -> str:

@@ -6,12 +6,14 @@ import sympy
 from sympy import Dummy, Expr, S, Symbol
 
 from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.provers.words import require_low_degree
 
 TRIAL_DIVISION_LIMIT = 10_000
 
 
 def factorise(value: Expr) -> dict[Expr, Expr]:
     """Return each irreducible factor with its exponent. Numbers are split into −1 and primes."""
+    require_low_degree(value)
     powers: dict[Expr, Expr] = {}
     for base, exponent in sympy.factor(value).as_powers_dict().items():
         if base.is_Rational and (base > 0 or exponent.is_integer):

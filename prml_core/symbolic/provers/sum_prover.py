@@ -46,6 +46,7 @@ from prml_core.symbolic.provers.scalars import factorise
 from prml_core.symbolic.provers.selection import product_as_sum
 from prml_core.symbolic.provers.signs import is_definite
 from prml_core.symbolic.provers.terms import Marginal, Path, PositiveEntry, Range, Same, State, TableEntry, Term
+from prml_core.symbolic.provers.words import require_low_degree
 from prml_core.symbolic.rules import Rule
 
 MAX_POWER = 6
@@ -78,7 +79,9 @@ class SumProver:
 
     def value(self, expr: Expr) -> Expr:
         """Return the expression as a ratio of polynomials in entries, probabilities and the sums that remain."""
-        return sympy.cancel(sympy.Add(*(term.simplified(self.states, self.used).closed() for term in self.terms(expr))))
+        total = sympy.Add(*(term.simplified(self.states, self.used).closed() for term in self.terms(expr)))
+        require_low_degree(total)
+        return sympy.cancel(total)
 
     def terms(self, expr: Expr) -> list[Term]:
         """Return the expression as a sum of terms, whose indices are all new."""

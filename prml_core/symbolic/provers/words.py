@@ -13,6 +13,7 @@ from sympy import Expr, S, Symbol
 from prml_core.symbolic.errors import Unsupported
 
 MAX_TERMS = 1_500
+MAX_DEGREE = 256
 
 
 @dataclass(eq=False)
@@ -44,6 +45,7 @@ def tidy(coefficient: Expr) -> Expr:
     if _expanded_terms(coefficient) > MAX_TERMS:
         raise Unsupported("the claim is too large to check in one step")
     if _divides_by_a_sum(coefficient):
+        require_low_degree(coefficient)
         coefficient = sympy.cancel(coefficient)
     return coefficient if _divides_by_a_sum(coefficient) else coefficient.expand(log=False, basic=False)
 
@@ -54,6 +56,14 @@ def _expanded_terms(value: Expr) -> int:
         return math.comb(_expanded_terms(value.base) + abs(value.exp) - 1, abs(value.exp))
     counts = map(_expanded_terms, value.args)
     return sum(counts) if value.is_Add else math.prod(counts)
+
+
+def require_low_degree(value: Expr) -> None:
+    """Refuse a sum that is too slow to cancel or to factorise. To SymPy, exp(0.123 a) is a 123rd power."""
+    powers = (power for total in value.atoms(sympy.Add) for power in total.atoms(sympy.Pow, sympy.exp))
+    multiples = (term.as_coeff_Mul()[0] for power in powers for term in sympy.Add.make_args(power.exp))
+    if any(abs(multiple.p) > MAX_DEGREE for multiple in multiples):
+        raise Unsupported(f"a sum holds a power of degree above {MAX_DEGREE}")
 
 
 def _divides_by_a_sum(value: Expr) -> bool:

@@ -40,8 +40,11 @@ NARROW, WIDE = 3, 9  # how far values range: the first points are kept easy to r
 EVALUATION_STEPS = 2_000_000
 
 
-def points(claim: Expr) -> Iterator[Point]:
-    """Yield the same points on every call. Free indices are met equal and distinct, and at the ends of their range."""
+def points(claim: Expr, *, fractions: bool = False) -> Iterator[Point]:
+    """Yield the same points on every call. Free indices are met equal and distinct, and at the ends of their range.
+
+    With `fractions`, scalars and entries lie between 0 and 1 if they can, as ln μ + ln(1 − μ) needs.
+    """
     random, budget = Random(0), Budget(EVALUATION_STEPS)
     indices = tuple(free_indices(claim))
     if len(indices) > MAX_FREE_INDICES:
@@ -56,7 +59,16 @@ def points(claim: Expr) -> Iterator[Point]:
             picked = list(itertools.islice(itertools.cycle(picked), POINTS_WITHOUT_SIZES))
         picked = picked if small else random.sample(picked, min(len(picked), 2))
         for choice in choices if _model(claim) else picked:
-            yield _point(claim, sizes | choice, random, NARROW if small and sizes else WIDE, budget)
+            point = _point(claim, sizes | choice, random, NARROW if small and sizes else WIDE, budget)
+            yield _with_fractions(point) if fractions else point
+
+
+def _with_fractions(point: Point) -> Point:
+    for leaf, array in point.arrays.items():
+        is_free = isinstance(leaf, Matrix) and leaf.structure in ("general", "positive")
+        if is_free or (leaf.is_Symbol and admits(leaf, Rational(1, 2))):
+            point = point.moved(leaf, abs(array) / (abs(array) + 3))
+    return point
 
 
 def _sizes(claim: Expr) -> Iterator[dict[Symbol, int]]:

@@ -23,15 +23,16 @@ def refute(lhs: Expr, rhs: Expr) -> Counterexample | None:
     """Return the smallest counter-example that the search meets, or None if the sides agree wherever it looks."""
     claim = _with_polynomials(Equation(lhs, rhs))
     search = _separate_equations if isinstance(lhs, Equation) else _separate_values
-    defined = False
-    for point in points(claim):
-        with suppress(Undefined):
-            if counterexample := search(claim.left, claim.right, point):
-                return counterexample
-            defined = True
-    if not defined:
-        raise Unsupported("found no point at which both sides are defined")
-    return None
+    for fractions in (False, True):
+        defined = False
+        for point in points(claim, fractions=fractions):
+            with suppress(Undefined):
+                if counterexample := search(claim.left, claim.right, point):
+                    return counterexample
+                defined = True
+        if defined:
+            return None
+    raise Unsupported("found no point at which both sides are defined")
 
 
 def _with_polynomials(claim: Equation) -> Equation:
