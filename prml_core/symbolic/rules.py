@@ -23,6 +23,10 @@ class Rule(Enum):
     INVERSE_DERIVATIVE = "∂(X⁻¹) = −X⁻¹ (∂X) X⁻¹."
     LOG_DETERMINANT_DERIVATIVE = "∂ ln|X| = Tr(X⁻¹ ∂X)."
     SIGMOID = "σ(a) lies between 0 and 1, and its derivative is σ(a)(1 − σ(a))."
+    WRITING_OUT = (
+        "σ(a) = 1/(1 + e⁻ᵃ), entry by entry. At sizes that are numbers, a sum is its terms, a matrix is its entries, "
+        "and determinants and inverses follow from cofactors."
+    )
     GAUSSIAN_INTEGRAL = (
         "If f is quadratic in w, with g = ∇f and a positive definite H = −∇∇f, "
         "then ln ∫ exp(f) dw = f + ½ (gᵀH⁻¹g + M ln 2π − ln|H|)."

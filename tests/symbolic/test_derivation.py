@@ -14,8 +14,8 @@ from prml_core.symbolic import (
     identity,
     matrix,
     recall,
-    sigmoid,
     slip,
+    total,
 )
 
 N, M = symbols("N M", integer=True, positive=True)
@@ -33,9 +33,9 @@ def test_a_false_step_raises_with_the_step_and_a_small_counterexample():
 
 
 def test_an_undecided_step_raises():
-    s = Symbol("s", real=True)
+    n = Symbol("n", integer=True)
     with pytest.raises(StepError, match="undecided"):
-        derive("1.2", sigmoid(s) + sigmoid(-s), (1, "True, but beyond the rules"))
+        derive("1.2", total(n, 1, N, n), (N * (N + 1) / 2, "True, but beyond the rules"))
 
 
 def test_a_step_of_the_wrong_shape_raises():

@@ -1,7 +1,7 @@
 """Each trusted rule proves what it should, and none of the false claims that are aimed at it."""
 
 import pytest
-from sympy import Rational, Symbol, pi, symbols
+from sympy import Abs, Identity, Matrix, Rational, Symbol, cosh, eye, pi, sinh, symbols, tanh
 
 from prml_core.symbolic import (
     Chain,
@@ -52,6 +52,7 @@ u, v, w = (vector(name, M) for name in "uvw")
 a, b = vector("a", M, "positive"), vector("b", M, "positive")
 V = varying("V", M, M, x)
 I, I_N, y = identity(M), identity(N), sigmoid(X * w)
+A, B, E = matrix("A", 2, 2), matrix("B", 3, 3), Matrix([[x, s], [1, x * s]])
 
 Z = Chain("z", N, K)
 p, q = Distribution(Z, ""), Distribution(Z, "q")
@@ -80,6 +81,7 @@ TRUE = {
     Rule.INVERSE_DERIVATIVE: (gradient(u.T * X.I * v, X), -X.I.T * u * v.T * X.I.T),
     Rule.LOG_DETERMINANT_DERIVATIVE: (d(det(V), x), det(V) * trace(d(V, x) * V.I)),
     Rule.SIGMOID: (gradient(over(i, ln(y[i])), w), over(i, (1 - y[i]) * X.T * unit(i, M))),
+    Rule.WRITING_OUT: (sigmoid(s) + sigmoid(-s), 1),
     Rule.GAUSSIAN_INTEGRAL: (integral(normal(u, w, G) * normal(w, v, S), w), normal(u, v, G + S)),
     Rule.GAUSSIAN_EXPECTATION: (expectation(squared_norm(w - u), w, v, S), squared_norm(v - u) + trace(S)),
     Rule.EQUIVALENCE: (equation(S * u, v), equation(u, S.I * v)),
@@ -184,6 +186,17 @@ FALSE = {
         "two arguments are one": (sigmoid(X * w), sigmoid(Y * w)),
         "an index hides in it": (over(i, sigmoid(u[i] * v)), M * sigmoid(u[i] * v)),
     },
+    Rule.WRITING_OUT: {
+        "a sigmoid is even": (sigmoid(-s), sigmoid(s)),
+        "a sigmoid falls": (sigmoid(s), 1 / (1 + exp(s))),
+        "a sigmoid takes the wrong entry": (y[i], sigmoid(w[i])),
+        "a sum loses its last term": (total(i, 1, 3, B[i, i]), B[1, 1] + B[2, 2]),
+        "a product is a sum": (product(i, 1, 2, A[i, i]), trace(A)),
+        "a short range is every range": (trace(X), X[1, 1]),
+        "cofactors have no signs": (det(A), A[1, 1] * A[2, 2] + A[1, 2] * A[2, 1]),
+        "cofactors are not transposed": (A.I[1, 2], -A[2, 1] / det(A)),
+        "true of 2×2 matrices only": (trace(B) ** 2 - trace(B * B), 2 * det(B)),
+    },
     Rule.GAUSSIAN_INTEGRAL: {
         "no volume": (integral(exp(-half * w.T * S * w), w), power(2 * pi, M / 2)),
         "no linear term": (integral(normal(w, u, S) * exp(v.T * w), w), exp(v.T * u)),
@@ -234,6 +247,25 @@ FALSE = {
         "two variables agree": (total(k, 1, K, Z[n - 1, k] * Z[n, k]), 1),
     },
 }
+# What readers often write: a left side, what it equals, and a slip.
+TWINS = {
+    "the logit": (ln(sigmoid(s) / (1 - sigmoid(s))), s, -s),
+    "a sigmoid of log odds": (sigmoid(ln(x / det(S))), x / (x + det(S)), det(S) / (x + det(S))),
+    "softplus": (d(ln(1 + exp(s)), s), sigmoid(s), sigmoid(-s)),
+    "an entry of a sigmoid": (y[i], sigmoid((X * w)[i]), sigmoid(-(X * w)[i])),
+    "tanh as a sigmoid": (tanh(s), 2 * sigmoid(2 * s) - 1, 2 * sigmoid(s) - 1),
+    "the slope of tanh": (d(tanh(s), s), 1 - tanh(s) ** 2, 1 + tanh(s) ** 2),
+    "tanh as a ratio": (tanh(s), sinh(s) / cosh(s), cosh(s) / sinh(s)),
+    "a magnitude": (Abs(s), power(s**2, half), s),
+    "exp undoes ln": (exp(half * ln(det(S))), power(det(S), half), det(S) / 2),
+    "exp does not restore a sign": (exp(half * ln(s**2)), exp(ln(s**4) / 4), s),
+    "a small trace": (trace(B), B[1, 1] + B[2, 2] + B[3, 3], B[1, 1] + B[2, 2] + B[3, 1]),
+    "Cayley and Hamilton": (A * A, trace(A) * A - det(A) * identity(2), trace(A) * A + det(A) * identity(2)),
+    "an explicit inverse": (E.inv(), E.adjugate() / E.det(), E.adjugate().T / E.det()),
+    "an explicit identity": (identity(2), eye(2), Matrix([[1, 0], [1, 1]])),
+    "an explicit derivative": (d(E, x), Matrix([[1, 0], [0, s]]), Matrix([[1, 0], [s, 0]])),
+    "SymPy's delta": (Identity(M)[i, j], I[i + 1, j + 1], I[i + 1, j]),
+}
 FALSE_CLAIMS = [
     pytest.param(*claim, id=f"{rule.name}: {name}") for rule in FALSE for name, claim in FALSE[rule].items()
 ]
@@ -244,6 +276,18 @@ def test_rule_proves_and_is_recorded(rule):
     verdict = check(*TRUE[rule])
     assert verdict.status == "proved"
     assert rule in verdict.rules
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_common_claim_is_proved_and_its_twin_is_not(name):
+    lhs, true, false = TWINS[name]
+    assert check(lhs, true)
+    assert not proves(lhs, false)
+    assert refutes(lhs, false)
+
+
+def test_an_explicit_matrix_is_shown_by_its_entries():
+    assert repr(check(E + eye(2), E)).startswith("  [x + 1, s; 1, s x + 1]\n≠ [x, s; 1, s x]")
 
 
 @pytest.mark.parametrize(("lhs", "rhs"), FALSE_CLAIMS)

@@ -135,14 +135,13 @@ def test_a_puzzle_has_one_wrong_step_and_hides_which():
         (trace(X) ** (10**6), trace(X) ** (10**6)),
         ((power(x, 999) ** 999) ** 999, x),
         (sympy.Derivative(1 / x, x, 30), x),
-        (ln(x**27_000 + x + 1), ln(x**27_000 + x + 1)),
-        (ln((power(x, 30) ** 30) ** 30 + x + 1), ln(1 + x + (power(x, 30) ** 30) ** 30)),
+        (1 / ((power(x, 30) ** 30) ** 30 + x + 1), 1 / (1 + x + (power(x, 30) ** 30) ** 30)),
         (
             1 / (1 + sympy.exp(-0.1234 * x)) + 1 / (1 + sympy.exp(0.4321 * x)),
             2 - 1 / (1 + sympy.exp(0.1234 * x)) - 1 / (1 + sympy.exp(-0.4321 * x)),
         ),
         (sum([X] * 2_000, X), 2_001 * X),
-        (sympy.Matrix([[1, x]]), sympy.Matrix([[1, x]])),
+        (x * sympy.eye(13), x * sympy.eye(13)),
         (
             (trace(X) + trace(Y) + det(X) + det(Y) + trace(X * Y) + x + 1) ** 30,
             (1 + x + trace(X) + trace(Y) + det(X) + det(Y) + trace(X * Y)) ** 30,
@@ -157,10 +156,9 @@ def test_a_puzzle_has_one_wrong_step_and_hides_which():
         "a tower of powers",
         "a high derivative",
         "a high degree",
-        "a high degree from low powers",
         "long decimals in exponents",
         "a long line",
-        "an explicit matrix",
+        "a large explicit matrix",
         "a wide power",
     ],
 )
@@ -174,6 +172,11 @@ def test_a_long_sympy_sum_is_judged():
     power_of_a_sum = sum(symbols("a b c d f")) ** 8
     assert check(power_of_a_sum.expand(), power_of_a_sum)
     assert check(power_of_a_sum.expand(), power_of_a_sum + 1).status == "refuted"
+
+
+def test_a_sum_of_high_degree_is_not_factorised():
+    high = (power(x, 30) ** 30) ** 30
+    assert check(ln(high + x + 1), ln(1 + x + high))
 
 
 def test_a_claim_that_is_defined_only_between_zero_and_one_is_judged():

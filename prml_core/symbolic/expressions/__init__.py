@@ -7,6 +7,7 @@ from prml_core.symbolic.expressions.markov import HiddenMarkov, Observations, mo
 from prml_core.symbolic.expressions.matrices import (
     Determinant,
     Diagonal,
+    Explicit,
     Identity,
     Matrix,
     Sigmoid,
@@ -61,6 +62,7 @@ __all__ = [
     "Entry",
     "Equation",
     "Expectation",
+    "Explicit",
     "Foreign",
     "Gradient",
     "HiddenMarkov",

@@ -1,17 +1,18 @@
 """Ordinary SymPy expressions, converted to nodes on the way in. SymPy counts entries from 0, and we from 1."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import reduce
 from numbers import Real
 from typing import Any
 
 import sympy
-from sympy import Expr, S
+from sympy import E, Expr, S
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions.calculus import Derivative, Log, Product, Sum
-from prml_core.symbolic.expressions.matrices import Determinant, Identity, Matrix, Trace, Zero
+from prml_core.symbolic.expressions.matrices import Determinant, Explicit, Identity, Matrix, Trace, Zero
 from prml_core.symbolic.expressions.node import (
     Entry,
     Inverse,
@@ -25,11 +26,18 @@ from prml_core.symbolic.expressions.node import (
     Transpose,
     as_expression,
 )
-from prml_core.symbolic.expressions.statements import Equation, Foreign
+from prml_core.symbolic.expressions.statements import Equation, Foreign, Notation
 from prml_core.symbolic.expressions.traversal import substitute
 
 UNARY = {sympy.Transpose: Transpose, sympy.Trace: Trace, sympy.Determinant: Determinant, sympy.log: Log}
+DEFINED: dict[type, tuple[str, Callable[[Expr], Expr]]] = {
+    sympy.sinh: (r"\operatorname{sinh}(#1)", lambda a: (Power(E, a) - Power(E, Negative(a))) / 2),
+    sympy.cosh: (r"\operatorname{cosh}(#1)", lambda a: (Power(E, a) + Power(E, Negative(a))) / 2),
+    sympy.tanh: (r"\operatorname{tanh}(#1)", lambda a: 1 - 2 / (Power(E, Times(2, a)) + 1)),
+    sympy.Abs: (r"\operatorname{abs}(#1)", lambda a: Power(Power(a, 2), S.Half)),
+}
 LONGEST_RUN = 50  # terms; a longer sum is bracketed into runs, so that its tree stays shallow
+MAX_ENTRIES = 144  # of an explicit matrix
 MAX_DENOMINATOR = 10_000  # of a fraction that a float may stand for
 
 
@@ -52,6 +60,10 @@ def _convert(value: Any) -> Expr:
             return Negative(size) if expr < 0 else size
         case sympy.MatrixSymbol():
             return Matrix(expr.name, *expr.shape, "general")
+        case sympy.MatrixBase() if 0 < len(expr) <= MAX_ENTRIES and not any(x.is_Matrix for x in expr):
+            return Explicit(expr.tolist())
+        case sympy.KroneckerDelta(args=(i, j, sympy.Tuple(args=(first, last)))) if last.is_finite is not False:
+            return Entry(Identity(last - first + 1), i - first + 1, j - first + 1)
         case sympy.Identity():
             return Identity(expr.rows)
         case sympy.ZeroMatrix():
@@ -77,6 +89,10 @@ def _convert(value: Any) -> Expr:
             return Equation(_convert(expr.lhs), _convert(expr.rhs))
     if type(expr) in UNARY and len(expr.args) == 1:
         return UNARY[type(expr)](_convert(expr.args[0]))
+    if type(expr) in DEFINED:
+        template, meaning = DEFINED[type(expr)]
+        operand = _convert(expr.args[0])
+        return Notation(template, meaning(operand), "", (operand,), ())
     return Foreign(expr)
 
 

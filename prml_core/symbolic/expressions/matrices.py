@@ -1,11 +1,22 @@
 """Matrices, and the scalars that are made from them."""
 
-from typing import Literal, get_args
+from collections.abc import Iterable
+from typing import Any, Literal, get_args
 
 from sympy import Expr, S, Symbol
 
 from prml_core.symbolic.errors import ShapeError
-from prml_core.symbolic.expressions.node import SCALAR, Index, Node, Shape, describe_shape, shape, square_shape
+from prml_core.symbolic.expressions.node import (
+    SCALAR,
+    Index,
+    Node,
+    Shape,
+    as_expression,
+    describe_shape,
+    scalar_shape,
+    shape,
+    square_shape,
+)
 
 Structure = Literal["general", "positive", "symmetric", "positive definite", "orthogonal"]
 
@@ -40,6 +51,21 @@ class Varying(Node):
 
     def checked_shape(self) -> Shape:
         return self.rows, self.cols
+
+
+class Explicit(Node):
+    """A matrix that is given entry by entry, a row at a time."""
+
+    entries: tuple[tuple[Expr, ...], ...]
+
+    def __new__(cls, rows: Iterable[Iterable[Any]]) -> Any:
+        return super().__new__(cls, tuple(tuple(map(as_expression, row)) for row in rows))
+
+    def checked_shape(self) -> Shape:
+        for row in self.entries:
+            for entry in row:
+                scalar_shape("an entry", entry)
+        return S(len(self.entries)), S(len(self.entries[0]))
 
 
 class Identity(Node):

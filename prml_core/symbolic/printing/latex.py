@@ -17,6 +17,7 @@ from prml_core.symbolic.expressions import (
     Entry,
     Equation,
     Expectation,
+    Explicit,
     Foreign,
     Gradient,
     Identity,
@@ -94,6 +95,9 @@ def _print(expr: Expr) -> str:
             return rf"{_base(operand)}^{{\mathsf{{T}}}}"
         case Entry():
             return _entry(expr)
+        case Explicit(entries):
+            cells = r" \\ ".join(" & ".join(map(latex, row)) for row in entries)
+            return rf"\begin{{pmatrix}}{cells}\end{{pmatrix}}"
         case Trace(operand):
             return rf"\operatorname{{Tr}}{bracket(latex(operand))}"
         case Sigmoid(operand):
@@ -193,7 +197,7 @@ def _argument(expr: Expr) -> str:
 
 def _base(expr: Expr) -> str:
     closed = expr.is_Atom or isinstance(expr, Matrix | Varying | Named | Identity | Unit | Zero | Entry | Indicator)
-    return latex(expr) if closed or isinstance(expr, Probability | Determinant) else bracket(latex(expr))
+    return latex(expr) if closed or isinstance(expr, Probability | Determinant | Explicit) else bracket(latex(expr))
 
 
 def _is_short(expr: Expr) -> bool:

@@ -42,7 +42,7 @@ def text(expr: Expr) -> str:
 
 
 def latex_to_text(source: str) -> str:
-    source = MATRIX.sub(lambda matrix: f"[{matrix[1]}]".replace(" &", "").replace(r" \\", ";"), source)
+    source = MATRIX.sub(_matrix, source)
     source = re.sub(r"\\widehat\{(\\?[A-Za-z]+)\}", "\\1\N{COMBINING CIRCUMFLEX ACCENT}", source)
     source = re.sub(r"\\[Bb]igg?[lr]|(?<=\\l[vV]ert) ", lambda size: "\\," if size[0] == " " else "", source)
     source = re.sub(r"\\([A-Za-z]+)", lambda command: COMMANDS.get(command[1], command[0]), source)
@@ -56,6 +56,12 @@ def latex_to_text(source: str) -> str:
 
 def _group(content: str) -> str:
     return f"({content})" if re.search(r"[ +\-=,/]", content) else content
+
+
+def _matrix(match: re.Match[str]) -> str:
+    rows = [row.split(" & ") for row in match[1].split(r" \\ ")]
+    separator = ", " if any(" " in cell for row in rows for cell in row) else " "
+    return f"[{'; '.join(map(separator.join, rows))}]"
 
 
 def _accent(match: re.Match[str]) -> str:

@@ -25,7 +25,7 @@ class Contraction:
         self.algebra.used.add(Rule.LINEARITY)
         total: Polynomial = {}
         for word, coefficient in body.items():
-            numerator, denominator = sympy.fraction(sympy.cancel(coefficient))
+            numerator, denominator = sympy.fraction(words.cancel(coefficient))
             for term in sympy.Add.make_args(numerator):
                 fixed, varying = self._split(term / denominator)
                 total = words.add(total, self._sum_term(varying, word), fixed)

@@ -10,6 +10,7 @@ from prml_core.symbolic.expressions import (
     Determinant,
     Diagonal,
     Entry,
+    Explicit,
     Identity,
     Inverse,
     Log,
@@ -91,6 +92,8 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule]) -> 
             return expr.func(d(left), d(right))
         case Negative(operand) | Transpose(operand) | Trace(operand) | Diagonal(operand):
             return expr.func(d(operand))
+        case Explicit(entries):
+            return Explicit(map(d, row) for row in entries)
         case Entry(matrix, row, col):
             return Entry(d(matrix), row, col)
         case Times(left, right):

@@ -12,6 +12,7 @@ from prml_core.symbolic.expressions import (
     Entry,
     Equation,
     Expectation,
+    Explicit,
     Identity,
     Indexed,
     Integral,
@@ -90,7 +91,7 @@ class MatrixProver:
     def _are_proportional(self, first: Polynomial, second: Polynomial) -> bool:
         if not first or first.keys() != second.keys():
             return first == second
-        ratio = sympy.cancel(next(c / second[word] for word, c in first.items()))
+        ratio = words.cancel(next(c / second[word] for word, c in first.items()))
         return self.scalars.is_nonzero(ratio) and not words.add(first, second, -ratio)
 
     def form(self, expr: Expr) -> Polynomial:
@@ -120,6 +121,13 @@ class MatrixProver:
                 return monomial(algebra.letter(expr, rows, cols, [expr], symmetric=expr.symmetric, definite=definite))
             case Varying() | Derivative():
                 return monomial(algebra.letter(expr, expr.shape[0], expr.shape[1], expr.free_symbols))
+            case Explicit(entries):
+                rows, cols = expr.shape
+                return words.collect(
+                    (algebra.unit(S(i), rows) + words.transpose_word(algebra.unit(S(j), cols)), self.scalar(entry))
+                    for i, row in enumerate(entries, 1)
+                    for j, entry in enumerate(row, 1)
+                )
             case Identity():
                 return monomial()
             case Zero():
@@ -187,7 +195,7 @@ class MatrixProver:
             return self.algebra.multiply(*[self.form(base)] * exponent)
         if exponent.is_negative:
             self.scalars.note_nonzero(self.scalar(base))
-        return self.scalar(base) ** exponent
+        return self.scalars.exp(exponent) if base == sympy.E else self.scalar(base) ** exponent
 
     def _inverse(self, operand: Expr) -> Polynomial:
         if isinstance(inner := unfold(operand), Inverse):

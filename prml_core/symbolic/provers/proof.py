@@ -1,9 +1,11 @@
 """Choosing a prover, and saying what its proof rests on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sympy import Expr, Tuple
 
+from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import Chain, Inverse, parts
 from prml_core.symbolic.provers.chain_prover import ChainProver, needs_chain_prover
@@ -11,7 +13,10 @@ from prml_core.symbolic.provers.conditions import Condition, conditions
 from prml_core.symbolic.provers.differentiation import carry_out_derivatives
 from prml_core.symbolic.provers.matrix_prover import MatrixProver
 from prml_core.symbolic.provers.sum_prover import SumProver
+from prml_core.symbolic.provers.writing_out import written_out
 from prml_core.symbolic.rules import Rule
+
+Prover = type[ChainProver | MatrixProver | SumProver]
 
 
 @dataclass(frozen=True)
@@ -25,10 +30,10 @@ def prove(lhs: Expr, rhs: Expr) -> Proof:
     calculus = {Rule.ALGEBRA}
     left, right = (carry_out_derivatives(side, calculus) for side in (lhs, rhs))
     reasons = []
-    for kind in _provers(Tuple(lhs, rhs)):
-        prover = kind(used := set(calculus))
+    for kind, sides, rules in _attempts(Tuple(lhs, rhs), left, right):
+        prover = kind(used := calculus | rules)
         try:
-            if prover.proves(left, right):
+            if prover.proves(*sides):
                 needs = Tuple(lhs, rhs, left, right, *map(Inverse, prover.assumed_nonzero))
                 return Proof(conditions(needs), frozenset(used))
             reasons.append("the trusted rules do not bring the two sides to one form")
@@ -37,7 +42,14 @@ def prove(lhs: Expr, rhs: Expr) -> Proof:
     raise Unsupported(reasons[0])
 
 
-def _provers(claim: Expr) -> list[type[ChainProver | MatrixProver | SumProver]]:
+def _attempts(claim: Expr, *sides: Expr) -> Iterator[tuple[Prover, tuple[Expr, ...], set[Rule]]]:
+    """Yield each prover to try, with the sides that it is to compare and the rules that made them."""
     if needs_chain_prover(claim):
-        return [ChainProver]
-    return [SumProver] if any(isinstance(part, Chain) for part in parts(claim)) else [MatrixProver, SumProver]
+        yield ChainProver, sides, set()
+    elif any(isinstance(part, Chain) for part in parts(claim)):
+        yield SumProver, sides, set()
+    else:
+        yield MatrixProver, sides, set()
+        yield SumProver, sides, set()
+        if (in_full := tuple(written_out(side, Budget()) for side in sides)) != sides:
+            yield MatrixProver, in_full, {Rule.WRITING_OUT}

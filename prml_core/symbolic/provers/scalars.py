@@ -6,16 +6,18 @@ import sympy
 from sympy import Dummy, Expr, S, Symbol
 
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.provers.words import require_low_degree
+from prml_core.symbolic.provers.words import degree
 
 TRIAL_DIVISION_LIMIT = 10_000
+MAX_FACTORED = 12  # a sum's symbols, and its degree. SymPy stalls on the 16 symbols of a 4×4 determinant
 
 
 def factorise(value: Expr) -> dict[Expr, Expr]:
-    """Return each irreducible factor with its exponent. Numbers are split into −1 and primes."""
-    require_low_degree(value)
+    """Return each factor that we can find, with its exponent. Numbers are split into −1 and primes."""
     powers: dict[Expr, Expr] = {}
-    for base, exponent in sympy.factor(value).as_powers_dict().items():
+    symbols = max((len(total.free_symbols) for total in value.atoms(sympy.Add)), default=0)
+    is_small = max(symbols, degree(value)) <= MAX_FACTORED
+    for base, exponent in (sympy.factor if is_small else sympy.factor_terms)(value).as_powers_dict().items():
         if base.is_Rational and (base > 0 or exponent.is_integer):
             pieces = {S(prime): count for prime, count in base.factors(TRIAL_DIVISION_LIMIT).items()}
         elif base.is_Add and base.could_extract_minus_sign() and exponent.is_integer:
@@ -75,6 +77,15 @@ class Scalars:
         """Return ln|value| as ∑ exponent·ln|factor|, which needs no factor's sign."""
         self.note_nonzero(value)
         return sympy.Add(*(exponent * self._log_magnitude(base) for base, exponent in factorise(value).items()))
+
+    def exp(self, value: Expr) -> Expr:
+        """Return the exponential, with exp(c ln x) as a power of x wherever x is positive and c is a number."""
+        product = S.One
+        for term in sympy.Add.make_args(value):
+            c, atom = term.as_coeff_Mul()
+            base = self.logarithms.get(atom)
+            product *= base**c if base is not None and base.is_positive else sympy.exp(term)
+        return product
 
     def _log_magnitude(self, factor: Expr) -> Expr:
         if factor.is_number:

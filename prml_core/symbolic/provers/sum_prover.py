@@ -46,7 +46,7 @@ from prml_core.symbolic.provers.scalars import factorise
 from prml_core.symbolic.provers.selection import product_as_sum
 from prml_core.symbolic.provers.signs import is_definite
 from prml_core.symbolic.provers.terms import Marginal, Path, PositiveEntry, Range, Same, State, TableEntry, Term
-from prml_core.symbolic.provers.words import require_low_degree
+from prml_core.symbolic.provers.words import cancel
 from prml_core.symbolic.rules import Rule
 
 MAX_POWER = 6
@@ -75,13 +75,11 @@ class SumProver:
         first, second = (self.value(Minus(side.left, side.right)) for side in (lhs, rhs))
         if first == 0 or second == 0:
             return first == second
-        return all(base.is_nonzero or base in self.divisors for base in factorise(sympy.cancel(first / second)))
+        return all(base.is_nonzero or base in self.divisors for base in factorise(cancel(first / second)))
 
     def value(self, expr: Expr) -> Expr:
         """Return the expression as a ratio of polynomials in entries, probabilities and the sums that remain."""
-        total = sympy.Add(*(term.simplified(self.states, self.used).closed() for term in self.terms(expr)))
-        require_low_degree(total)
-        return sympy.cancel(total)
+        return cancel(sympy.Add(*(term.simplified(self.states, self.used).closed() for term in self.terms(expr))))
 
     def terms(self, expr: Expr) -> list[Term]:
         """Return the expression as a sum of terms, whose indices are all new."""

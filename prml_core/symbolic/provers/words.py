@@ -45,8 +45,7 @@ def tidy(coefficient: Expr) -> Expr:
     if _expanded_terms(coefficient) > MAX_TERMS:
         raise Unsupported("the claim is too large to check in one step")
     if _divides_by_a_sum(coefficient):
-        require_low_degree(coefficient)
-        coefficient = sympy.cancel(coefficient)
+        coefficient = cancel(coefficient)
     return coefficient if _divides_by_a_sum(coefficient) else coefficient.expand(log=False, basic=False)
 
 
@@ -58,12 +57,19 @@ def _expanded_terms(value: Expr) -> int:
     return sum(counts) if value.is_Add else math.prod(counts)
 
 
-def require_low_degree(value: Expr) -> None:
-    """Refuse a sum that is too slow to cancel or to factorise. To SymPy, exp(0.123 a) is a 123rd power."""
+def degree(value: Expr) -> int:
+    """Return the highest power inside any sum. To SymPy's polynomials, exp(0.123 a) is a 123rd power."""
     powers = (power for total in value.atoms(sympy.Add) for power in total.atoms(sympy.Pow, sympy.exp))
-    multiples = (term.as_coeff_Mul()[0] for power in powers for term in sympy.Add.make_args(power.exp))
-    if any(abs(multiple.p) > MAX_DEGREE for multiple in multiples):
+    return max(
+        (abs(term.as_coeff_Mul()[0].p) for power in powers for term in sympy.Add.make_args(power.exp)), default=1
+    )
+
+
+def cancel(value: Expr) -> Expr:
+    """Return a ratio in its lowest terms, unless that would take too long."""
+    if degree(value) > MAX_DEGREE:
         raise Unsupported(f"a sum holds a power of degree above {MAX_DEGREE}")
+    return sympy.cancel(value)
 
 
 def _divides_by_a_sum(value: Expr) -> bool:

@@ -27,6 +27,7 @@ from prml_core.symbolic.expressions import (
     Diagonal,
     Entry,
     Expectation,
+    Explicit,
     Identity,
     Indicator,
     Integral,
@@ -113,6 +114,8 @@ class Point:
                 return self.arrays[expr]
             case Named(_, body):
                 return self.value(body)
+            case Explicit(entries):
+                return np.array([[self.scalar(entry) for entry in row] for row in entries])
             case Identity(size):
                 return np.eye(self.integer(size), dtype=int) * self.one
             case Zero():
