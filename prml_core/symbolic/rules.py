@@ -22,7 +22,7 @@ class Rule(Enum):
     CALCULUS = "Differentiation is linear, and obeys the product rule and, for scalars, the chain rule."
     INVERSE_DERIVATIVE = "∂(X⁻¹) = −X⁻¹ (∂X) X⁻¹."
     LOG_DETERMINANT_DERIVATIVE = "∂ ln|X| = Tr(X⁻¹ ∂X)."
-    SIGMOID = "σ(a) lies between 0 and 1, and its derivative is σ(a)(1 − σ(a))."
+    SIGMOID = "σ(a) lies between 0 and 1, σ(−a) = 1 − σ(a), and its derivative is σ(a)(1 − σ(a))."
     WRITING_OUT = (
         "σ(a) = 1/(1 + e⁻ᵃ), entry by entry. At sizes that are numbers, a sum is its terms, a matrix is its entries, "
         "and determinants and inverses follow from cofactors."

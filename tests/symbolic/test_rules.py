@@ -53,6 +53,7 @@ a, b = vector("a", M, "positive"), vector("b", M, "positive")
 V = varying("V", M, M, x)
 I, I_N, y = identity(M), identity(N), sigmoid(X * w)
 A, B, E = matrix("A", 2, 2), matrix("B", 3, 3), Matrix([[x, s], [1, x * s]])
+mu, D, D_other = Symbol("mu", real=True), diag(y), diag(sigmoid(Y * w))
 
 Z = Chain("z", N, K)
 p, q = Distribution(Z, ""), Distribution(Z, "q")
@@ -61,6 +62,11 @@ f, F = vector("f", K), matrix("F", K, K)
 
 def over(index, body):
     return total(index, 1, M, body)
+
+
+def gaussian(precision):
+    """Return the integral of an unnormalised Gaussian, and what it is if the precision is positive definite."""
+    return integral(exp(-half * u.T * precision * u), u), power(2 * pi, M / 2) / power(det(precision), half)
 
 
 def of_state(position):
@@ -253,6 +259,15 @@ TWINS = {
     "a sigmoid of log odds": (sigmoid(ln(x / det(S))), x / (x + det(S)), det(S) / (x + det(S))),
     "softplus": (d(ln(1 + exp(s)), s), sigmoid(s), sigmoid(-s)),
     "an entry of a sigmoid": (y[i], sigmoid((X * w)[i]), sigmoid(-(X * w)[i])),
+    "a column of sigmoids": (diag(sigmoid(-X * w)), I - D, I - D_other),
+    "a Laplace approximation": (*gaussian(S + X.T * D * (I - D) * X), gaussian(S + X.T * D * X)[1]),
+    "a Bernoulli likelihood": (
+        ln(mu**s * (1 - mu) ** (1 - s)),
+        s * ln(mu) + (1 - s) * ln(1 - mu),
+        s * ln(mu / (1 - mu)),
+    ),
+    "a product of eigenvalues": (det(U * diag(a) * U.T), product(i, 1, M, a[i]), det(U) * product(i, 1, M, a[i])),
+    "a log probability": (ln(p(Z[n], Z[m])), ln(p(Z[n], given=Z[m])) + ln(p(Z[m])), ln(p(Z[n])) + ln(p(Z[m]))),
     "tanh as a sigmoid": (tanh(s), 2 * sigmoid(2 * s) - 1, 2 * sigmoid(s) - 1),
     "the slope of tanh": (d(tanh(s), s), 1 - tanh(s) ** 2, 1 + tanh(s) ** 2),
     "tanh as a ratio": (tanh(s), sinh(s) / cosh(s), cosh(s) / sinh(s)),
@@ -286,6 +301,28 @@ def test_a_common_claim_is_proved_and_its_twin_is_not(name):
     assert refutes(lhs, false)
 
 
+@pytest.mark.parametrize("precision", [D * (I - D), I - D, 2 * I - D - D_other, S + X.T * (I - D) * X], ids=str)
+def test_a_sigmoid_is_seen_to_be_below_one(precision):
+    assert proves(*gaussian(precision))
+
+
+@pytest.mark.parametrize(
+    "precision",
+    [
+        D * (D - I),
+        D - 2 * D * D,
+        I - D - D_other,
+        D - D_other * D,
+        X.T * D * (I - D) * X,
+        diag(a) * (I - diag(a)),
+        S - D,
+    ],
+    ids=str,
+)
+def test_what_may_not_be_definite_is_not_integrated(precision):
+    assert not proves(*gaussian(precision))
+
+
 def test_an_explicit_matrix_is_shown_by_its_entries():
     assert repr(check(E + eye(2), E)).startswith("  [x + 1, s; 1, s x + 1]\n≠ [x, s; 1, s x]")
 
@@ -316,6 +353,8 @@ def test_claim_outside_a_rule_is_not_proved(lhs, rhs):
     [
         ((S + P.T * G.I[1, 1] * P).I, []),
         ((diag(a) + P.T * P).I, []),
+        ((S + X.T * D * (I - D) * X).I, []),
+        ((S + X.T * D * diag(u) * X).I, ["S + Xᵀ diag(σ(X w)) diag(u) X invertible"]),
         ((P.T * P).I, ["Pᵀ P invertible"]),
         ((S + P.T * R).I, ["S + Pᵀ R invertible"]),
         ((S + s * P.T * P).I, ["S + s Pᵀ P invertible"]),
@@ -324,6 +363,8 @@ def test_claim_outside_a_rule_is_not_proved(lhs, rhs):
         (ln((S * G)[1, 1]), ["(S G)_(1,1) > 0"]),
         (ln(S[i, j]), ["1 ≤ i ≤ M", "1 ≤ j ≤ M", "S_ij > 0"]),
         (1 / (x * u[1] ** 2), ["u_1 ≠ 0"]),
+        (ln(power(s, x)), ["s > 0"]),
+        (ln(power(s, 3)), ["s^3 > 0"]),
         (p(Z[n], given=Z[n - 1]), ["2 ≤ n ≤ N", "p(z_(n-1)) > 0"]),
     ],
     ids=str,

@@ -24,6 +24,7 @@ class Algebra:
         self.inverted: dict[Letter, Polynomial] = {}  # for each letter that was made as an inverse
         self.index_of: dict[Letter, Expr] = {}  # for each column eᵢ
         self.diagonals: list[Letter] = []
+        self.sigmoids: dict[Hashable, Letter] = {}  # for each column a, diag(σ(a))
         self.diagonal_of: dict[Letter, Word] = {}  # for each diag(v) of a column that may have any sign, its v
         self.closed_words: dict[Expr, Word] = {}  # for each atom that is a trace or a 1×1 word
         self.diagonal_entries: dict[Expr, tuple[Letter, Letter]] = {}  # for each atom aᵢ, diag(a) and eᵢ
@@ -62,6 +63,15 @@ class Algebra:
     def diagonal(self, key: Hashable, size: Expr, symbols: Iterable[Symbol]) -> Letter:
         """Return the letter for a diagonal matrix with positive entries."""
         return self._note_diagonal(self.letter(("diagonal", key), size, size, symbols, definite=True))
+
+    def sigmoid(self, a: Polynomial, size: Expr) -> Polynomial:
+        """Return σ(a) as Y·1 for a diagonal Y between 0 and I, or as 1 − Y·1 if Y is that of σ(−a)."""
+        key, opposite = ((size, frozenset(P.items())) for P in (a, words.add({}, a, S.NegativeOne)))
+        if key not in self.sigmoids and opposite in self.sigmoids:
+            self.used.add(Rule.SIGMOID)
+            return {(self.ones(size),): S.One, (self.sigmoids[opposite], self.ones(size)): S.NegativeOne}
+        self.sigmoids[key] = self.diagonal(("sigmoid", key), size, self.symbols(a))
+        return monomial(self.sigmoids[key], self.ones(size))
 
     def diagonal_matrix(self, column: Word) -> Word:
         """Return diag(column), taking out the diagonal matrices that the column begins with."""
@@ -171,8 +181,22 @@ class Algebra:
         return [matrix for pair in known for matrix in pair]
 
     def is_definite(self, P: Polynomial) -> bool:
-        """Say whether P is a positive sum of words Xᵀ S X, with S definite or absent, and one of them invertible."""
-        return all(c.is_positive and _is_sandwich(word) for word, c in P.items()) and any(map(self.is_invertible, P))
+        """Say whether P is a positive sum of words Xᵀ S X, with S definite or absent, and one of them invertible.
+
+        A word with a sigmoid Y in its middle may be subtracted from the same word without it, as in Y − Y².
+        """
+        if not (all(map(_is_sandwich, P)) and any(map(self.is_invertible, P))):
+            return False
+        bound = words.collect((self._above(word) if c.is_negative else word, c) for word, c in P.items())
+        return all(c.is_positive and _is_sandwich(word) for word, c in bound.items())
+
+    def _above(self, sandwich: Word) -> Word:
+        """Return a word that is no less, by leaving out a sigmoid from the middle, since Y < I and Y² < Y."""
+        middle = len(sandwich) // 2
+        if sandwich and sandwich[middle] in self.sigmoids.values():
+            self.used.add(Rule.SIGMOID)
+            return sandwich[:middle] + sandwich[middle + 1 :]
+        return sandwich
 
     def invert(self, polynomial: Polynomial, size: Expr) -> Polynomial:
         """Return the inverse of a matrix that is known to have one."""

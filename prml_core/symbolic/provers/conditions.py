@@ -14,7 +14,6 @@ from prml_core.symbolic.expressions import (
     HiddenMarkov,
     Inverse,
     Log,
-    Negative,
     Power,
     Probability,
     Quotient,
@@ -25,7 +24,7 @@ from prml_core.symbolic.expressions import (
     shape,
 )
 from prml_core.symbolic.printing import latex, latex_to_text
-from prml_core.symbolic.provers.signs import is_definite, is_invertible
+from prml_core.symbolic.provers.signs import is_definite, is_invertible, is_whole
 
 
 @dataclass(frozen=True)
@@ -78,11 +77,6 @@ def _requirements(expr: Expr) -> Iterator[Requirement]:
             yield from _invertible(base)
         case Probability(distribution, _, given) if given:
             yield "positive", distribution(*given)
-
-
-def is_whole(exponent: Expr) -> bool:
-    core = exponent.operand if isinstance(exponent, Negative) else exponent
-    return core.is_Atom and bool(core.is_integer)
 
 
 def _invertible(expr: Expr) -> Iterator[Requirement]:

@@ -39,6 +39,10 @@ def _of_word(algebra: Algebra, word: Word) -> Expr:
     letter, *others = word
     if not others and letter in algebra.inverted:
         return algebra.scalars.reciprocal(determinant(algebra, algebra.inverted[letter], letter.rows))
+    if not others and algebra.inverse_of.get(letter) == monomial(letter.T):  # |U|² = |UᵀU| = 1
+        return S.NegativeOne ** algebra.scalars.atom(
+            ("reflections", frozenset([letter, letter.T])), letter.symbols, integer=True
+        )
     atom = _atom(algebra, monomial(*word), positive=not others and letter.definite)
     if algebra.is_invertible(word):
         algebra.scalars.note_nonzero(atom)

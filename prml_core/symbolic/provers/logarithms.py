@@ -16,7 +16,7 @@ def split_log(operand: Expr, used: set[Rule]) -> Expr | None:
             split = Log(numerator) - Log(denominator)
         case Product(index, first, last, body) if is_definite(body):
             split = Sum(index, first, last, Log(body))
-        case Power(base, exponent) if is_definite(base):
+        case Power(base, exponent) if is_definite(operand):
             split = exponent * Log(base)
         case _:
             return None

@@ -76,9 +76,10 @@ class MatrixProver:
     def _agree(self, lhs: Expr, rhs: Expr) -> bool:
         if isinstance(lhs, Equation):
             return self._are_equivalent(lhs, rhs)
-        if _is_exponential(lhs) and _is_exponential(rhs):
-            return not self.form(Log(lhs) - Log(rhs))
-        return not self.form(Minus(lhs, rhs))
+        exponential = [_is_exponential(side) for side in (lhs, rhs)]
+        if not all(exponential) and not self.form(Minus(lhs, rhs)):
+            return True
+        return any(exponential) and is_definite(lhs) and is_definite(rhs) and not self.form(Log(lhs) - Log(rhs))
 
     def _are_equivalent(self, lhs: Equation, rhs: Equation) -> bool:
         """Look for invertible factors, on the left and on the right, that turn one equation into the other."""
@@ -182,11 +183,9 @@ class MatrixProver:
         return self.scalars.log(self.scalar(operand))
 
     def _sigmoid(self, a: Polynomial, size: Expr) -> Polynomial | Expr:
-        """Return σ(a) as Y·1, for a diagonal Y of which we know only that it is positive."""
-        key, symbols = ("sigmoid", frozenset(a.items())), self.algebra.symbols(a)
         if size == 1:
-            return self.scalars.atom(key, symbols, positive=True)
-        return monomial(self.algebra.diagonal(key, size, symbols), self.algebra.ones(size))
+            return self.scalars.atom(("sigmoid", frozenset(a.items())), self.algebra.symbols(a), positive=True)
+        return self.algebra.sigmoid(a, size)
 
     def _power(self, base: Expr, exponent: Expr) -> Polynomial | Expr:
         if exponent.is_Number and abs(exponent) > MAX_POWER:

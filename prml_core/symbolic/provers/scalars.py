@@ -39,10 +39,10 @@ class Scalars:
         self.nonzero: set[Expr] = set()
         self.assumed_nonzero: list[Expr] = []
 
-    def atom(self, key: Hashable, symbols: Iterable[Symbol], *, positive: bool = False) -> Dummy:
+    def atom(self, key: Hashable, symbols: Iterable[Symbol], *, positive: bool = False, integer: bool = False) -> Dummy:
         """Return the atom for a key, given the symbols on which its value depends."""
         if key not in self.atoms:
-            self.atoms[key] = Dummy(positive=True) if positive else Dummy(real=True)
+            self.atoms[key] = Dummy(real=True, positive=positive or None, integer=integer or None)
             self.hidden[self.atoms[key]] = frozenset(symbols)
         return self.atoms[key]
 

@@ -48,6 +48,8 @@ def is_definite(expr: Expr) -> bool:
             return _has_positive_entries(column)
         case Entry(matrix, row, col):
             return _has_positive_entries(matrix) or (row == col and is_definite(matrix))
+        case Power(_, exponent) if not is_whole(exponent):
+            return True  # that its base is positive is a condition of any claim that holds it
         case Inverse(x) | Transpose(x) | Trace(x) | Determinant(x) | Power(x) | Product(body=x) | Integral(body=x):
             return is_definite(x)
         case Probability(distribution):
@@ -72,6 +74,11 @@ def is_invertible(expr: Expr) -> bool:
         case Matrix(structure="orthogonal"):
             return True
     return is_definite(expr) or (not isinstance(expr, Node) and bool(expr.is_nonzero))
+
+
+def is_whole(exponent: Expr) -> bool:
+    core = exponent.operand if isinstance(exponent, Negative) else exponent
+    return core.is_Atom and bool(core.is_integer)
 
 
 def _has_positive_entries(expr: Expr) -> bool:
@@ -114,7 +121,7 @@ def _is_semidefinite(expr: Expr) -> bool:
 
 def _is_sandwich(product: list[Expr]) -> bool:
     """Say whether a product reads Xᵀ S X, for a semi-definite S."""
-    if len(product) < 2:
+    if len(product) < 2 or all(map(_is_diagonal, product)):
         return all(map(_is_semidefinite, product))
     first, *filling, last = product
     mirrored = first == Transpose(last) or last == Transpose(first)

@@ -164,8 +164,14 @@ class SumProver:
         raise Unsupported(f"no rule for sums covers the entries of {matrix}")
 
     def _log(self, operand: Expr) -> list[Term]:
-        split = split_log(operand, self.used)
-        return [Term({}, sympy.log(self.value(operand)))] if split is None else self.terms(split)
+        """Split a logarithm. No probability is negative, so each that is a factor of a positive product is positive."""
+        if (split := split_log(operand, self.used)) is not None:
+            return self.terms(split)
+        value = self.value(operand)
+        powers = {base: n for base, n in value.as_powers_dict().items() if isinstance(base, Marginal | Path)}
+        rest = value / sympy.Mul(*(base**n for base, n in powers.items()))
+        self.used.update([Rule.LOG_OF_PRODUCT] if powers and value not in powers else [])
+        return [Term({}, n * sympy.log(base)) for base, n in (powers | {rest: 1}).items()]
 
     def _sum_over(self, block: Variable | Rest, term: Term) -> Term:
         """Sum out the variables that the term does not mention, then sum over the states of those that it does."""
