@@ -84,7 +84,7 @@ def solved_for(unknown: Expr) -> Form:
     left = _one_spelling(unknown)
     base = left.operand if isinstance(left, Inverse) else left
     return Form(
-        ["that is solved for ", Math(latex(unknown))],
+        ["with ", Math(latex(unknown)), " alone on the left and absent from the right"],
         lambda line: isinstance(line, Equation) and _one_spelling(line.left) == left and base not in _shown(line.right),
     )
 

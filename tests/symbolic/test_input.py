@@ -111,3 +111,17 @@ def test_a_form_does_not_list_the_logarithm_of_what_it_has_listed():
     task = Task(log_p, without("trace", p, log_p))
     assert "with no trace or p(t)." in repr(task.attempt())
     assert [task.form.fits(line) for line in (p, log_p, trace(X), ln(det(X)))] == [False, False, False, True]
+
+
+def test_an_empty_sum_does_not_hide_a_division_by_zero():
+    a, (y, c) = vector("a", M), symbols("y c", real=True)
+    start = equation(y * c, total(i, 2, M, a[i]))
+    verdict = check(start, equation(y, total(i, 2, M, a[i] / c)))
+    assert verdict
+    assert "c ≠ 0" in map(str, verdict.conditions)
+    assert check(start, equation(y, total(i, 1, M, a[i] / c))).status == "refuted"
+
+
+def test_a_least_size_is_stated_without_subtraction():
+    a = vector("a", M)
+    assert [str(condition) for condition in check(a[2], a.T[1, 2]).conditions] == ["2 ≤ M"]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from sympy import Expr, Integer, Symbol, default_sort_key
+from sympy import Add, Expr, Integer, Symbol, default_sort_key
 
 from prml_core.symbolic.expressions import (
     SCALAR,
@@ -101,7 +101,8 @@ def ranges(claim: Expr) -> Iterator[Condition]:
         if lows or highs:
             yield Condition(r" \leq ".join(", ".join(bound) for bound in bounds if bound), index)
     for margin in sorted(remaining, key=default_sort_key):
-        yield Condition(rf"0 \leq {latex(margin)}")
+        low = -Add(*(term for term in Add.make_args(margin) if term.could_extract_minus_sign()))
+        yield Condition(rf"{latex(low)} \leq {latex(margin + low)}")
 
 
 def _tightest(own: set[Expr], index: Expr, slope: int) -> list[str]:

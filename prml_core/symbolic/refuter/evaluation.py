@@ -216,7 +216,19 @@ class Point:
         indices = range(self.integer(loop.first), self.integer(loop.last) + 1)
         if len(indices) > MAX_TERMS:
             raise Unsupported(f"{loop} runs over more than {MAX_TERMS:,} terms")
+        if not indices:  # An empty sum of aₙ/λ is no excuse for λ = 0.
+            for divisor in _fixed_divisors(loop):
+                self.value(Inverse(divisor))
         return (replace(self, integers={**self.integers, loop.index: n}).value(loop.body) for n in indices)
+
+
+def _fixed_divisors(loop: Sum | Product) -> Iterable[Expr]:
+    """Yield what the body divides by that depends on no index or state from within the loop."""
+    for part in parts(loop.body):
+        if isinstance(part, Quotient | Inverse):
+            symbols, chains = _inputs(divisor := part.args[-1])
+            if not chains and loop.free_symbols.issuperset(symbols):
+                yield divisor
 
 
 @lru_cache(maxsize=10_000)
