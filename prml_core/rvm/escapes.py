@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from prml_core.rvm.arrays import Vector
-from prml_core.rvm.moves import Moves, Policy
+from prml_core.rvm.moves import MIN_RATIO, Moves, Policy
 from prml_core.rvm.tableau import InnerProducts, Round
 
 ROUGH = Policy(tol=1e-3, exchanges=True)
 SHAKES = 2
-BROAD = 1e-7
-"""The λ of a probe's functions. It lets the weights of nearly parallel columns grow large, and cancel."""
+BROAD, BROADEST = 3e-5, 3e-8
+"""N times the λ of a probe's functions. It lets the weights of nearly parallel columns grow large, and cancel."""
 PROBE_MOVES = 48
 RECOVERY_ROUNDS = 8
 WORTHWHILE = 10.0
@@ -43,33 +43,34 @@ def shake(landscape: Landscape, ratio: Vector, beta: float) -> list[Moves]:
     return moves[: best[1]]
 
 
-def probe(landscape: Landscape, summit: Vector, beta: float, residual: float) -> list[Moves]:
+def probe(landscape: Landscape, broad: float, summit: Vector, beta: float, residual: float) -> list[Moves]:
     """Look for basis functions that explain together what none does alone. Return the moves to them, if any.
 
-    It all but drops the prior, and adds functions greedily. It climbs on from there if that model is better
+    It adds functions greedily, with every λ at `broad` or less. It climbs on from there if that model is better
     already, or fits better than by chance.
     """
+    broad = max(broad, MIN_RATIO)
     ratio, active = summit.copy(), ((summit > 0) & (summit < np.inf)).nonzero()[0]
-    ratio[active] = np.minimum(ratio[active], BROAD)
+    ratio[active] = np.minimum(ratio[active], broad)
     moves = [Moves(active, ratio[active], np.full(len(active), beta))]
-    bold = _advance(landscape, ratio, moves, Policy(ROUGH.tol, exchanges=False, given_ratio=BROAD), PROBE_MOVES)
+    bold = _advance(landscape, ratio, moves, Policy(ROUGH.tol, exchanges=False, given_ratio=broad), PROBE_MOVES)
     if (better_fit := beta * (residual - bold.residual) / 2) < LEAST_BETTER_FIT:
         return []
     # A free weight fits half a nat of noise, and more if its function is the best of many.
     by_chance = len(active) / 2 + len(bold.moves.which) * (1 / 2 + math.log(max(landscape.rank / PROBE_MOVES, 1)))
-    to_beat = landscape.evidence(summit, beta) + WORTHWHILE
-    if better_fit < by_chance + WORTHWHILE and landscape.evidence(ratio, bold.last_beta) < to_beat:
+    height = landscape.evidence(summit, beta)
+    if better_fit < by_chance + WORTHWHILE and landscape.evidence(ratio, bold.last_beta) < height:
         return []
     for _ in range(RECOVERY_ROUNDS):
         if (last := _advance(landscape, ratio, moves, ROUGH)).at_maximum:
             break
-    return moves if landscape.evidence(ratio, last.last_beta) > to_beat else []
+    return moves if landscape.evidence(ratio, last.last_beta) > height + WORTHWHILE else []
 
 
-def leaves_only_noise(products: InnerProducts, beta: float, residual: float) -> bool:
+def leaves_only_noise(products: InnerProducts, broad: float, beta: float, residual: float) -> bool:
     """Return whether all the basis functions together fit no better than by chance. At low rank, it is quick."""
     rank = min(products.columns.shape)
-    chi_squared = beta * (residual - products.least_residual(BROAD))
+    chi_squared = beta * (residual - products.least_residual(broad))
     return chi_squared < rank + 2 * math.sqrt(2 * rank)
 
 

@@ -18,8 +18,8 @@ Errors: TypeAlias = Callable[[Mask, float], Vector]
 """Fits the other points at a given β, and returns the errors at the held-out ones."""
 
 MIN_POINTS = 5
-FEW_LEVELS = 25
-"""Rows that repeat no more points than this are taken for repeated measurements, and not for copies."""
+FEW_LEVELS, MANY_REPEATS = 25, 5
+"""Rows that repeat so few points so often are taken for repeated measurements, and not for copies."""
 FOLDS = 10
 ENOUGH_POINTS = 300
 """This many held-out errors give the noise to about 6%."""
@@ -35,7 +35,7 @@ def number_points(X: Matrix, t: Vector) -> Indices:
     numbers, seen = np.empty(len(t), np.intp), dict[int, int]()
     for n in order:
         numbers[n] = seen.setdefault(hash((t[n], X[n].tobytes())), len(seen))
-    return numbers if len(seen) > FEW_LEVELS else order.argsort()
+    return numbers if len(seen) > min(FEW_LEVELS, len(t) / MANY_REPEATS) else order.argsort()
 
 
 def with_noise_check(solve: Solver, errors: Errors, points: Indices, noise: Noise, limits: Limits) -> Iterator[Step]:

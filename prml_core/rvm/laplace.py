@@ -37,14 +37,16 @@ def laplace_posterior(
     require(np.array_equal(t, t > 0), "t", "all zeros and ones", t)
     a = np.zeros(len(t)) if guess is None else guess
     w, height = np.zeros(len(alpha)), log_likelihood(np.zeros(len(t)), t)
-    for _ in range(MAX_NEWTON_STEPS):
+    for n_steps in range(MAX_NEWTON_STEPS):
         B, t_hat = linearise(a, t)
         p = posterior.unchecked(np.sqrt(B)[:, None] * Phi, np.sqrt(B) * t_hat, alpha, 1.0)
         a_next = Phi @ p.m
         if (expit(a_next) - expit(a)) @ (a_next - a) < tol:
             break
-        w, height = _line_search(Phi, t, alpha, w, p.m - w, height)
-        a = Phi @ w
+        w, higher = _line_search(Phi, t, alpha, w, p.m - w, height)
+        if n_steps and higher - height < tol:  # Over many rows, rounding can hide the last gains.
+            break
+        a, height = Phi @ w, higher
     return p
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from prml_core.rvm.arrays import Matrix, Vector
 from prml_core.rvm.design import Design
-from prml_core.rvm.escapes import Landscape, leaves_only_noise, probe, shake
+from prml_core.rvm.escapes import BROAD, BROADEST, Landscape, leaves_only_noise, probe, shake
 from prml_core.rvm.evidence import log_evidence
 from prml_core.rvm.laplace import ROUGH_MODE, laplace_log_evidence, laplace_posterior, linearise
 from prml_core.rvm.model import Posterior
@@ -66,10 +66,11 @@ def regress(design: Design, t: Vector, noise: Noise, limits: Limits, every_move:
         return result
 
     def look_further(summit: Vector, beta: float, residual: float) -> list[Moves]:
-        # At a high rank, all the functions together fit anything. A large model then shows that the warm-up took hold.
-        is_large = np.count_nonzero(summit < np.inf) >= MIN_WARM_UP
-        is_done = leaves_only_noise(products, beta, residual) if 2 * rank < N else is_large
-        return [] if is_done else probe(landscape, summit, beta, residual)
+        if 2 * rank >= N:  # All the functions together fit anything. A large model shows that the warm-up took hold.
+            priors = [BROAD] if np.count_nonzero(summit < np.inf) < MIN_WARM_UP else []
+        else:
+            priors = [] if leaves_only_noise(products, BROADEST / N, beta, residual) else [BROAD, BROADEST]
+        return next(filter(None, (probe(landscape, prior / N, summit, beta, residual) for prior in priors)), [])
 
     landscape = Landscape(play, evidence, rank)
     yield from _steps(design, _with_probes(next_round, look_further), limits.max_iter, every_move)
@@ -102,7 +103,7 @@ def classify(design: Design, t: Vector, limits: Limits, every_move: bool) -> Ite
         return Round(beta, moves, not len(moves.which), residual)
 
     landscape = Landscape(play, lambda ratio, _: laplace_log_evidence(*mode(ratio), t), min(design.compact().shape))
-    return _steps(design, _with_probes(next_round, partial(probe, landscape)), limits.max_iter, every_move)
+    return _steps(design, _with_probes(next_round, partial(probe, landscape, BROAD / len(t))), limits.max_iter, every_move)
 
 
 def _with_probes(next_round: Rounds, look_further: Callable[[Vector, float, float], list[Moves]]) -> Rounds:

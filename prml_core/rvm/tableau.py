@@ -50,10 +50,11 @@ class InnerProducts:
     def least_residual(self, ratio: float) -> float:
         """Return about the tᵀC⁻¹t of a model with every basis function at this small λ."""
         F, (M, rank) = self.columns, self.columns.shape
+        ratio = max(ratio, MIN_RATIO * M)  # Rounding must leave the matrices definite.
         if rank >= M:
             self.expect(M)
             return self.t_t - float(self.phi_t @ Cholesky(self.gram + ratio * np.eye(M)).solve(self.phi_t))
-        fitted = Cholesky(F.T @ F + max(ratio, MIN_RATIO * M) * np.eye(rank)).solve(
+        fitted = Cholesky(F.T @ F + ratio * np.eye(rank)).solve(
             self.phi_t @ F
         )  # Φm, in the coordinates of F
         return self.t_t - float(fitted @ fitted)
