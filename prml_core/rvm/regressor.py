@@ -21,6 +21,7 @@ from prml_core.rvm.evidence import log_evidence_at
 from prml_core.rvm.model import posterior
 from prml_core.rvm.solver import Limits, Noise, Step, make_limits, make_noise
 from prml_core.rvm.states import RegressionState
+from prml_core.rvm.subsets import sparse_refit
 from prml_core.rvm.units import in_user_units, standard_targets
 from prml_core.rvm.validation import as_test_data, as_training_data, require
 
@@ -149,7 +150,9 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         points = held_out.number_points(X, t) if self._checks_noise() and t.any() else None
         # The check needs a few points, and enough basis functions to pass through nearly all of them.
         if points is not None and held_out.MIN_POINTS <= points.max() + 1 <= 1.25 * len(design.lengths):
-            steps = held_out.with_noise_check(solve, partial(self._held_out_errors, X, t), points, noise, limits)
+            # A close fit by narrow kernels says nothing of the gaps between them.
+            rescue = partial(sparse_refit, design, t) if self.kernel is None else lambda *_: None
+            steps = held_out.with_noise_check(solve, partial(self._held_out_errors, X, t), rescue, points, limits)
         else:
             steps = solve(noise, limits)
         centred = t / unit**0.5

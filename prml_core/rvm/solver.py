@@ -1,7 +1,8 @@
 """What the solvers are told and what they yield, all in standard units."""
 
+from collections.abc import Callable, Iterator
 from numbers import Integral
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from prml_core.rvm.arrays import Indices, Vector
 from prml_core.rvm.hyperpriors import GammaPrior
@@ -45,6 +46,9 @@ class Step(NamedTuple):
     mid_round: bool = False
     """Whether the step is yielded only when every move is asked for. No decision may rest on such a step."""
     beta_is_held_out: bool = False
+
+
+Solver: TypeAlias = Callable[[Noise, Limits], Iterator[Step]]
 
 
 def make_noise(t: Vector, unit: float, beta: float | None, prior: GammaPrior | None = None) -> Noise:

@@ -54,9 +54,7 @@ class InnerProducts:
         if rank >= M:
             self.expect(M)
             return self.t_t - float(self.phi_t @ Cholesky(self.gram + ratio * np.eye(M)).solve(self.phi_t))
-        fitted = Cholesky(F.T @ F + ratio * np.eye(rank)).solve(
-            self.phi_t @ F
-        )  # Φm, in the coordinates of F
+        fitted = Cholesky(F.T @ F + ratio * np.eye(rank)).solve(self.phi_t @ F)  # Φm, in the coordinates of F
         return self.t_t - float(fitted @ fitted)
 
     def gram_rows(self, active: Indices) -> Matrix:

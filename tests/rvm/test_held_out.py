@@ -53,6 +53,27 @@ def test_exact_measurements_repeated_at_a_few_levels_are_believed():
     assert RVMRegressor(gamma=1).fit(x[:, None], np.sin(3 * x)).score(x[:, None], np.sin(3 * x)) > 0.999
 
 
+@pytest.mark.parametrize("solver", ["sequential", "reestimate"])
+@pytest.mark.parametrize("seed", [0, 2])
+def test_a_sparse_signal_that_the_folds_miss_is_still_recovered(solver, seed):
+    rng = np.random.default_rng(seed)
+    X, w = rng.normal(size=(100, 512)), rng.choice([-1, 1], 20)
+    t = rng.normal(X[:, :20] @ w, 0.005)
+    model = RVMRegressor(None, solver=solver).fit(X, t)
+    assert_array_equal(model.relevance_, np.arange(20))
+    assert_allclose(model.coef_, w, atol=0.005)
+    assert model.beta_**-0.5 == pytest.approx(0.005, rel=0.25)
+    assert [state.converged for state in model.steps(X, t)] == [False] * model.n_iter_ + [True]
+
+
+def test_error_bars_allow_for_a_long_tail():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(N + 1000, 300))
+    t = np.exp(rng.normal(X[:, 0] / 2))
+    mean, std = RVMRegressor(None).fit(X[:N], t[:N]).predict(X[N:], return_std=True)
+    assert np.mean(abs(t[N:] - mean) < 2 * std) > 0.9
+
+
 def test_without_the_check_they_do_not_and_the_user_is_told():
     X, t, _ = many_features(0)
     with pytest.warns(UserWarning, match="error bars are unreliable") as caught:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import legendre
 
 from prml_core.datasets import noisy_sinc
 from prml_core.rvm import RVMClassifier, RVMRegressor, sequential
@@ -23,6 +24,11 @@ def contrast(rng):
     return RVMRegressor(None), np.column_stack([common, common + 0.01 * signal, *others]), rng.normal(signal, 0.1)
 
 
+def cubic_in_years(rng):
+    year = rng.uniform(1900, 2020, 2 * N)
+    return RVMRegressor(None), year[:, None] ** [1, 2, 3], rng.normal(legendre(3)((year - 1960) / 60), 0.02)
+
+
 def sign_of_a_contrast(rng):
     _, X, t = contrast(rng)
     return RVMClassifier(None), X, t > 0
@@ -33,7 +39,9 @@ def chequerboard(rng):
     return RVMClassifier(), X, X.astype(int).sum(axis=1) % 2
 
 
-every_problem = pytest.mark.parametrize("problem", [fast_wave, contrast, sign_of_a_contrast, chequerboard])
+every_problem = pytest.mark.parametrize(
+    "problem", [fast_wave, contrast, cubic_in_years, sign_of_a_contrast, chequerboard]
+)
 
 
 @every_problem

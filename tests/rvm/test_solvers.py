@@ -153,8 +153,8 @@ def test_shaking_large_models_raises_their_evidence_and_ends_at_a_maximum(monkey
 
 
 def test_exchanges_that_go_round_in_circles_are_given_up(monkeypatch):
-    X, t = np.c_[[3.36, -4.03, 2.86, -5.19, 13.18]], [54.07, -54.22, 53.68, -55.38, 63.58]
-    model = RVMRegressor(gamma=0.05, fit_intercept=False, max_iter=10_000)
+    X, t = np.c_[[2, 6, 7, -5, -3, -6]], [6, 6, 8, -6, -3, -3]
+    model = RVMRegressor(gamma=0.01, fit_intercept=False, max_iter=10_000)
     assert model.fit(X, t).converged_
     monkeypatch.setattr(sequential, "EXCHANGE_PATIENCE", np.inf)
     with pytest.warns(ConvergenceWarning):
