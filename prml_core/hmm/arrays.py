@@ -12,6 +12,15 @@ Seed = int | np.random.Generator | None
 
 MAX_BYTES = 4 * 2**30
 SMALLEST = math.ulp(0.0)
+LAYOUT = "Each row of X is one step: for several sequences, pass np.concatenate(sequences) and their lengths"
+
+
+class ReadOnlyArrays:
+    """A base for immutable classes, whose arrays would otherwise come back writeable from a pickle or a deep copy."""
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        for name, value in state.items():
+            vars(self)[name] = read_only(value) if isinstance(value, np.ndarray) else value
 
 
 def floats(values: ArrayLike, name: str) -> Floats:
@@ -67,9 +76,12 @@ def distributions(values: ArrayLike, name: str, ndim: int) -> Floats:
 
 def observations(X: ArrayLike, columns: int | None = None) -> Floats:
     """Return the data with shape (N, D). NaN marks a missing value."""
-    X = matrix(floats(X, "X"), "X")
+    try:
+        X = matrix(floats(X, "X"), "X")
+    except ValueError as error:
+        raise ValueError(f"{str(error).rstrip('.')}. {LAYOUT}") from None
     if columns not in (None, X.shape[1]):
-        raise ValueError(f"X has {X.shape[1]} column(s), but the emissions have {columns}")
+        raise ValueError(f"X has {X.shape[1]} column(s), but the emissions have {columns}. {LAYOUT}")
     require(~np.isinf(X), X, "X must be finite, or NaN where a value is missing")
     return read_only(X)
 

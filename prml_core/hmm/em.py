@@ -62,6 +62,8 @@ def baum_welch_steps(
     EM has converged when what ln p(X) has left to gain is below `tol` for each observation; None never stops early.
     `fixed` names the parameters to hold: "pi", "A", "emission", or one of the emission's own, such as "means".
     """
+    if not isinstance(model, HMM):
+        raise TypeError(f"model must be an HMM, such as the .model of a Fit, not a {type(model).__name__}")
     require_count(max_iter, "max_iter", least=0)
     if tol is not None and not tol >= 0:
         raise ValueError(f"tol must be None or at least 0, not {tol!r}")

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prml_core.hmm.arrays import Floats, Seed, read_only, require_count
+from prml_core.hmm.arrays import LAYOUT, Floats, ReadOnlyArrays, Seed, read_only, require_count
 from prml_core.hmm.em import MAX_ITER, TOL, Step, baum_welch_steps, fixed_names
 from prml_core.hmm.emissions import Emission, Gaussian
 from prml_core.hmm.model import HMM
@@ -26,7 +26,7 @@ class NotConvergedWarning(UserWarning):
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Fit(ReadOnlyArrays):
     """A finished run of EM."""
 
     model: HMM
@@ -54,6 +54,8 @@ class Fit:
     @property
     def bic(self) -> float:
         """The Bayesian information criterion, −2 ln p(X) + M ln N. Lower is better."""
+        if self.n_observations == 0:
+            raise ValueError("BIC needs at least one observation, but every value of X is missing")
         return -2 * self.log_likelihood + self.n_parameters * float(np.log(self.n_observations))
 
 
@@ -97,7 +99,7 @@ def fit(
     require_count(n_starts, "n_starts")
     data = as_sequences(X, lengths, known_states)
     if n_states > data.n_observed:
-        raise ValueError(f"n_states is {n_states}, but X has only {data.n_observed} observation(s)")
+        raise ValueError(f"n_states is {n_states}, but X has only {data.n_observed} observation(s). {LAYOUT}")
     if isinstance(emission, type) and issubclass(emission, Emission):
         emission = emission.blank(data.values, n_states)
     if not isinstance(emission, Emission):

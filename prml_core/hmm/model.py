@@ -11,6 +11,7 @@ from scipy.special import logsumexp
 from prml_core.hmm.arrays import (
     Floats,
     Integers,
+    ReadOnlyArrays,
     Seed,
     distributions,
     observations,
@@ -35,7 +36,7 @@ class Sample(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, init=False)
-class HMM:
+class HMM(ReadOnlyArrays):
     """A hidden Markov model with K states. PRML (13.10).
 
     In every method X has shape (N,) or (N, D), with NaN for a missing value. `lengths` splits it into independent

@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from prml_core.hmm.arrays import Floats, Integers, parameter
+from prml_core.hmm.arrays import Floats, Integers, ReadOnlyArrays, parameter
 from prml_core.hmm.emissions.moments import mean_and_variance, state_weights
 
 # A state whose total γ is below this has no weight: dividing by it could overflow.
@@ -16,7 +16,7 @@ NO_WEIGHT = 1e-150
 
 
 @dataclass(frozen=True, eq=False)
-class Emission(ABC):
+class Emission(ReadOnlyArrays, ABC):
     """One density for each of K states.
 
     A family is a frozen dataclass with a `log_density` and a `reestimate`. Its array fields are its parameters, and
