@@ -84,7 +84,7 @@ def _steps(model: HMM, data: Sequences, fixed: set[str], max_iter: int, tol: flo
         if fell:
             cause = f"{type(model.emission).__name__}.reestimate does not maximise Q"
             warnings.warn(f"ln p(X) fell by {-gains[-1]:.3g}: {cause}", RuntimeWarning, stacklevel=2)
-        converged = tol is not None and not fell and bool(_left_to_gain(gains) <= tol * N)
+        converged = tol is not None and not fell and bool(_left_to_gain(gains, iteration) <= tol * N)
         step = Step(model, log_likelihood, converged)
         if posterior and not converged and iteration < max_iter:
             model = m_step(model, data, posterior, fixed)
@@ -94,12 +94,18 @@ def _steps(model: HMM, data: Sequences, fixed: set[str], max_iter: int, tol: flo
             return
 
 
-def _left_to_gain(gains: Sequence[float]) -> float:
-    """Continue the last three gains as a geometric series, so that a slow climb is not taken for the summit."""
+def _left_to_gain(gains: Sequence[float], n_updates: int) -> float:
+    """Continue the last three gains as a geometric series, so that a slow climb is not taken for the summit.
+
+    The series is trusted to look only as far ahead as the run has come: beside a saddle, gains are tiny and all but
+    level for a long time before they grow.
+    """
     if gains and gains[-1] <= 0:
         return 0.0
     if len(gains) == 3 and gains[0] > gains[1] > gains[2]:
-        return gains[2] / (1 - max(gains[1] / gains[0], gains[2] / gains[1]))
+        decay = 1 - max(gains[1] / gains[0], gains[2] / gains[1])
+        if decay * n_updates >= 1:
+            return gains[2] / decay
     return math.inf
 
 
