@@ -1,6 +1,7 @@
 """Operations on stacks of covariance matrices, shape (K, D, D), that do not depend on the units of the columns."""
 
 import numpy as np
+from scipy.linalg.lapack import dtrtri
 
 from prml_core.hmm.arrays import Floats
 
@@ -20,7 +21,11 @@ def checked(covariances: Floats) -> Floats:
 def whitening(covariances: Floats) -> Floats:
     """Return the lower triangular W with WᵀW = Σ⁻¹."""
     sigma = _deviations(covariances)
-    return np.linalg.inv(np.linalg.cholesky(covariances / outer(sigma))) / sigma[:, None]
+    W = np.linalg.cholesky(covariances / outer(sigma))
+    for k, L in enumerate(W):
+        W[k] = dtrtri(L.T, overwrite_c=True)[0].T  # LAPACK reads by columns, so the transpose needs no copy.
+    W /= sigma[:, None]
+    return W
 
 
 def nearness_to_floor(covariances: Floats, floor: Floats) -> tuple[Floats, Floats]:

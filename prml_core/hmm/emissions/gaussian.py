@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.blas import dtrmm
 
 from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, Integers, matrix, observations, parameter, read_only
@@ -16,6 +17,8 @@ from prml_core.hmm.emissions.diagonal import DiagonalGaussian
 from prml_core.hmm.emissions.floor import WIDENING, variance_floor
 from prml_core.hmm.emissions.missing import completions, expected_moments, find_gaps
 from prml_core.hmm.emissions.moments import weighted_covariance, weighted_mean
+
+WIDE = 48  # From this many columns, BLAS is faster than the compiled loop.
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -40,8 +43,11 @@ class Gaussian(Emission):
         X = observations(X, self.means.shape[1])
         W = covariance.whitening(self.covariances)
         log_normaliser = np.log(W.diagonal(axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1)
-        result, scratch = np.empty((len(X), self.n_states)), new_block(X.shape[1] + 2)
-        _log_density(X, self.means.copy(), W.copy(), log_normaliser, result, scratch)
+        result = np.empty((len(X), self.n_states))
+        if X.shape[1] < WIDE:
+            _log_density(X, self.means.copy(), W, log_normaliser, result, new_block(X.shape[1] + 2))
+        else:
+            _wide_log_density(X, self.means, W, log_normaliser, result)
         if np.isnan(X).any():
             gaps = find_gaps(X)
             for k, completion in enumerate(completions(X, gaps, self.means, W)):
@@ -97,6 +103,15 @@ class Gaussian(Emission):
         candidates = raised, Gaussian(means, self.covariances)
         q_raised, q_kept = (np.einsum("nk,nk->k", gamma, candidate.log_density(X)) for candidate in candidates)
         return Gaussian(means, np.where((q_kept > q_raised)[:, None, None], self.covariances, raised.covariances))
+
+
+def _wide_log_density(X: Floats, means: Floats, W: Floats, log_normaliser: Floats, result: Floats) -> None:
+    """Do as `_log_density`, with one triangular matrix product for each block of rows."""
+    for k, mu in enumerate(means):
+        for first in range(0, len(X), BLOCK_ROWS):
+            rows = slice(first, first + BLOCK_ROWS)
+            z = dtrmm(1.0, W[k].T, (X[rows] - mu).T, trans_a=True, overwrite_b=True)
+            result[rows, k] = log_normaliser[k] - 0.5 * np.einsum("dn,dn->n", z, z)
 
 
 @kernel
