@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from prml_core.hmm.arrays import Floats, Integers, ReadOnlyArrays, parameter
-from prml_core.hmm.emissions.moments import mean_and_variance, state_weights
+from prml_core.hmm.emissions.moments import mean_and_variance, middle, state_weights
 
 # A state whose total γ is below this has no weight: dividing by it could overflow.
 NO_WEIGHT = 1e-150
@@ -85,8 +85,8 @@ class Emission(ReadOnlyArrays, ABC):
 
     def features(self, X: Floats, rng: np.random.Generator) -> Floats:
         """Return the points that `fit` clusters, one a step: the standardised data, with 0 for a missing value."""
-        mean, variance = mean_and_variance(X)
-        return np.nan_to_num((X - mean) / np.sqrt(np.where(variance > 0, variance, 1)))
+        _, variance = mean_and_variance(X)
+        return np.nan_to_num((X - middle(X)) / np.sqrt(np.where(variance > 0, variance, 1)))
 
     def widened(self, X: Floats) -> Self | None:
         """Return a copy in which every density that has collapsed to a spike is widened, or None if none has."""

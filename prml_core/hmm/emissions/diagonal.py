@@ -12,7 +12,7 @@ from prml_core.hmm.arrays import Floats, Integers, matrix, observations, paramet
 from prml_core.hmm.emissions.base import Emission
 from prml_core.hmm.emissions.blocks import BLOCK_ROWS, new_block, read_block
 from prml_core.hmm.emissions.floor import WIDENING, is_clear_of_floor, variance_floor
-from prml_core.hmm.emissions.moments import mean_and_variance, weighted_mean, weighted_variance
+from prml_core.hmm.emissions.moments import mean_and_variance, middle, weighted_mean, weighted_variance
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -56,8 +56,9 @@ class DiagonalGaussian(Emission):
 
     @classmethod
     def blank(cls, X: Floats, n_states: int) -> Self:
-        mean, variance = mean_and_variance(X)
-        return cls(mean.repeat(n_states, axis=0), np.maximum(variance, variance_floor(X)).repeat(n_states, axis=0))
+        _, variance = mean_and_variance(X)
+        variance = np.maximum(variance, variance_floor(X))
+        return cls(middle(X).repeat(n_states, axis=0), variance.repeat(n_states, axis=0))
 
     def widened(self, X: Floats) -> Self | None:
         if is_clear_of_floor(self.variances, X):

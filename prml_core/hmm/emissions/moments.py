@@ -44,6 +44,15 @@ def mean_and_variance(X: Floats) -> tuple[Floats, Floats]:
     return mean, weighted_variance(X, gamma, mean, otherwise=1)
 
 
+def middle(X: Floats) -> Floats:
+    """Return the median of each column's distinct values, or 0 if it has none, shape (1, D).
+
+    One fill value, such as 1e20, drags the mean so far that subtracting it would leave all other values equal.
+    """
+    distinct = (np.unique(column[~np.isnan(column)]) for column in X.T)
+    return np.array([[np.median(values) if len(values) else 0.0 for values in distinct]])
+
+
 def _power_sums(X: Floats, gamma: Floats, means: Floats) -> Floats:
     """Return Σ_n γ_nk (x_n − μ_k)^p for p = 0, 1 and 2, shape (3, K, D)."""
     (K, D), sums = means.shape, np.zeros((3, *means.shape))
