@@ -14,6 +14,7 @@ from prml_core.hmm.sequences import UNKNOWN, Sequences
 
 K_MEANS_ROWS = 5000
 K_MEANS_TRIES = 3
+LEAST_BLUR = 1e-14
 
 
 def starts(
@@ -103,7 +104,27 @@ def _left_to_right_chain(bounds: Integers, K: int) -> tuple[Floats, Floats]:
 
 
 def _emission(emission: Emission, data: Sequences, guess: Integers) -> Emission:
-    """Return the emissions that an M step would give if γ were the guess."""
-    K = emission.n_states
-    gamma = ((1 - emission.start_blur) * np.eye(K) + emission.start_blur / K)[guess]
-    return emission.updated(data.values, data.weights(gamma))
+    """Return the emissions that an M step would give if γ were the guess, blurred as far as does no harm.
+
+    Blur costs a table of probabilities about its own weight in nats. Where states differ by decades it costs far more,
+    since a little of the largest values swamps the smallest, and there it is reduced.
+    """
+    K, blur = emission.n_states, emission.start_blur
+    harmless = 2 * blur * data.values.shape[1] * np.bincount(guess, minlength=K)
+
+    def blurred(weight: float) -> Emission:
+        gamma = ((1 - weight) * np.eye(K) + weight / K)[guess]
+        return emission.updated(data.values, data.weights(gamma))
+
+    def fit_of_each_state(candidate: Emission) -> Floats:
+        table, row = data.log_emissions(candidate)
+        return np.bincount(guess, table[row, guess], minlength=K)
+
+    current = blurred(blur)
+    while blur > LEAST_BLUR:
+        blur /= 100
+        sharper = blurred(blur)
+        if (fit_of_each_state(sharper) <= fit_of_each_state(current) + harmless).all():
+            break
+        current = sharper
+    return current

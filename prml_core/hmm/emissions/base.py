@@ -25,7 +25,7 @@ class Emission(ReadOnlyArrays, ABC):
     """
 
     start_blur: ClassVar[float] = 0.1
-    """The weight that `fit` spreads over all states in a start, since EM never recovers from a probability of 0."""
+    """The most weight that `fit` spreads over all states in a start, as EM never recovers from a probability of 0."""
 
     def __post_init__(self) -> None:
         for name in _field_names(type(self)):

@@ -148,6 +148,10 @@ class Poisson(Emission):
     def blank(cls, X: Floats, n_states: int) -> Self:
         return cls(np.ones((n_states, X.shape[1])))
 
+    def features(self, X: Floats, rng: np.random.Generator) -> Floats:
+        """Take square roots, whose spread is much the same at every rate."""
+        return super().features(np.sqrt(X), rng)
+
 
 def _whole_numbers(X: ArrayLike, columns: int, largest: float, rule: str) -> tuple[Floats, np.ndarray]:
     """Return the data with 0 for a missing value, and the mask of what is observed."""
