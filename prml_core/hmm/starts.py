@@ -3,17 +3,14 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.cluster.vq import kmeans, vq
-from scipy.ndimage import uniform_filter1d
 from scipy.optimize import linear_sum_assignment
 
 from prml_core.hmm.arrays import Floats, Integers, require_room
 from prml_core.hmm.emissions import Emission
+from prml_core.hmm.guesses import free_guess, left_to_right_guess
 from prml_core.hmm.model import HMM
 from prml_core.hmm.sequences import UNKNOWN, Sequences
 
-K_MEANS_ROWS = 5000
-K_MEANS_TRIES = 3
 LEAST_BLUR = 1e-14
 
 
@@ -26,54 +23,13 @@ def starts(
     require_room("A", K, K)
     data.log_emissions(emission)  # Refuse data that do not belong to the family, before any clustering.
     for attempt in range(n_starts):
-        if left_to_right:
-            guess = _segments(data.bounds, np.ones(K) if attempt == 0 else rng.exponential(size=K))
-        else:
-            guess = _clusters(_view(emission.features(data.unpacked(), rng), attempt, rng), K, rng)
+        guess = (left_to_right_guess if left_to_right else free_guess)(data, emission, attempt, rng)
         if data.known_states is not None:
             guess = _reconciled(guess, data.known_states, K, rename=not left_to_right)
         if (key := hash(guess.tobytes())) not in seen:
             seen.add(key)
             pi, A = _left_to_right_chain(data.bounds, K) if left_to_right else _free_chain(guess, K)
             yield HMM(pi, A, _emission(emission, data, guess))
-
-
-def _view(features: Floats, attempt: int, rng: np.random.Generator) -> Floats:
-    """Return the features as seen in one of several ways, each of which sets another kind of state apart."""
-    match attempt % 4:
-        case 0:  # States with different means.
-            return features
-        case 1:  # States that overlap, but last.
-            return uniform_filter1d(features, rng.integers(3, 12), axis=0)
-        case 2:  # States that differ in spread or in correlation.
-            projections = features @ rng.standard_normal((features.shape[1], 4))
-            local_size = uniform_filter1d(np.sqrt(abs(projections)), rng.integers(3, 20), axis=0)
-            return local_size / (local_size.std(axis=0) + 1e-12)
-        case _:  # States that differ in a few columns only, or that outliers dwarf.
-            ranks = [np.searchsorted(np.sort(column), column) for column in features.T]
-            return np.column_stack(ranks) / len(features) * rng.exponential(size=len(ranks))
-
-
-def _clusters(points: Floats, K: int, rng: np.random.Generator) -> Integers:
-    """Return the labels of k-means, numbered in order of appearance."""
-    if K == 1:
-        return np.zeros(len(points), np.int64)
-    # scikit-learn is slow to import, and the threads of its KMeans stall on a busy machine: take only its seeding.
-    from sklearn.cluster import kmeans_plusplus
-
-    subset = rng.choice(points, min(len(points), max(K_MEANS_ROWS, K)), replace=False)
-    seedings = (kmeans_plusplus(subset, K, random_state=seed)[0] for seed in rng.integers(2**31, size=K_MEANS_TRIES))
-    centres, _ = min((kmeans(subset, seeds, thresh=1e-3) for seeds in seedings), key=lambda outcome: outcome[1])
-    labels, _ = vq(points, centres)
-    _, first_steps, labels = np.unique(labels, return_index=True, return_inverse=True)
-    return first_steps.argsort().argsort()[labels]
-
-
-def _segments(bounds: Integers, shares: Floats) -> Integers:
-    """Cut every sequence into consecutive parts, in proportion to the shares."""
-    lengths = np.diff(bounds)
-    elapsed = (np.arange(bounds[-1]) - bounds[:-1].repeat(lengths)) / lengths.repeat(lengths)
-    return np.searchsorted(shares.cumsum()[:-1] / shares.sum(), elapsed, side="right")
 
 
 def _reconciled(guess: Integers, known_states: Integers, K: int, rename: bool) -> Integers:

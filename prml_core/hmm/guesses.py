@@ -1,0 +1,91 @@
+"""Rough guesses at the state of every step, by clustering the data or by cutting them into segments."""
+
+import numpy as np
+from scipy.cluster.vq import kmeans, vq
+from scipy.ndimage import uniform_filter1d
+
+from prml_core.hmm.arrays import Floats, Integers
+from prml_core.hmm.emissions import Emission
+from prml_core.hmm.sequences import Sequences
+
+K_MEANS_ROWS = 5000
+K_MEANS_TRIES = 3
+
+
+def free_guess(data: Sequences, emission: Emission, attempt: int, rng: np.random.Generator) -> Integers:
+    """Return states that may come in any order, shape (N,)."""
+    if (K := emission.n_states) == 1:
+        return np.zeros(len(data), np.int64)
+    features = emission.features(data.unpacked(), rng)
+    if attempt % 8 == 4:  # States that show in a few columns, among many of noise.
+        return _clusters(features * _clumpiness(features, K), K, rng)
+    return _clusters(_view(features, attempt, rng), K, rng)
+
+
+def left_to_right_guess(data: Sequences, emission: Emission, attempt: int, rng: np.random.Generator) -> Integers:
+    """Return states that climb through each sequence, shape (N,). Every other attempt cuts where the data change."""
+    K = emission.n_states
+    if attempt % 2:
+        return _changes(_view(emission.features(data.unpacked(), rng), attempt // 2, rng), data.bounds, K)
+    return _segments(data.bounds, np.ones(K) if attempt == 0 else rng.exponential(size=K))
+
+
+def _view(features: Floats, attempt: int, rng: np.random.Generator) -> Floats:
+    """Return the features as seen in one of several ways, each of which sets another kind of state apart."""
+    match attempt % 4:
+        case 0:  # States with different means.
+            return features
+        case 1:  # States that overlap, but last.
+            return uniform_filter1d(features, rng.integers(3, 12), axis=0)
+        case 2:  # States that differ in spread or in correlation.
+            projections = features @ rng.standard_normal((features.shape[1], 4))
+            local_size = uniform_filter1d(np.sqrt(abs(projections)), rng.integers(3, 20), axis=0)
+            return local_size / (local_size.std(axis=0) + 1e-12)
+        case _:  # States that differ in a few columns only, or that outliers dwarf.
+            ranks = [np.searchsorted(np.sort(column), column) for column in features.T]
+            return np.column_stack(ranks) / len(features) * rng.exponential(size=len(ranks))
+
+
+def _clusters(points: Floats, K: int, rng: np.random.Generator) -> Integers:
+    """Return the labels of k-means, numbered in order of appearance."""
+    # scikit-learn is slow to import, and the threads of its KMeans stall on a busy machine: take only its seeding.
+    from sklearn.cluster import kmeans_plusplus
+
+    subset = rng.choice(points, min(len(points), max(K_MEANS_ROWS, K)), replace=False)
+    seedings = (kmeans_plusplus(subset, K, random_state=seed)[0] for seed in rng.integers(2**31, size=K_MEANS_TRIES))
+    centres, _ = min((kmeans(subset, seeds, thresh=1e-3) for seeds in seedings), key=lambda outcome: outcome[1])
+    labels, _ = vq(points, centres)
+    _, first_steps, labels = np.unique(labels, return_index=True, return_inverse=True)
+    return first_steps.argsort().argsort()[labels]
+
+
+def _segments(bounds: Integers, shares: Floats) -> Integers:
+    """Cut every sequence into consecutive parts, in proportion to the shares."""
+    lengths = np.diff(bounds)
+    elapsed = (np.arange(bounds[-1]) - bounds[:-1].repeat(lengths)) / lengths.repeat(lengths)
+    return np.searchsorted(shares.cumsum()[:-1] / shares.sum(), elapsed, side="right")
+
+
+def _clumpiness(features: Floats, K: int) -> Floats:
+    """Return a weight for each column, which is large if K centres lie close to all its values. Shape (D,)."""
+    sample = features[:: len(features) // K_MEANS_ROWS + 1]
+    seeds = np.linspace(*np.quantile(sample, [0.02, 0.98], axis=0), K)
+    distances = np.array([kmeans(sample[:, [d]], seeds[:, [d]], thresh=1e-3)[1] for d in range(sample.shape[1])])
+    return 1 / (1 + (10 * K * distances) ** 2)  # Bounded, since a column may hold only K values.
+
+
+def _changes(points: Floats, bounds: Integers, K: int) -> Integers:
+    """Cut every sequence K − 1 times, each time where that most lowers the squared distance to the segments' means."""
+    steps, lengths = np.arange(len(points)), np.diff(bounds)
+    sums = np.vstack([np.zeros(points.shape[1]), points.cumsum(axis=0)])
+    cuts = bounds
+    for _ in range(K - 1):
+        sizes = np.diff(cuts)
+        first, end = cuts[:-1].repeat(sizes), cuts[1:].repeat(sizes)
+        before, share = steps - first, (steps - first) / (end - first)
+        excess = sums[:-1] - sums[first] - share[:, None] * (sums[end] - sums[first])
+        gain = np.divide((excess**2).sum(axis=1), before * (1 - share), out=np.full(len(steps), -1.0), where=before > 0)
+        best = np.flatnonzero(gain == np.maximum.reduceat(gain, bounds[:-1]).repeat(lengths))
+        cuts = np.union1d(cuts, best[np.searchsorted(best, bounds[:-1])])
+    segment = np.searchsorted(cuts, steps, side="right")
+    return segment - segment[bounds[:-1]].repeat(lengths)
