@@ -21,11 +21,7 @@ def checked(covariances: Floats) -> Floats:
 def whitening(covariances: Floats) -> Floats:
     """Return the lower triangular W with WᵀW = Σ⁻¹."""
     sigma = _deviations(covariances)
-    W = np.linalg.cholesky(covariances / outer(sigma))
-    for k, L in enumerate(W):
-        W[k] = dtrtri(L.T, overwrite_c=True)[0].T  # LAPACK reads by columns, so the transpose needs no copy.
-    W /= sigma[:, None]
-    return W
+    return _triangular_inverse(np.linalg.cholesky(covariances / outer(sigma))) / sigma[:, None]
 
 
 def nearness_to_floor(covariances: Floats, floor: Floats) -> tuple[Floats, Floats]:
@@ -50,6 +46,12 @@ def lift(covariances: Floats, floors: Floats) -> Floats:
 def outer(vectors: Floats) -> Floats:
     """Return v vᵀ for each row v."""
     return vectors[:, :, None] * vectors[:, None]
+
+
+def _triangular_inverse(L: np.ndarray) -> np.ndarray:
+    if L.shape[1] < 8:  # One call for the whole stack is quicker, even though it ignores the zeros.
+        return np.linalg.inv(L)
+    return np.array([dtrtri(L_k.T)[0].T for L_k in L])
 
 
 def _deviations(covariances: Floats) -> Floats:

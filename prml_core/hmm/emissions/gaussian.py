@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
@@ -41,11 +42,11 @@ class Gaussian(Emission):
     def log_density(self, X: ArrayLike) -> Floats:
         """Return ln p(x_n | φ_k), shape (N, K). Missing columns are integrated out. PRML (2.43), (2.98)."""
         X = observations(X, self.means.shape[1])
-        W = covariance.whitening(self.covariances)
+        W = self._whitening
         log_normaliser = np.log(W.diagonal(axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1)
         result = np.empty((len(X), self.n_states))
         if X.shape[1] < WIDE:
-            _log_density(X, self.means.copy(), W, log_normaliser, result, new_block(X.shape[1] + 2))
+            _log_density(X, self.means.copy(), W.copy(), log_normaliser, result, new_block(X.shape[1] + 2))
         else:
             _wide_log_density(X, self.means, W, log_normaliser, result)
         if np.isnan(X).any():
@@ -90,6 +91,11 @@ class Gaussian(Emission):
             return None
         covariances = self.covariances + WIDENING * collapsed.mT @ collapsed
         return type(self)(self.means, covariances + covariance.lift(covariances, np.zeros(self.means.shape)))
+
+    @cached_property
+    def _whitening(self) -> Floats:
+        """W_k, kept because for wide data it costs as much as the densities of a thousand rows."""
+        return covariance.whitening(self.covariances)
 
     def _floored(self, means: Floats, covariances: Floats, X: Floats, gamma: Floats) -> "Gaussian":
         """Return the update with its covariances raised to the floor, in such a way that Q cannot fall."""
