@@ -10,6 +10,7 @@ from prml_core.hmm.sequences import Sequences
 
 K_MEANS_ROWS = 5000
 K_MEANS_TRIES = 3
+FEWEST_STEPS = 5  # A segment with fewer, over all sequences, invites a spike on one stray value.
 
 
 def free_guess(data: Sequences, emission: Emission, attempt: int, rng: np.random.Generator) -> Integers:
@@ -27,7 +28,8 @@ def left_to_right_guess(data: Sequences, emission: Emission, attempt: int, rng: 
     K = emission.n_states
     if attempt % 2:
         return _changes(_view(emission.features(data.unpacked(), rng), attempt // 2, rng), data.bounds, K)
-    return _segments(data.bounds, np.ones(K) if attempt == 0 else rng.exponential(size=K))
+    shares = np.ones(K) if attempt == 0 else 0.2 + rng.exponential(size=K)  # A share near 0 invites a spike.
+    return _segments(data.bounds, shares)
 
 
 def _view(features: Floats, attempt: int, rng: np.random.Generator) -> Floats:
@@ -69,7 +71,8 @@ def _segments(bounds: Integers, shares: Floats) -> Integers:
 def _clumpiness(features: Floats, K: int) -> Floats:
     """Return a weight for each column, which is large if K centres lie close to all its values. Shape (D,)."""
     sample = features[:: len(features) // K_MEANS_ROWS + 1]
-    seeds = np.linspace(*np.quantile(sample, [0.02, 0.98], axis=0), K)
+    low, high = np.quantile(sample, [0.02, 0.98], axis=0)
+    seeds = np.linspace(low, high, K)
     distances = np.array([kmeans(sample[:, [d]], seeds[:, [d]], thresh=1e-3)[1] for d in range(sample.shape[1])])
     return 1 / (1 + (10 * K * distances) ** 2)  # Bounded, since a column may hold only K values.
 
@@ -84,7 +87,8 @@ def _changes(points: Floats, bounds: Integers, K: int) -> Integers:
         first, end = cuts[:-1].repeat(sizes), cuts[1:].repeat(sizes)
         before, share = steps - first, (steps - first) / (end - first)
         excess = sums[:-1] - sums[first] - share[:, None] * (sums[end] - sums[first])
-        gain = np.divide((excess**2).sum(axis=1), before * (1 - share), out=np.full(len(steps), -1.0), where=before > 0)
+        allowed = np.minimum(before, end - steps) * len(lengths) >= FEWEST_STEPS
+        gain = np.divide((excess**2).sum(axis=1), before * (1 - share), out=np.full(len(steps), -1.0), where=allowed)
         best = np.flatnonzero(gain == np.maximum.reduceat(gain, bounds[:-1]).repeat(lengths))
         cuts = np.union1d(cuts, best[np.searchsorted(best, bounds[:-1])])
     segment = np.searchsorted(cuts, steps, side="right")

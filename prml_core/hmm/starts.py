@@ -72,7 +72,7 @@ def _emission(emission: Emission, data: Sequences, guess: Integers) -> Emission:
         gamma = ((1 - weight) * np.eye(K) + weight / K)[guess]
         return emission.updated(data.values, data.weights(gamma))
 
-    def fit_of_each_state(candidate: Emission) -> Floats:
+    def fit_of_each_state(candidate: Emission) -> np.ndarray:
         table, row = data.log_emissions(candidate)
         return np.bincount(guess, table[row, guess], minlength=K)
 
