@@ -217,3 +217,12 @@ def test_wholly_missing_data_leave_the_emissions_as_they_were(family):
     result = baum_welch(start, np.full(5, np.nan))
     assert result.model.emission is start.emission
     assert result.log_likelihood == pytest.approx(0, abs=1e-12)
+
+
+@pytest.mark.parametrize("offset", [1e-3, 1e-4])
+def test_level_gains_beside_a_saddle_are_not_convergence(offset):
+    truth = HMM([0.5, 0.5], [[0.9, 0.1], [0.1, 0.9]], Gaussian([0, 5], [1, 1]))
+    x = truth.sample(1000).X
+    result = baum_welch(HMM([0.5, 0.5], np.full((2, 2), 0.5), Gaussian([2.5 - offset, 2.5 + offset], [7, 7])), x)
+    assert result.converged
+    assert result.log_likelihood > truth.log_likelihood(x)

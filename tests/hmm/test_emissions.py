@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy.stats import expon
+from scipy.stats import expon, multivariate_normal
 
 from prml_core.hmm import (
     HMM,
@@ -130,3 +130,19 @@ def test_a_faulty_update_is_named(monkeypatch):
     with pytest.warns(RuntimeWarning, match="Exponential.reestimate does not maximise Q"):
         *_, last = baum_welch_steps(sticky(Exponential([1, 2])), [0.5, 1.5], max_iter=1)
     assert not last.converged
+
+
+def test_a_new_family_finds_rates_that_span_decades():
+    means, rng = 100.0 ** np.arange(5), np.random.default_rng(0)
+    X = rng.exponential(rng.choice(means, 800))
+    rates = fit(X, 5, Exponential(np.ones(5))).model.emission.rates
+    assert_allclose(np.sort(1 / rates), means, rtol=0.3)
+
+
+def test_a_wide_gaussian_agrees_with_scipy_with_and_without_a_gap():
+    rng = np.random.default_rng(0)
+    means, roots, X = rng.normal(size=(2, 60)), rng.normal(size=(2, 60, 90)), rng.normal(size=(300, 60))
+    covariances, X[0, 0] = roots @ roots.mT, np.nan
+    for mu, Sigma, actual in zip(means, covariances, Gaussian(means, covariances).log_density(X).T, strict=True):
+        assert_allclose(actual[1:], multivariate_normal(mu, Sigma).logpdf(X[1:]))
+        assert_allclose(actual[0], multivariate_normal(mu[1:], Sigma[1:, 1:]).logpdf(X[0, 1:]))

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from prml_core.datasets import nile, old_faithful, opticks
-from prml_core.hmm import HMM, Categorical, Gaussian, baum_welch, baum_welch_steps, fit
+from prml_core.hmm import HMM, Categorical, DiagonalGaussian, Gaussian, Poisson, baum_welch, baum_welch_steps, fit
 from tests.hmm.examples import both_gaussians, every_family, random_emission, sticky, two_levels, with_gaps
 
 
@@ -104,3 +104,40 @@ def test_a_fit_can_be_repeated_from_its_seed_and_replayed_from_its_start():
 @every_family
 def test_one_observation_is_enough_for_one_state(family):
     assert np.isfinite(fit([1], 1, family).log_likelihood)
+
+
+@pytest.mark.parametrize("rates", [[1, 20, 5000], [0.1, 2, 10, 100, 1e3, 1e4]])
+def test_rates_that_span_decades_are_found(rates):
+    truth = sticky(Poisson(rates))
+    X = truth.sample(1500, seed=1).X
+    assert fit(X, len(rates), Poisson).log_likelihood > truth.log_likelihood(X)
+
+
+@pytest.mark.parametrize("durations", [[50, 200, 30, 100, 20, 150, 60, 40], [900, 30, 30, 40]])
+@pytest.mark.parametrize("n_sequences", [1, 2])
+def test_left_to_right_fit_finds_uneven_segments(durations, n_sequences):
+    K, lengths = len(durations), [sum(durations)] * n_sequences
+    states = np.tile(np.repeat(range(K), durations), n_sequences)
+    X = np.random.default_rng(0).normal(5 * states)
+    means = fit(X, K, lengths=lengths, left_to_right=True).model.emission.means
+    assert_allclose(means.ravel(), 5 * np.arange(K), atol=0.7)
+
+
+def test_left_to_right_fit_takes_sequences_shorter_than_the_chain():
+    X = np.random.default_rng(0).normal(5 * np.r_[0, np.repeat(range(3), 20), 0, 1])
+    means = fit(X, 3, lengths=[1, 60, 2], left_to_right=True).model.emission.means
+    assert_allclose(means.ravel(), [0, 5, 10], atol=0.7)
+
+
+def test_columns_of_noise_do_not_hide_the_one_that_matters():
+    truth = sticky(DiagonalGaussian(np.c_[[0, 6, 12], np.zeros((3, 40))], np.ones((3, 41))), stay=0.1)
+    X = truth.sample(600).X
+    assert fit(X, 3, DiagonalGaussian).log_likelihood > truth.log_likelihood(X)
+
+
+@both_gaussians
+@pytest.mark.parametrize("fill", [1e20, -9.97e36])
+def test_a_fill_value_does_not_merge_the_real_states(family, fill):
+    X = two_levels().sample(300).X
+    X[9] = fill
+    assert_allclose(np.sort(fit(X, 3, family).model.emission.means.ravel()), np.sort([0, 5, fill]), atol=0.3)

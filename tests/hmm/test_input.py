@@ -103,3 +103,29 @@ FAULTS = {
 def test_bad_input_names_its_fault(message):
     with pytest.raises(ValueError, match=message):
         FAULTS[message]()
+
+
+@pytest.mark.parametrize("X", [[np.zeros(5), np.ones(4)], np.zeros((2, 5, 3)), [np.zeros(5), np.ones(5)]])
+def test_a_list_of_sequences_is_told_about_lengths(X):
+    with pytest.raises(ValueError, match="their lengths"):
+        fit(X, 3)
+    with pytest.raises(ValueError, match="their lengths"):
+        LEVELS.viterbi(X)
+
+
+def test_an_unpickled_fit_is_read_only():
+    result = pickle.loads(pickle.dumps(baum_welch(LEVELS, LEVELS.sample(50).X), protocol=4))
+    arrays = result.log_likelihoods, result.model.pi, result.model.A, result.model.emission.means
+    assert not any(array.flags.writeable for array in arrays)
+
+
+def test_a_fit_is_not_taken_for_its_model():
+    X = LEVELS.sample(50).X
+    with pytest.raises(TypeError, match=r"\.model of a Fit"):
+        baum_welch(baum_welch(LEVELS, X), X)
+
+
+def test_wholly_missing_data_have_no_bic():
+    result = baum_welch(LEVELS, [np.nan] * 5)
+    with pytest.raises(ValueError, match="every value of X is missing"):
+        _ = result.bic
