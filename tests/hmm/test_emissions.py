@@ -20,6 +20,7 @@ from prml_core.hmm import (
     baum_welch_steps,
     fit,
 )
+from prml_core.hmm.emissions import missing
 from tests.hmm.examples import both_gaussians, every_family, generators, random_emission, sticky, with_gaps
 from tests.hmm.oracles import by_enumeration, log_densities
 
@@ -63,6 +64,16 @@ def test_gaussian_with_gaps_equals_conditioning_row_by_row(rng, D, share):
         scatter = np.cov(expected, rowvar=False, aweights=gamma[:, k], bias=True)
         assert_allclose(updated.means[k], np.average(expected, 0, gamma[:, k]), atol=1e-9)
         assert_allclose(updated.covariances[k], scatter + np.average(spreads, 0, gamma[:, k]), atol=1e-8)
+
+
+def test_gaps_give_the_same_in_stretches_of_any_length(monkeypatch):
+    emission, X, gamma = weighted_data(Gaussian, 100, gaps=0.1)
+    X[:10], gamma[:30, 0] = 1, 0  # A stretch with no gap, and some with no weight.
+    expected = emission.log_density(X), *emission.reestimate(X, gamma).parameters.values()
+    monkeypatch.setattr(missing, "STRETCH", 7)
+    found = emission.log_density(X), *emission.reestimate(X, gamma).parameters.values()
+    for array, wanted in zip(found, expected, strict=True):
+        assert_allclose(array, wanted)
 
 
 @every_family

@@ -16,7 +16,7 @@ from prml_core.hmm.emissions.base import Emission
 from prml_core.hmm.emissions.blocks import BLOCK_ROWS, new_block, read_block
 from prml_core.hmm.emissions.diagonal import DiagonalGaussian
 from prml_core.hmm.emissions.floor import WIDENING, variance_floor
-from prml_core.hmm.emissions.missing import completions, expected_moments, find_gaps
+from prml_core.hmm.emissions.missing import expected_moments, write_marginals
 from prml_core.hmm.emissions.moments import weighted_covariance, weighted_mean
 
 WIDE = 48  # From this many columns, BLAS is faster than the compiled loop.
@@ -50,15 +50,13 @@ class Gaussian(Emission):
         else:
             _wide_log_density(X, self.means, W, log_normaliser, result)
         if np.isnan(X).any():
-            gaps = find_gaps(X)
-            for k, completion in enumerate(completions(X, gaps, self.means, W)):
-                result[gaps.rows, k] = log_normaliser[k] + completion.exponent
+            write_marginals(X, self.means, W, log_normaliser, result)
         return result
 
     def reestimate(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "Gaussian":
         """Return the means and covariances weighted by γ. PRML (13.20), (13.21)."""
         if np.isnan(X).any():
-            means, covariances = expected_moments(X, gamma, self.means, covariance.whitening(self.covariances))
+            means, covariances = expected_moments(X, gamma, self.means, self._whitening)
         else:
             means = weighted_mean(X, gamma, guess=self.means)
             covariances = weighted_covariance(X, gamma, means)

@@ -12,22 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from prml_core.compiled import kernel
-from prml_core.hmm.arrays import Floats, Integers
+from prml_core.hmm.arrays import Floats, Integers, ratio
 from prml_core.hmm.emissions.blocks import one_type
-from prml_core.hmm.emissions.moments import weighted_covariance, weighted_mean
+from prml_core.hmm.emissions.covariance import outer
+from prml_core.hmm.emissions.moments import state_weights, weighted_covariance, weighted_mean
+
+STRETCH = 2**14  # Rows are completed this many at a time, so that they stay in the cache from one state to the next.
 
 
-class Gaps(NamedTuple):
-    """The G rows of X that miss a value, in P groups that miss the same columns."""
-
-    rows: Integers
-    """Shape (G,)."""
-    bounds: Integers
-    """Group p is rows[bounds[p] : bounds[p + 1]]. Shape (P + 1,)."""
-
-
-class Completion(NamedTuple):
-    """What one state makes of the rows with gaps."""
+class _Completion(NamedTuple):
+    """What one state makes of N rows, of which G have gaps."""
 
     X: Floats
     """The data with each gap at its conditional mean, shape (N, D). PRML (2.75)."""
@@ -37,36 +31,60 @@ class Completion(NamedTuple):
     """The conditional covariance of the gaps, summed over the weighted rows, shape (D, D). PRML (2.73)."""
 
 
-def find_gaps(X: Floats) -> Gaps:
-    """Group the rows of X that hold a NaN."""
+def write_marginals(X: Floats, mu: Floats, W: Floats, log_normaliser: Floats, result: Floats) -> None:
+    """Write ln p(seen values | φ_k) into the rows of `result` where X has gaps."""
+    for first in range(0, len(X), STRETCH):
+        rows, bounds = _gaps(stretch := X[first : first + STRETCH])
+        for k, completion in enumerate(_completions(stretch, rows, bounds, mu, W)):
+            result[first:, k][rows] = log_normaliser[k] + completion.exponent
+
+
+def expected_moments(X: Floats, gamma: Floats, mu: Floats, W: Floats) -> tuple[Floats, Floats]:
+    """Return the weighted means and covariances that are expected if each state fills the gaps from its Gaussian."""
+    N_k, means, covariances = np.zeros((len(mu), 1)), mu, np.zeros(W.shape)
+    for first in range(0, len(X), STRETCH):
+        weights = gamma[first : first + STRETCH]
+        own_means, own_covariances = _completed_moments(X[first : first + STRETCH], weights, mu, W)
+        # Pool the stretch with those before it, as the two components of a mixture.
+        N_own = state_weights(weights)[:, None]
+        N_k = N_k + N_own
+        share, distance = ratio(N_own, N_k, otherwise=0), own_means - means
+        means, w = means + share * distance, share[:, :, None]
+        covariances = (1 - w) * covariances + w * own_covariances + w * (1 - w) * outer(distance)
+    return means, covariances
+
+
+def _completed_moments(X: Floats, gamma: Floats, mu: Floats, W: Floats) -> tuple[Floats, Floats]:
+    means, covariances = np.empty(mu.shape), np.empty(W.shape)
+    for k, (completed, _, spread) in enumerate(_completions(X, *_gaps(X), mu, W, gamma)):
+        weights = gamma[:, [k]]
+        means[k] = weighted_mean(completed, weights, guess=mu[[k]])
+        covariances[k] = weighted_covariance(completed, weights, means[[k]]) + spread / (weights.sum() or 1)
+    return means, covariances
+
+
+def _gaps(X: Floats) -> tuple[Integers, Integers]:
+    """Return the rows that hold a NaN, in groups that miss the same columns, and the bounds of those groups."""
     missing = np.isnan(X)
     rows = np.flatnonzero(np.einsum("nd->n", missing))
     codes = np.packbits(missing.take(rows, axis=0), axis=1)
     order = np.lexsort(codes.T)
     changes = np.flatnonzero(np.diff(codes.take(order, axis=0), axis=0).any(axis=1)) + 1
-    return Gaps(rows[order], np.concatenate([[0], changes, [len(rows)]]))
+    return rows[order], np.concatenate([[0], changes, [len(rows)]]) if len(rows) else rows
 
 
-def completions(X: Floats, gaps: Gaps, means: Floats, W: Floats, gamma: Floats | None = None) -> Iterator[Completion]:
+def _completions(
+    X: Floats, rows: Integers, bounds: Integers, mu: Floats, W: Floats, gamma: Floats | None = None
+) -> Iterator[_Completion]:
     """Yield each state's completion of X, in arrays that the next one overwrites. Only the spread needs γ."""
-    (K, D), G = means.shape, len(gaps.rows)
-    result = Completion(X.copy(), np.empty(G), np.empty((D, D)))
+    K, D = mu.shape
+    result = _Completion(X.copy(), np.empty(len(rows)), np.empty((D, D)))
     scratch = np.empty(D, np.int64), np.empty((D, D)), np.empty((D, D)), np.empty(D)
     for k in range(K):
-        weights = np.zeros(G) if gamma is None else gamma[gaps.rows, k]
+        weights = np.zeros(len(rows)) if gamma is None else gamma[rows, k]
         result.spread.fill(0)
-        _complete(one_type(X), *gaps, one_type(means[k]), W[k].T.copy(), one_type(weights), *result, *scratch)
+        _complete(one_type(X), rows, bounds, one_type(mu[k]), W[k].T.copy(), one_type(weights), *result, *scratch)
         yield result
-
-
-def expected_moments(X: Floats, gamma: Floats, mu: Floats, W: Floats) -> tuple[Floats, Floats]:
-    """Return the weighted means and covariances that are expected if each state fills the gaps from its Gaussian."""
-    means, covariances = np.empty(mu.shape), np.empty(W.shape)
-    for k, (completed, _, spread) in enumerate(completions(X, find_gaps(X), mu, W, gamma)):
-        weights = gamma[:, [k]]
-        means[k] = weighted_mean(completed, weights, guess=mu[[k]])
-        covariances[k] = weighted_covariance(completed, weights, means[[k]]) + spread / weights.sum()
-    return means, covariances
 
 
 @kernel
