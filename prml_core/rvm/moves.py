@@ -136,38 +136,50 @@ def left_out(tableau: Tableau, i: int) -> tuple[float, float]:
 
 
 @helper
+def may_gain(tableau: Tableau, i: int, beta: float, least: float) -> bool:
+    """Return False only if no new λ for the active basis function i gains `least`. It needs no division or logarithm.
+
+    The gain is at most ½(x − 1 − ln x), where x = αm²/γ is 1 at the fixed point of PRML (7.87).
+    """
+    gamma = 1 + tableau.ratio[i] * tableau.diagonal[i]
+    alpha_m2 = beta * tableau.ratio[i] * tableau.target[i] * tableau.target[i]
+    return (alpha_m2 - gamma) * (alpha_m2 - gamma) > 4 * least * gamma * min(alpha_m2, gamma)
+
+
+@helper
 def best_move(tableau: Tableau, M: int, beta: float, tol: float) -> tuple[int, float]:
     """Return the basis function and the new λ that gain most, or −1 if nothing gains enough."""
     ratio, owners, _, _, S, Q = tableau
     best, best_new, best_gain = -1, math.inf, tol
     for row in range(M):
         i = owners[row]
-        if ratio[i] > 0:
+        if ratio[i] > 0 and may_gain(tableau, i, beta, best_gain):
             s, q = left_out(tableau, i)
             new = best_ratio(s, q, beta)
             rise = gain(s, q, beta, ratio[i], new)
             if rise > best_gain:
                 best, best_new, best_gain = i, new, rise
 
-    # The gain of an addition grows with Q²/S, so only the largest needs a logarithm.
-    candidate, largest = -1, 1 / beta
-    for j in range(len(ratio)):
-        if Q[j] * Q[j] > largest * abs(S[j]) and S[j] > MIN_SPARSITY:
-            candidate, largest = j, Q[j] * Q[j] / S[j]
+    # The gain of an addition grows with θ = βQ²/S, and is below (θ − 1)²/4. So only the best fit is a candidate.
+    to_beat = best_gain + ENTRY_FEE * tol
+    candidate = best_fit(tableau, 0.0, (1 + 2 * math.sqrt(to_beat)) / beta)
     if candidate >= 0:
         new = best_ratio(S[candidate], Q[candidate], beta)
-        if gain(S[candidate], Q[candidate], beta, math.inf, new) > best_gain + ENTRY_FEE * tol:
+        if gain(S[candidate], Q[candidate], beta, math.inf, new) > to_beat:
             return candidate, new
     return best, best_new
 
 
 @helper
 def best_fit(tableau: Tableau, new: float, least: float) -> int:
-    """Return the pruned basis function whose addition at this λ lowers tᵀC⁻¹t most, or −1 if by less than `least`."""
-    S, Q, best = tableau.diagonal, tableau.target, -1
-    for j in range(len(S)):
-        if Q[j] * Q[j] > least * abs(S[j] + new) and S[j] > MIN_SPARSITY:
-            best, least = j, Q[j] * Q[j] / (S[j] + new)
+    """Return the basis function whose addition at this λ lowers tᵀC⁻¹t most, or −1 if by no more than `least`."""
+    S, Q, best, j = tableau.diagonal, tableau.target, -1, 0
+    # The inner loop skips to each new record. With an `if` in its place, AVX-512 code would divide at every j.
+    while j < len(S):
+        while j < len(S) and not (Q[j] * Q[j] > least * abs(S[j] + new) and S[j] > MIN_SPARSITY):
+            j += 1
+        if j < len(S):
+            best, least, j = j, Q[j] * Q[j] / (S[j] + new), j + 1
     return best
 
 
