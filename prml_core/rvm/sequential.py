@@ -103,9 +103,8 @@ def classify(design: Design, t: Vector, limits: Limits, every_move: bool) -> Ite
         return Round(beta, moves, not len(moves.which), residual)
 
     landscape = Landscape(play, lambda ratio, _: laplace_log_evidence(*mode(ratio), t), min(design.compact().shape))
-    return _steps(
-        design, _with_probes(next_round, partial(probe, landscape, BROAD / len(t))), limits.max_iter, every_move
-    )
+    look_further = partial(probe, landscape, BROAD / len(t))
+    return _steps(design, _with_probes(next_round, look_further), limits.max_iter, every_move)
 
 
 def _with_probes(next_round: Rounds, look_further: Callable[[Vector, float, float], list[Moves]]) -> Rounds:

@@ -34,7 +34,7 @@ def is_one_of(value: Any, names: Collection[str]) -> bool:
 
 def as_regression(Phi: ArrayLike, t: ArrayLike) -> tuple[Matrix, Vector]:
     """Return a design matrix and its targets as finite floats."""
-    _refuse_masked(Phi=Phi, t=t)
+    refuse_masked(Phi=Phi, t=t)
     Phi, t = np.asarray(Phi, dtype=float), np.asarray(t, dtype=float)
     if Phi.ndim != 2 or t.shape != Phi.shape[:1]:
         raise ValueError(f"Phi and t must have shapes (N, M) and (N,), not {Phi.shape} and {t.shape}")
@@ -80,7 +80,7 @@ def as_training_data(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Matrix, 
         X, estimator.n_features_in_ = X.astype(float, copy=False), X.shape[1]
         vars(estimator).pop("feature_names_in_", None)
     else:
-        _refuse_masked(X=X, y=y)
+        refuse_masked(X=X, y=y)
         is_number = is_regressor(estimator)  # Missing labels are left to `find_classes`, which knows their type.
         of_y = {"dtype": float if is_number else None, "ensure_2d": False, "ensure_all_finite": is_number}
         X, y = validate_data(estimator, X, y, validate_separately=({"dtype": float}, of_y))
@@ -110,20 +110,20 @@ def as_test_data(estimator: BaseEstimator, X: Any) -> Matrix:
     """Return X as a matrix, if it has the inputs that the estimator was fitted to."""
     if _is_clean(X, ndim=2) and X.shape[1] == estimator.n_features_in_ and not hasattr(estimator, "feature_names_in_"):
         return X
-    _refuse_masked(X=X)
+    refuse_masked(X=X)
     return validate_data(estimator, X, reset=False, dtype=float)
 
 
 def as_inputs(X: Any, n_inputs: int) -> Matrix:
     """Return X as a float matrix with the given number of columns."""
-    _refuse_masked(X=X)
+    refuse_masked(X=X)
     X = X.astype(float, copy=False) if _is_clean(X, ndim=2) else check_array(X, dtype=float, input_name="X")
     require(X.shape[1] == n_inputs, "the number of columns of X", str(n_inputs), X.shape[1])
     return X
 
 
-def _refuse_masked(**arrays: Any) -> None:
-    """NumPy and scikit-learn would drop the mask, and use the values under it."""
+def refuse_masked(**arrays: Any) -> None:
+    """Raise ValueError for a masked entry. NumPy and scikit-learn would use the value under the mask."""
     for name, array in arrays.items():
         if isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array):
             raise ValueError(f"{name} has masked entries: drop those rows, or fill them in")

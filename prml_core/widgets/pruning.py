@@ -13,6 +13,7 @@ from prml_core.plots import rvm as plots
 from prml_core.plots.axes import label_as_text
 from prml_core.rvm import RVMRegressor
 from prml_core.rvm.units import check_scale
+from prml_core.rvm.validation import refuse_masked
 from prml_core.widgets.player import Player
 from prml_core.widgets.run import Control, Run, ending, middle, signed, spread
 from prml_core.widgets.solving import evidence_panel, fit_panel
@@ -35,8 +36,7 @@ def alpha_pruning(
     and `noises` are the presets; each control starts at its middle one. The default widths are 1/40, 1/20 and 1/10 of
     the range of X.
     """
-    if np.ma.is_masked(X) or np.ma.is_masked(t):
-        raise ValueError("X or t has masked entries, but this animation takes no missing values")
+    refuse_masked(X=X, t=t)
     inputs, targets = check_X_y(np.column_stack([X]), t, dtype=float, y_numeric=True)
     targets = targets.astype(float)
     if inputs.shape[1] != 1:
