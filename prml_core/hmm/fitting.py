@@ -15,7 +15,7 @@ from prml_core.hmm.emissions import Emission, Gaussian
 from prml_core.hmm.model import HMM
 from prml_core.hmm.sequences import Sequences, as_sequences
 from prml_core.hmm.starts import starts
-from prml_core.progress import with_progress
+from prml_core.numerics.progress import with_progress
 
 # The further updates that each run gets in each round of the race. The better half goes on to the next round.
 ROUNDS: tuple[int | None, ...] = (25, 75, None)

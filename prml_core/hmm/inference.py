@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_softmax
 
-from prml_core.compiled import exp_in_place, kernel, larger
 from prml_core.hmm import logspace, sampling, scaled, viterbi
 from prml_core.hmm.arrays import Floats, Integers, log, require_room
 from prml_core.hmm.workspace import Workspace, workspace
+from prml_core.numerics.compiled import exp_in_place, kernel, larger
 
 
 class Path(NamedTuple):

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, Integers, floats, none_zero, observations, read_only, require, require_room
 from prml_core.hmm.emissions import Emission
+from prml_core.numerics.compiled import kernel
 
 UNKNOWN = -1
 

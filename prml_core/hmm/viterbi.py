@@ -2,9 +2,9 @@
 
 import math
 
-from prml_core.compiled import kernel, larger
 from prml_core.hmm.arrays import Floats, Integers
 from prml_core.hmm.workspace import Workspace, vector
+from prml_core.numerics.compiled import kernel, larger
 
 # ω is brought back to zero once it has sunk this far, so that its differences keep their digits.
 DRIFT = -1e3

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.rvm import fixed_point, sequential
 from prml_core.rvm.arrays import Matrix, Vector
 from prml_core.rvm.basis import Kernel
-from prml_core.rvm.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.rvm.coupling import couple
 from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import RelevanceVectorMachine

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
-from prml_core.progress import with_progress
+from prml_core.numerics.progress import with_progress
 
 T = TypeVar("T")
 

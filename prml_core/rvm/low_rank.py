@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numba.extending import register_jitable
 
-from prml_core import compiled
+from prml_core.numerics import compiled
 from prml_core.rvm.arrays import Matrix, Vector
 from prml_core.rvm.rbf import write_row
 

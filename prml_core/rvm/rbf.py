@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prml_core import compiled
-from prml_core.compiled import exp_in_place
+from prml_core.numerics import compiled
+from prml_core.numerics.compiled import exp_in_place
 from prml_core.rvm.arrays import Matrix, Vector
 
 MANY_INPUTS = 16

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
+from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.rvm import fixed_point, held_out, sequential
 from prml_core.rvm.arrays import Indices, Mask, Matrix, Vector
 from prml_core.rvm.basis import Features, Kernel
-from prml_core.rvm.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import RelevanceVectorMachine
 from prml_core.rvm.evidence import log_evidence_at

@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prml_core.rvm.blas_threads import each_on_one_thread
+from prml_core.numerics.blas_threads import each_on_one_thread
 from prml_core.rvm.evidence import log_evidence_at
 from prml_core.rvm.fixed_point import EM, REESTIMATION, iterate
 from prml_core.rvm.model import Posterior

@@ -13,7 +13,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
 from scipy.stats import norm
 
-from prml_core import progress
 from prml_core.hmm import (
     HMM,
     Bernoulli,
@@ -27,6 +26,7 @@ from prml_core.hmm import (
     m_step,
     q_function,
 )
+from prml_core.numerics import progress
 from tests.hmm.examples import (
     both_gaussians,
     every_family,

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import norm
 
-from prml_core.compiled import exp_in_place
 from prml_core.hmm import HMM, Categorical, DiagonalGaussian, Gaussian, entropy, workspace
+from prml_core.numerics.compiled import exp_in_place
 from tests.hmm.examples import every_family, generators, harsh_case, random_model, sticky, two_levels, with_gaps
 from tests.hmm.oracles import by_enumeration, by_recursion, log_densities, log_joint
 

@@ -14,8 +14,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from prml_core import progress
 from prml_core.datasets import noisy_sinc, ripley
+from prml_core.numerics import progress
 from prml_core.rvm import RVMClassifier, RVMRegressor, long_fits
 
 FOLDS = KFold(3, shuffle=True, random_state=0)

@@ -7,12 +7,12 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, Integers, matrix, observations, parameter, require
 from prml_core.hmm.emissions.base import Emission
 from prml_core.hmm.emissions.blocks import BLOCK_ROWS, new_block, read_block
 from prml_core.hmm.emissions.floor import WIDENING, is_clear_of_floor, variance_floor
 from prml_core.hmm.emissions.moments import mean_and_variance, middle, weighted_mean, weighted_variance
+from prml_core.numerics.compiled import kernel
 
 
 @dataclass(frozen=True, eq=False, init=False)

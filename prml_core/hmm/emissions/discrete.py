@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
-from prml_core.compiled import kernel
 from prml_core.hmm.arrays import (
     Floats,
     Integers,
@@ -22,6 +21,7 @@ from prml_core.hmm.arrays import (
     require_room,
 )
 from prml_core.hmm.emissions.base import Emission
+from prml_core.numerics.compiled import kernel
 
 EMBEDDING_SIZE = 12
 JUST_BELOW_ONE = np.nextafter(1, 0)  # A probability rounded up to 1 would make an observed 0 impossible.

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.blas import dtrmm
 
-from prml_core.compiled import kernel
 from prml_core.hmm.arrays import Floats, Integers, matrix, observations, parameter, read_only
 from prml_core.hmm.emissions import covariance
 from prml_core.hmm.emissions.base import Emission
@@ -18,6 +17,7 @@ from prml_core.hmm.emissions.diagonal import DiagonalGaussian
 from prml_core.hmm.emissions.floor import WIDENING, variance_floor
 from prml_core.hmm.emissions.missing import expected_moments, write_marginals
 from prml_core.hmm.emissions.moments import weighted_covariance, weighted_mean
+from prml_core.numerics.compiled import kernel
 
 WIDE = 48  # From this many columns, BLAS is faster than the compiled loop.
 

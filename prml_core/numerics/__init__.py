@@ -1,0 +1,1 @@
+"""What every model needs once: checks of input, compiled loops, BLAS threads and progress bars."""
