@@ -15,8 +15,8 @@ in either theme, so make greys from `INK` and an `alpha`. Plain text is set in t
 outlines: prefer Unicode (αᵢ, γ) where it will do. Hatching and Gouraud shading are not drawn.
 """
 
-from prml_core.plots.picture import Panel, Picture
-from prml_core.plots.reel import MovingPanel
+from prml_core.plots.renderer.picture import Panel, Picture
+from prml_core.plots.renderer.reel import MovingPanel
 from prml_core.plots.style import BLUE, COLOURS, GREEN, INK, ORANGE, PAPER, PURPLE, RED, SKY
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""One player, and one short module for each animation.
+"""Animations: those that take your own data stand here, and the book's examples in one folder a part.
 
 An animation is a function from parameter values to a `Run`. A `Player` shows it in JupyterLab with live controls, and
 on the static site with frames drawn beforehand for a few preset values.
@@ -6,9 +6,8 @@ on the static site with frames drawn beforehand for a few preset values.
 
 from typing import TYPE_CHECKING, Any
 
-from prml_core.widgets.em import em_gamma_xi, random_start
-from prml_core.widgets.player import Player
-from prml_core.widgets.run import Control, Run
+from prml_core.widgets.baum_welch import em_gamma_xi, random_start
+from prml_core.widgets.player import Control, Player, Run
 
 if TYPE_CHECKING:
     from prml_core.widgets.pruning import alpha_pruning

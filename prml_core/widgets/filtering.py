@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from prml_core.hmm import HMM
-from prml_core.plots import MovingPanel, trellis
-from prml_core.plots.hmm import draw_gamma, name_states
-from prml_core.widgets.chain import data_panel, inference_player
-from prml_core.widgets.player import Player
-from prml_core.widgets.run import Run
+from prml_core.plots import MovingPanel
+from prml_core.plots.hmm import trellis
+from prml_core.plots.hmm.states import draw_gamma, name_states
+from prml_core.widgets.hmm.chain import data_panel, inference_player
+from prml_core.widgets.player import Player, Run
 
 
 def filtering(model: HMM | None = None, X: ArrayLike | None = None, *, stays: Sequence[float] | None = None) -> Player:

@@ -10,11 +10,11 @@ from scipy.special import logsumexp, softmax
 
 from prml_core.hmm import HMM
 from prml_core.hmm.arrays import log
-from prml_core.plots import GREEN, INK, PURPLE, SKY, MovingPanel, trellis
+from prml_core.plots import GREEN, INK, PURPLE, SKY, MovingPanel
 from prml_core.plots.axes import draw_bars
-from prml_core.widgets.chain import data_panel, inference_player, log_alphas
-from prml_core.widgets.player import Player
-from prml_core.widgets.run import Run, signed
+from prml_core.plots.hmm import trellis
+from prml_core.widgets.hmm.chain import data_panel, inference_player, log_alphas
+from prml_core.widgets.player import Player, Run, signed
 
 ALPHA, BETA, GAMMA = PURPLE, SKY, GREEN
 

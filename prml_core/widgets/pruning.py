@@ -9,14 +9,13 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_X_y
 
 from prml_core.plots import MovingPanel
-from prml_core.plots import rvm as plots
 from prml_core.plots.axes import label_as_text
+from prml_core.plots.rvm import regression as plots
 from prml_core.rvm import RVMRegressor
 from prml_core.rvm.units import check_scale
 from prml_core.rvm.validation import refuse_masked
-from prml_core.widgets.player import Player
-from prml_core.widgets.run import Control, Run, ending, middle, signed, spread
-from prml_core.widgets.solving import evidence_panel, fit_panel
+from prml_core.widgets.player import Control, Player, Run, ending, middle, signed, spread
+from prml_core.widgets.rvm.panels import evidence_panel, fit_panel
 
 FRAMES = 26
 

@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from prml_core.hmm import HMM, Path
-from prml_core.plots import COLOURS, INK, MovingPanel, trellis
+from prml_core.plots import COLOURS, INK, MovingPanel
 from prml_core.plots.axes import segments
-from prml_core.widgets.chain import data_panel, ending_in, inference_player, log_alphas
-from prml_core.widgets.player import Player
-from prml_core.widgets.run import Run, signed
+from prml_core.plots.hmm import trellis
+from prml_core.widgets.hmm.chain import data_panel, ending_in, inference_player, log_alphas
+from prml_core.widgets.player import Player, Run, signed
 
 
 def viterbi(model: HMM | None = None, X: ArrayLike | None = None, *, stays: Sequence[float] | None = None) -> Player:

@@ -20,12 +20,12 @@ import numpy as np
 from prml_core import datasets, plots, widgets
 from prml_core.plots import BLUE, Panel, Picture
 from prml_core.rvm import RVMRegressor
-from prml_core.widgets.chain import three_levels
+from prml_core.widgets.hmm.chain import three_levels
 
 
 def functions(package, wanted):
     """Return the public functions of a package's modules whose signatures are wanted, by name."""
-    modules = [import_module(f"{package.__name__}.{info.name}") for info in pkgutil.iter_modules(package.__path__)]
+    modules = [import_module(info.name) for info in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")]
     return {
         f"{module.__name__.rpartition('.')[2]}.{name}": function
         for module in modules
@@ -84,19 +84,18 @@ def drawings(N, label="a label"):
         "axes.draw_cursor": {"x": 0.5},
         "classification.draw_classes": {"X": points, "t": states % 2},
         "evidence.draw_tangent": {"x": 0.5},
-        "gaussians.draw_ellipse": {"mean": square[0]},
-        "hmm.draw_levels": {"emission": three_levels()[0].emission},
+        "ellipses.draw_ellipse": {"mean": square[0]},
+        "states.draw_levels": {"emission": three_levels()[0].emission},
         "letters.draw_emissions": {"probabilities": posterior.gamma.T[:2]},
         "letters.set_text": {"text": datasets.opticks()[:N]},
-        "matrices.draw_product": {"names": names[:3], "rows": few},
-        "matrices.draw_timings": {"sizes": counts[:few] + 1, "seconds": {key: y[:few] for key, y in pair.items()}},
+        "sizes.draw_product": {"names": names[:3], "rows": few},
+        "sizes.draw_timings": {"sizes": counts[:few] + 1, "seconds": {key: y[:few] for key, y in pair.items()}},
         "networks.draw_network": {"rows": [label, "x"], "observed": "x", "usual": [(label, "x", 0)], "added": []},
         "paths.draw_paths": {"paths": rng.integers(3, size=(N, 4)), "probabilities": rising / N},
         "paths.draw_piles": {"probabilities": posterior.gamma / N},
         "paths.pile_axes": {"gamma": posterior.gamma[0]},
-        "paths.trellis_axes": {"N": few},
-        "rvm.draw_alpha_paths": {"paths": rng.normal(size=(26, N)), "iterations": np.arange(26)},
-        "rvm.draw_predictive": {"phi": state.features(X)},
+        "regression.draw_alpha_paths": {"paths": rng.normal(size=(26, N)), "iterations": np.arange(26)},
+        "regression.draw_predictive": {"phi": state.features(X)},
         "series.draw_changes": {"times": counts},
         "series.draw_forecasts": {"forecasts": {label: three_levels()[0].forecast(t)}},
         "series.draw_regimes": {"times": counts},

@@ -10,7 +10,7 @@ from matplotlib.patches import Ellipse
 from scipy.ndimage import gaussian_filter
 
 from prml_core.plots import Panel
-from prml_core.plots.picture import CSS, WIDTH, Canvas, abreast, svg
+from prml_core.plots.renderer.picture import CSS, WIDTH, Canvas, abreast, svg
 from prml_core.plots.style import STYLE
 
 x = np.linspace(0, 1, 12)

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 import sympy
 
-from prml_core.equations import inference
-from prml_core.equations.hmm import K, N, Z, m, n, posterior
-from prml_core.equations.inference import (
+from prml_core.equations.hmm import inference
+from prml_core.equations.hmm.inference import (
     X,
     after,
     alpha,
@@ -26,6 +25,7 @@ from prml_core.equations.inference import (
     up_to,
     xi,
 )
+from prml_core.equations.hmm.model import K, N, Z, m, n, posterior
 from prml_core.symbolic import (
     Result,
     Rule,

@@ -9,9 +9,10 @@ from matplotlib.figure import Figure
 from prml_core import datasets
 from prml_core.hmm import baum_welch
 from prml_core.rvm import RVMRegressor
-from prml_core.widgets import alpha_pruning, em, em_gamma_xi, random_start
-from prml_core.widgets.run import signed
-from prml_core.widgets.static import film
+from prml_core.widgets import alpha_pruning, em_gamma_xi, random_start
+from prml_core.widgets.baum_welch import FRAMES, TOL, em_run
+from prml_core.widgets.player import signed
+from prml_core.widgets.player.static import film
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -45,7 +46,7 @@ def test_pruning_says_when_the_noise_check_has_restarted_the_fit():
 def test_em_ends_at_the_fit_of_baum_welch_for_any_k_and_start():
     face = em_gamma_xi(FAITHFUL).face
     face.parameters["K"].value, face.parameters["start"].value = 2, 7
-    fit = baum_welch(random_start(FAITHFUL, 2, 7), FAITHFUL, tol=em.TOL)
+    fit = baum_welch(random_start(FAITHFUL, 2, 7), FAITHFUL, tol=TOL)
     assert f"ln p(X) = {signed(fit.log_likelihoods[-1])}" in face.caption.value
 
 
@@ -54,12 +55,12 @@ def test_em_keeps_xi_only_for_the_steps_that_it_draws():
     em_gamma_xi(data[:50])  # loads the compiled code
     tracemalloc.start()
     try:
-        run = em.em_run(data, random_start(data, K, 1), "x", "y")
+        run = em_run(data, random_start(data, K, 1), "x", "y")
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
     iterations = int(run.captions[-1].split()[1].rstrip(":"))
-    assert peak / (8 * len(data) * K**2) < 2 * em.FRAMES < iterations
+    assert peak / (8 * len(data) * K**2) < 2 * FRAMES < iterations
 
 
 def test_em_bound_lies_between_successive_likelihoods():

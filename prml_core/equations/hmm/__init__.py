@@ -1,0 +1,1 @@
+"""The hidden Markov model. PRML 13.2."""

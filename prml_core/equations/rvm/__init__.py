@@ -1,0 +1,1 @@
+"""The relevance vector machine. PRML 7.2."""

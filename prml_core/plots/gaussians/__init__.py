@@ -1,0 +1,1 @@
+"""Drawings of the Gaussian. PRML 2.3."""

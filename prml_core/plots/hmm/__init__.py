@@ -1,0 +1,1 @@
+"""Drawings of the hidden Markov model. PRML 13.2."""

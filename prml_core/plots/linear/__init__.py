@@ -1,0 +1,1 @@
+"""Drawings of linear regression. PRML chapter 3."""

@@ -1,0 +1,1 @@
+"""Drawings for the matrix identities. PRML Appendix C."""

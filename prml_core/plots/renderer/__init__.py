@@ -1,0 +1,1 @@
+"""What turns a drawing into SVG for a page: panels and pictures, the frames of a moving panel, and the backend."""

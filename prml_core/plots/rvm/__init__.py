@@ -1,0 +1,1 @@
+"""Drawings of the relevance vector machine. PRML 7.2."""

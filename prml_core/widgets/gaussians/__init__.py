@@ -1,0 +1,1 @@
+"""Animations of the Gaussian. PRML 2.3."""

@@ -1,0 +1,1 @@
+"""Animations of the hidden Markov model. PRML 13.2."""

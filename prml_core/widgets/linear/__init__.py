@@ -1,0 +1,1 @@
+"""Animations of linear regression. PRML chapter 3."""

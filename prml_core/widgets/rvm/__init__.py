@@ -1,0 +1,1 @@
+"""Animations of the relevance vector machine. PRML 7.2."""
