@@ -50,3 +50,10 @@ def exp_in_place(x: NDArray[np.float64]) -> None:
             exp_r = exp_r * r + coefficient
         two_to_m = np.int64((np.int32(m) + 1023) << 52).view(np.float64)  # m, written into a double's exponent
         x[i] = two_to_m * exp_r
+
+
+@kernel
+def add_multiple(destination: NDArray[np.float64], factor: float, source: NDArray[np.float64]) -> None:
+    """Add factor × source to the first entries of destination."""
+    for i in range(len(source)):
+        destination[i] += factor * source[i]
