@@ -79,7 +79,7 @@ def test_a_mixed_table_reads_alike_in_every_form():
         ([1j], "Complex"),
         ([datetime.date(2020, 1, 1), 3.0], "mixes dates and numbers"),
         (csr_array(np.eye(2)), "sparse"),
-        (np.array([1], "m8[M]"), "timedelta"),
+        (np.array([1], "m8[M]"), "time units"),
     ],
 )
 def test_what_is_not_numbers_is_refused_with_its_cause(values, cause):
