@@ -5,26 +5,26 @@ the busy threads of the other, which can make a fit many times slower than it is
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
+from threading import Lock
 from typing import TypeVar
 
-from threadpoolctl import LibController, ThreadpoolController
+from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
+
+_LOCK = Lock()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """Limit BLAS to one thread. Fits that overlap in time leave the limits as the first of them found them."""
-    threaded = [(library, count) for library in _libraries() if (count := library.get_num_threads() or 1) > 1]
-    try:
-        for library, _ in threaded:
-            library.set_num_threads(1)
+    with ExitStack() as stack:
+        with _LOCK:  # A fit that found another's limit must not restore it later.
+            if any((library.get_num_threads() or 1) > 1 for library in _blas().lib_controllers):
+                stack.enter_context(_blas().limit(limits=1))
         yield
-    finally:
-        for library, count in threaded:
-            library.set_num_threads(count)
 
 
 def each_on_one_thread(items: Iterator[T]) -> Iterator[T]:
@@ -38,5 +38,5 @@ def each_on_one_thread(items: Iterator[T]) -> Iterator[T]:
 
 
 @cache
-def _libraries() -> list[LibController]:
-    return ThreadpoolController().select(user_api="blas").lib_controllers
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")

@@ -1,11 +1,12 @@
-"""How the loops are compiled, and two operations in a form that the compiler can vectorise.
+"""How the loops are compiled, and a few operations in a form that the compiler can vectorise.
 
 A kernel cannot allocate: it writes into arrays that its caller makes, and returns only numbers.
 """
 
 import math
 from collections.abc import Callable
-from typing import Any, cast
+from contextlib import suppress
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
@@ -13,12 +14,25 @@ from numba import float64, njit
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from prml_core.numerics.code_cache import CodeCache
+
 # A call from one kernel to another is inlined, and counts no references to its arrays. That doubles the speed in log
 # space. No kernel is called from C, so that wrapper need not be compiled.
 _LEAN: dict[str, Any] = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True}
 
 # Sums may be reordered, but infinities and NaN keep their meaning: ln 0 is −∞ and NaN is a missing value.
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "arcp", "nsz"}, **_LEAN)
+_FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function on first use, and keep its code on disk if any folder can be written to."""
+    dispatcher: Any = njit(nogil=True, error_model="numpy", fastmath=_FAST_MATH, **_LEAN)(function)
+    with suppress(RuntimeError):
+        dispatcher._cache = CodeCache(function)
+    return dispatcher
+
 
 LN_2 = math.log(2)
 TAYLOR_SERIES = tuple(1 / math.factorial(power) for power in reversed(range(13)))

@@ -15,7 +15,7 @@ from prml_core.hmm.arrays import Floats, Integers, ratio
 from prml_core.hmm.emissions.blocks import one_type
 from prml_core.hmm.emissions.covariance import outer
 from prml_core.hmm.emissions.moments import state_weights, weighted_covariance, weighted_mean
-from prml_core.numerics.compiled import kernel
+from prml_core.numerics.compiled import add_multiple, kernel
 
 STRETCH = 2**14  # Rows are completed this many at a time, so that they stay in the cache from one state to the next.
 
@@ -79,11 +79,12 @@ def _completions(
     """Yield each state's completion of X, in arrays that the next one overwrites. Only the spread needs γ."""
     K, D = mu.shape
     result = _Completion(X.copy(), np.empty(len(rows)), np.empty((D, D)))
-    scratch = np.empty(D, np.int64), np.empty((D, D)), np.empty((D, D)), np.empty(D)
+    missing, Q, V, z = np.empty(D, np.int64), np.empty((D, D)), np.empty((D, D)), np.empty(D)
     for k in range(K):
         weights = np.zeros(len(rows)) if gamma is None else gamma[rows, k]
         result.spread.fill(0)
-        _complete(one_type(X), rows, bounds, one_type(mu[k]), W[k].T.copy(), one_type(weights), *result, *scratch)
+        mu_k, W_T = one_type(mu[k]), W[k].T.copy()
+        _complete(one_type(X), rows, bounds, mu_k, W_T, one_type(weights), *result, missing, Q, V, z)
         yield result
 
 
@@ -118,10 +119,10 @@ def _complete(
                 if np.isnan(X[n, d]):
                     completed[n, d] = mu[d]
                 else:
-                    _add_multiple(z, X[n, d] - mu[d], W_T[d])
+                    add_multiple(z, X[n, d] - mu[d], W_T[d])
             for i in range(M):
                 step = -_dot(Q[i], z)
-                _add_multiple(z, step, Q[i])
+                add_multiple(z, step, Q[i])
                 for j in range(i + 1):
                     completed[n, missing[j]] += step * V[i, j]
             exponent[g] = log_volume - 0.5 * _dot(z, z)
@@ -140,8 +141,8 @@ def _orthonormalise(W_T: Floats, missing: Integers, Q: Floats, V: Floats) -> flo
             Q[i, d], V[i, d] = W_T[missing[i], d], d == i
         for j in range(i):
             overlap = _dot(Q[j], Q[i])
-            _add_multiple(Q[i], -overlap, Q[j])
-            _add_multiple(V[i], -overlap, V[j, :M])
+            add_multiple(Q[i], -overlap, Q[j])
+            add_multiple(V[i], -overlap, V[j, :M])
         scale = 1 / math.sqrt(_dot(Q[i], Q[i]))
         for d in range(len(W_T)):
             Q[i, d] *= scale
@@ -156,9 +157,3 @@ def _dot(a: Floats, b: Floats) -> float:
     for d in range(len(a)):
         total += a[d] * b[d]
     return total
-
-
-@kernel
-def _add_multiple(destination: Floats, factor: float, source: Floats) -> None:
-    for d in range(len(source)):
-        destination[d] += factor * source[d]

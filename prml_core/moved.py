@@ -1,0 +1,23 @@
+"""Where the classes named in older pickles live now.
+
+A pickle names each class by its module. When such a module is gone, the finder below makes it from this table.
+"""
+
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from pkgutil import resolve_name
+from types import ModuleType
+
+# old module: {class: "its module now:its name now"}
+MOVED: dict[str, dict[str, str]] = {}
+
+
+class MovedModules(MetaPathFinder, Loader):
+    """Supplies the old modules, and the packages that held them. It is asked only for what no file provides."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
+        is_old = any(f"{old}.".startswith(f"{name}.") for old in MOVED)
+        return ModuleSpec(name, self, is_package=True) if is_old else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module).update({name: resolve_name(home) for name, home in MOVED.get(module.__name__, {}).items()})
