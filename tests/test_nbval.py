@@ -17,7 +17,7 @@ NOTEBOOK = "book/rvm/alpha-update.ipynb"
     [
         (NOTEBOOK, "(-(m[i] ** 2), ", "(m[i] ** 2, ", "step 5 of (10) fails: it is refuted"),
         (
-            "prml_core/rvm/evidence.py",
+            "prml_core/linear/evidence.py",
             "float(residual @ residual)",
             "float(2 * residual @ residual)",
             "Not equal to tolerance",

@@ -5,13 +5,13 @@ and `sequential`, and the two estimators are thin shells over those.
 """
 
 from prml_core.rvm.classifier import RVMClassifier
-from prml_core.rvm.evidence import evidence_gradient, log_evidence
-from prml_core.rvm.laplace import laplace_log_evidence, laplace_posterior, predictive_log_odds
-from prml_core.rvm.model import Posterior, posterior, predictive_mean, predictive_variance
+from prml_core.linear.evidence import evidence_gradient, log_evidence
+from prml_core.linear.laplace import laplace_log_evidence, laplace_posterior, predictive_log_odds
+from prml_core.linear.model import Posterior, posterior, predictive_mean, predictive_variance
 from prml_core.rvm.regressor import RVMRegressor
-from prml_core.rvm.shared_alpha import SharedAlphaState, evidence_approximation
+from prml_core.linear.shared_alpha import SharedAlphaState, evidence_approximation
 from prml_core.rvm.states import ClassificationState, RegressionState
-from prml_core.rvm.updates import (
+from prml_core.linear.updates import (
     em_alpha,
     em_beta,
     em_shared_alpha,

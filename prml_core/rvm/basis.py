@@ -8,9 +8,9 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from prml_core.rvm.arrays import Indices, Matrix, Vector
-from prml_core.rvm.rbf import RBF  # Pickles from release 0.1 look for it here.
-from prml_core.rvm.units import check_scale
+from prml_core.numerics.arrays import Indices, Matrix, Vector
+from prml_core.kernels.rbf import RBF  # Pickles from release 0.1 look for it here.
+from prml_core.linear.units import check_scale
 
 Kernel: TypeAlias = Callable[[Matrix, Any], Matrix]
 

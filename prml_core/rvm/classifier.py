@@ -11,13 +11,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.rvm import fixed_point, sequential
-from prml_core.rvm.arrays import Matrix, Vector
+from prml_core.numerics.arrays import Matrix, Vector
 from prml_core.rvm.basis import Kernel
-from prml_core.rvm.coupling import couple
+from prml_core.linear.coupling import couple
 from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import RelevanceVectorMachine
-from prml_core.rvm.laplace import laplace_log_evidence, laplace_posterior
-from prml_core.rvm.solver import UNIT_NOISE, Step, make_limits
+from prml_core.linear.laplace import laplace_log_evidence, laplace_posterior
+from prml_core.linear.solver import UNIT_NOISE, Step, make_limits
 from prml_core.rvm.states import ClassificationState
 from prml_core.rvm.validation import as_test_data, as_training_data, find_classes, require
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prml_core.rvm.arrays import Vector
+from prml_core.numerics.arrays import Vector
 from prml_core.rvm.moves import MIN_RATIO, Moves, Policy
 from prml_core.rvm.tableau import InnerProducts, Round
 

@@ -12,13 +12,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import kernel_metrics
 from sklearn.utils import Tags
 
-from prml_core.rvm.arrays import Matrix
+from prml_core.numerics.arrays import Matrix
 from prml_core.rvm.basis import Kernel, make_basis
 from prml_core.rvm.design import Design, make_design
-from prml_core.rvm.fixed_point import SCHEMES
-from prml_core.rvm.hyperpriors import GammaPrior
+from prml_core.linear.fixed_point import SCHEMES
+from prml_core.linear.hyperpriors import GammaPrior
 from prml_core.rvm.long_fits import interruptible, last_of_each
-from prml_core.rvm.solver import Step
+from prml_core.linear.solver import Step
 from prml_core.rvm.validation import is_one_of, is_positive, require
 
 KERNELS = sorted([*kernel_metrics(), "precomputed"])

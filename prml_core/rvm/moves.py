@@ -13,7 +13,7 @@ import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
-from prml_core.rvm.arrays import Indices, Matrix, Vector
+from prml_core.numerics.arrays import Indices, Matrix, Vector
 
 EPSILON = np.finfo(float).eps
 MIN_RATIO = 1e-13

@@ -13,16 +13,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.rvm import fixed_point, held_out, sequential
-from prml_core.rvm.arrays import Indices, Mask, Matrix, Vector
+from prml_core.numerics.arrays import Indices, Mask, Matrix, Vector
 from prml_core.rvm.basis import Features, Kernel
 from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import RelevanceVectorMachine
-from prml_core.rvm.evidence import log_evidence_at
-from prml_core.rvm.model import posterior
-from prml_core.rvm.solver import Limits, Noise, Step, make_limits, make_noise
+from prml_core.linear.evidence import log_evidence_at
+from prml_core.linear.model import posterior
+from prml_core.linear.solver import Limits, Noise, Step, make_limits, make_noise
 from prml_core.rvm.states import RegressionState
 from prml_core.rvm.subsets import sparse_refit
-from prml_core.rvm.units import in_user_units, standard_targets
+from prml_core.linear.units import in_user_units, standard_targets
 from prml_core.rvm.validation import as_test_data, as_training_data, require
 
 

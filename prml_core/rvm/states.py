@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from prml_core.rvm.arrays import BLOCK, Indices, Matrix, Vector, read_only
+from prml_core.numerics.arrays import BLOCK, Indices, Matrix, Vector, read_only
 from prml_core.rvm.basis import Features
-from prml_core.rvm.laplace import predictive_log_odds
-from prml_core.rvm.model import Posterior, predictive_mean, predictive_variance
+from prml_core.linear.laplace import predictive_log_odds
+from prml_core.linear.model import Posterior, predictive_mean, predictive_variance
 from prml_core.rvm.validation import as_inputs
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prml_core.rvm.arrays import Indices, Matrix, Vector
-from prml_core.rvm.cholesky import Cholesky
+from prml_core.numerics.arrays import Indices, Matrix, Vector
+from prml_core.linear.cholesky import Cholesky
 from prml_core.rvm.moves import (
     BATCH,
     MIN_RATIO,
@@ -120,7 +120,7 @@ def make_tableau(products: InnerProducts, ratio: Vector, active: Indices) -> tup
 
     owners, rows = np.empty(M + SHORTLIST, dtype=np.intp), np.empty((M + SHORTLIST, len(chosen)))
     if M:
-        root = precision.root_of_inverse()  # Σ = root @ root.T
+        root = precision.root_of_inverse  # Σ = root @ root.T
         owners[:M] = own = chosen.searchsorted(active)
         rows[:M] = root @ phi_part[:, chosen]
         rows[:M, own] = minus_Sigma = -(root @ root.T)

@@ -12,7 +12,7 @@ from prml_core.plots import MovingPanel
 from prml_core.plots.axes import label_as_text
 from prml_core.plots.rvm import regression as plots
 from prml_core.rvm import RVMRegressor
-from prml_core.rvm.units import check_scale
+from prml_core.linear.units import check_scale
 from prml_core.rvm.validation import refuse_masked
 from prml_core.widgets.player import Control, Player, Run, ending, middle, signed, spread
 from prml_core.widgets.rvm.panels import evidence_panel, fit_panel

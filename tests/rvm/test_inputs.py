@@ -11,8 +11,8 @@ from sklearn.metrics.pairwise import pairwise_kernels, rbf_kernel
 
 from prml_core.datasets import noisy_sinc, ripley, sinc
 from prml_core.rvm import RVMClassifier, RVMRegressor
-from prml_core.rvm.low_rank import rbf_factor
-from prml_core.rvm.rbf import RBF
+from prml_core.kernels.thin_factor import rbf_factor
+from prml_core.kernels.rbf import RBF
 from tests.rvm.reference import SOLVERS, seeds, sparse_problem
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -10,7 +10,7 @@ from prml_core.plots import BLUE, MovingPanel
 from prml_core.plots.axes import draw_cursor
 from prml_core.plots.linear.evidence import draw_pair
 from prml_core.plots.linear.regression import draw_data, draw_predictive
-from prml_core.rvm.evidence import log_occam_factor
+from prml_core.linear.evidence import log_occam_factor
 from prml_core.widgets.player import Control, Player, Run, signed
 
 ORDERS = np.arange(10)

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from prml_core import rvm
 from prml_core.equations.rvm import classification
 from prml_core.equations.rvm.regression import Phi, alpha, i, t
-from prml_core.rvm.laplace import linearise, log_likelihood
+from prml_core.linear.laplace import linearise, log_likelihood
 from prml_core.symbolic import evaluate
 
 rng = np.random.default_rng(0)

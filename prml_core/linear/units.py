@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from prml_core.rvm.arrays import Matrix, Vector
-from prml_core.rvm.model import Posterior
+from prml_core.numerics.arrays import Matrix, Vector
+from prml_core.linear.model import Posterior
 
 ROUNDING = 1e-15
 """Values whose range is below this fraction of their size are constant."""
@@ -35,6 +35,13 @@ def standardise(vectors: Matrix, centre: bool, name: str) -> tuple[Vector, Vecto
         lengths[empty] = N**0.5 * np.where(size > 0, size, 1)[empty].clip(1 / MAX_SCALE, MAX_SCALE)
     vectors *= 1 / lengths[:, None]
     return means, lengths
+
+
+def standard_inputs(X: Matrix) -> tuple[Matrix, Vector, Vector]:
+    """Return columns of mean 0 and variance 1, or all zero if constant, with their means and standard deviations."""
+    columns = np.array(X.T, order="C")
+    means, lengths = standardise(columns, centre=True, name="a column of X")
+    return columns.T * len(X) ** 0.5, means, lengths / len(X) ** 0.5
 
 
 def standard_targets(y: np.ndarray, centre: bool, name: str) -> tuple[Vector, float, float]:

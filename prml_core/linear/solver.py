@@ -1,16 +1,17 @@
 """What the solvers are told and what they yield, all in standard units."""
 
 from collections.abc import Callable, Iterator
-from numbers import Integral
 from typing import NamedTuple, TypeAlias
 
-from prml_core.rvm.arrays import Indices, Vector
-from prml_core.rvm.hyperpriors import GammaPrior
-from prml_core.rvm.model import Posterior
-from prml_core.rvm.validation import is_positive, require
+from prml_core.numerics.arrays import Indices, Vector
+from prml_core.linear.hyperpriors import GammaPrior
+from prml_core.linear.model import Posterior
+from prml_core.numerics.checks import is_positive, require, require_count
 
 MAX_BETA = 1e12
 """The noise is taken to be at least a millionth of the targets, since ΦᵀΦ resolves no less."""
+MIN_RATIO = 1e-13
+"""The least α/β of a unit column. Below it, rounding could leave A + βΦᵀΦ indefinite."""
 
 
 class Noise(NamedTuple):
@@ -63,6 +64,6 @@ def make_noise(t: Vector, unit: float, beta: float | None, prior: GammaPrior | N
 
 def make_limits(max_iter: int, tol: float) -> Limits:
     """Return limits that have been checked."""
-    require(isinstance(max_iter, Integral) and is_positive(max_iter), "max_iter", "a positive integer", max_iter)
+    require_count(max_iter, "max_iter")
     require(is_positive(tol), "tol", "positive", tol)
     return Limits(int(max_iter), float(tol))

@@ -1,4 +1,4 @@
-"""The Gaussian kernel."""
+"""Gaussian kernels."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from prml_core.numerics import compiled
 from prml_core.numerics.compiled import exp_in_place
-from prml_core.rvm.arrays import Matrix, Vector
+from prml_core.numerics.arrays import Matrix, Vector
 
 MANY_INPUTS = 16
 """Beyond this many, distances come faster from a matrix product."""
@@ -37,6 +37,18 @@ class RBF:
         exponent -= reach[:, None]
         exponent -= self.gamma * np.vecdot(x, x)
         return np.exp(exponent, out=exponent)
+
+
+@dataclass(frozen=True, eq=False)
+class ScaledRBF:
+    """The kernel exp(−½ Σ (xᵢ − x′ᵢ)²/ℓᵢ²), with one length scale for each column. PRML (6.71)."""
+
+    origin: Vector
+    """A point among the data. Measuring from it keeps the digits of inputs with a large offset."""
+    length_scales: Vector
+
+    def __call__(self, X: Matrix, centres: Matrix) -> Matrix:
+        return RBF(0.5)((X - self.origin) / self.length_scales, (centres - self.origin) / self.length_scales)
 
 
 @compiled.kernel

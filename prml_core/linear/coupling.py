@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit, log_expit, softmax
 
-from prml_core.rvm.arrays import Matrix
+from prml_core.numerics.arrays import Matrix
 
 NEWTON_STEPS = 4
 

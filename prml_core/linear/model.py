@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from prml_core.rvm.arrays import Matrix, Vector, read_only
-from prml_core.rvm.cholesky import Cholesky
-from prml_core.rvm.validation import checked
+from prml_core.numerics.arrays import Matrix, ReadOnlyArrays, Vector, read_only
+from prml_core.linear.cholesky import Cholesky
+from prml_core.linear.arguments import checked
 
 
 @dataclass(frozen=True, eq=False)
-class Posterior:
+class Posterior(ReadOnlyArrays):
     """The Gaussian p(w | t, α, β) = N(w | m, Σ). PRML (7.81)."""
 
     alpha: Vector
@@ -24,8 +24,7 @@ class Posterior:
     """The triangular square root of Σ, shape (M, M). Variances made from it cannot be negative."""
 
     def __post_init__(self) -> None:
-        for array in self.alpha, self.m, self.root:
-            read_only(array)
+        self.__setstate__(vars(self))
 
     @property
     def Sigma(self) -> Matrix:
@@ -54,7 +53,7 @@ def posterior(Phi: Matrix, t: Vector, alpha: Vector, beta: float) -> Posterior:
     A = np.diag(alpha)
     precision = Cholesky(A + beta * (Phi.T @ Phi))  # Σ⁻¹
     m = beta * precision.solve(Phi.T @ t)
-    return Posterior(alpha, beta, m, precision.root_of_inverse())
+    return Posterior(alpha, beta, m, precision.root_of_inverse)
 
 
 def predictive_mean(posterior: Posterior, phi: Matrix) -> Vector:

@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit
 
-from prml_core.rvm.arrays import Matrix, Vector
-from prml_core.rvm.evidence import log_occam_factor
-from prml_core.rvm.model import Posterior, posterior, weight_variance
-from prml_core.rvm.validation import as_precisions, as_regression, require
+from prml_core.numerics.arrays import Matrix, Vector
+from prml_core.linear.evidence import log_occam_factor
+from prml_core.linear.model import Posterior, posterior, weight_variance
+from prml_core.linear.arguments import as_precisions, as_regression
+from prml_core.numerics.checks import require
 
 MIN_PROBABILITY = 1e-10
 """It keeps t̂ finite for a point far on the wrong side of the boundary, and does not move the mode."""

@@ -1,0 +1,125 @@
+"""The scikit-learn estimator."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.gaussian_process import kernels as sklearn_kernels
+
+from prml_core.gp.families import AnyKernel, LengthScales, own_kernel
+from prml_core.gp.learning import Point, learn
+from prml_core.gp.states import GPState
+from prml_core.kernels.functions import Kernel, diagonal
+from prml_core.kernels.rbf import ScaledRBF
+from prml_core.kernels.spacing import distinct_rows
+from prml_core.linear.solver import make_limits
+from prml_core.linear.units import standard_inputs, standard_targets
+from prml_core.numerics.arrays import Vector
+from prml_core.numerics.blas_threads import one_blas_thread
+from prml_core.numerics.checks import is_positive, require, require_room
+from prml_core.numerics.errors import NotConvergedWarning
+from prml_core.numerics.estimator_data import check_new_inputs, training_data
+from prml_core.numerics.progress import counter
+from prml_core.numerics.reading import finite
+
+MATRICES = 4
+"""The most N×N matrices held at once. A kernel of the user's own needs one more."""
+
+
+class GPRegressor(RegressorMixin, BaseEstimator):
+    """Gaussian process regression, with the hyperparameters that maximise the evidence. PRML 6.4.2-6.4.4.
+
+    Parameters
+    ----------
+    kernel : callable or None
+        A function `kernel(A, B, *theta)` of two arrays of points, or one of scikit-learn's kernel objects. With
+        None, it is the Gaussian kernel with one length scale for each column, (6.71).
+    theta : sequence of positive numbers
+        A first guess at the parameters of a function.
+    max_iter, tol
+        The most steps in a climb, and the gain in log evidence that counts as none.
+    max_memory : float
+        Larger problems, in bytes, are refused.
+    progress : bool
+        Whether a fit that lasts more than a few seconds shows a bar.
+
+    Attributes
+    ----------
+    theta_ : the kernel's parameters; by default, the length scale of each column
+    amplitude_, beta_ : the factor of the kernel, and the precision of the noise
+    log_evidence_, converged_, n_iter_
+    state_ : the last of `steps`
+    """
+
+    def __init__(
+        self,
+        kernel: Callable[..., Any] | None = None,
+        *,
+        theta: ArrayLike = (),
+        max_iter: int = 1000,
+        tol: float = 1e-4,
+        max_memory: float = 4e9,
+        progress: bool = True,
+    ) -> None:
+        self.kernel = kernel
+        self.theta = theta
+        self.max_iter = max_iter
+        self.tol = tol
+        self.max_memory = max_memory
+        self.progress = progress
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Maximise the evidence of the targets y at the inputs X."""
+        self.state_ = state = self._learn(X, y)[-1]
+        self.theta_, self.amplitude_, self.beta_ = state.theta, state.amplitude, state.beta
+        self.log_evidence_, self.converged_, self.n_iter_ = state.log_evidence, state.converged, state.n_iter
+        if not state.converged:
+            message = f"The evidence was still rising after {self.max_iter} steps. Raise max_iter or tol."
+            warnings.warn(message, NotConvergedWarning, stacklevel=2)
+        return self
+
+    def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[GPState]:
+        """Yield the start of the climb that `fit` keeps, and the process after each step. The estimator is unchanged."""
+        return iter(copy(self)._learn(X, y))
+
+    def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
+        """Return the predictive mean, and if asked the standard deviation, noise included. PRML (6.66), (6.67)."""
+        check_new_inputs(self, X, "state_")
+        return self.state_.predict(X, return_std)
+
+    @one_blas_thread()
+    def _learn(self, inputs: ArrayLike, targets: ArrayLike) -> list[GPState]:
+        X, y, columns = training_data(self, inputs, targets)
+        own, limits = self._own_kernel(), make_limits(self.max_iter, self.tol)
+        require(is_positive(self.max_memory), "max_memory", "a positive number of bytes", self.max_memory)
+        N, advice = len(X), "Raise max_memory, use fewer rows, or try RVMRegressor."
+        require_room(f"A process on {N:,} rows", MATRICES + bool(own), N, N, limit=self.max_memory, advice=advice)
+        (Z, centre, spread), (t, offset, unit) = standard_inputs(X), standard_targets(y, centre=True, name="y")
+        rows = distinct_rows(Z, t)
+        X, Z, t = X[rows], Z[rows], t[rows]
+        with counter(type(self).__name__, show=self.progress) as count:
+            family, points = (own, X) if own else (LengthScales(Z.shape[1]), Z)
+            path, converged = learn(family, points, t, limits, count)
+
+        def to_state(n_iter: int, point: Point) -> GPState:
+            theta = np.exp(point.logs) * (1 if own else spread)
+            kernel: Kernel = own.make(*theta) if own else ScaledRBF(centre, theta)
+            amplitude = point.amplitude / unit / (diagonal(kernel, X).mean() or 1)
+            evidence, is_last = point.log_evidence + len(t) / 2 * np.log(unit), n_iter == len(path) - 1
+            hyperparameters = kernel, theta, float(amplitude), float(point.beta * unit), offset
+            return GPState(*hyperparameters, float(evidence), n_iter, converged and is_last, X, t / unit**0.5, columns)
+
+        return [to_state(*step) for step in enumerate(path)]
+
+    def _own_kernel(self) -> AnyKernel | None:
+        """Return the family of the user's kernel, if there is one."""
+        require(self.kernel is None or callable(self.kernel), "kernel", "None or a callable", self.kernel)
+        theta: Vector = finite(self.theta, "theta").ravel()
+        require(theta > 0, "theta", "positive", theta)
+        is_function = self.kernel is not None and not isinstance(self.kernel, sklearn_kernels.Kernel)
+        require(is_function or not theta.size, "theta", "empty unless kernel is a plain function", self.theta)
+        return None if self.kernel is None else own_kernel(self.kernel, theta)

@@ -1,0 +1,61 @@
+"""A Gaussian process at one step of its learning, in the user's units."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from prml_core.gp.model import Conditional, covariance, predictive_mean, predictive_variance
+from prml_core.kernels.functions import Kernel, diagonal
+from prml_core.linear.cholesky import Cholesky
+from prml_core.numerics.arrays import Matrix, ReadOnlyArrays, Vector
+from prml_core.numerics.estimator_data import new_inputs
+from prml_core.numerics.reading import Columns
+
+BLOCK_ROWS = 512
+
+
+@dataclass(frozen=True, eq=False)
+class GPState(ReadOnlyArrays):
+    """The process with covariance `amplitude * kernel`, noise of precision `beta`, and mean `offset`."""
+
+    kernel: Kernel
+    theta: Vector
+    """The parameters of the kernel: by default, the length scale of each column."""
+    amplitude: float
+    beta: float
+    offset: float
+    log_evidence: float
+    """PRML (6.69)."""
+    n_iter: int
+    converged: bool
+    X: Matrix
+    t: Vector
+    """The training targets, less the offset."""
+    columns: Columns
+
+    def __post_init__(self) -> None:
+        self.__setstate__(vars(self))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_process"}
+
+    @cached_property
+    def _process(self) -> Conditional:
+        """The process in units of the amplitude. It holds N×N matrices, and so waits for the first prediction."""
+        C = Cholesky(covariance(self.kernel(self.X, self.X), self.amplitude * self.beta))
+        return Conditional(C, self.t, C.solve(self.t))
+
+    def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
+        """Return the predictive mean, and if asked the standard deviation, noise included. PRML (6.66), (6.67)."""
+        X = new_inputs(X, self.X.shape[1], self.columns)
+        mean, unexplained = np.empty((2, len(X)))
+        for start in range(0, len(X), BLOCK_ROWS):
+            block = slice(start, start + BLOCK_ROWS)
+            k = self.kernel(X[block], self.X)
+            mean[block] = self.offset + predictive_mean(self._process, k)
+            if return_std:
+                unexplained[block] = predictive_variance(self._process, k, diagonal(self.kernel, X[block]))
+        return (mean, np.sqrt(self.amplitude * unexplained.clip(0) + 1 / self.beta)) if return_std else mean

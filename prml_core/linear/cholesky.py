@@ -1,0 +1,50 @@
+"""Positive definite matrices, handled through their triangular factors."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from prml_core.numerics.arrays import Matrix, Vector
+
+
+class Cholesky:
+    """The factorisation UᵀU of a positive definite matrix, which may be empty.
+
+    It calls BLAS and LAPACK directly, since SciPy's checks take longer than the arithmetic of a small matrix.
+    """
+
+    def __init__(self, matrix: Matrix) -> None:
+        self.U, failed = lapack.dpotrf(matrix.T) if matrix.size else (matrix, False)  # .T is LAPACK's order.
+        if failed:
+            raise np.linalg.LinAlgError("Matrix is not positive definite")
+
+    @property
+    def log_det(self) -> float:
+        """The logarithm of the matrix's determinant."""
+        return 2 * np.log(self.U.diagonal()).sum()
+
+    @cached_property
+    def root_of_inverse(self) -> Matrix:
+        """U⁻¹, whose product with its transpose is the inverse of the matrix."""
+        return lapack.dtrtri(self.U)[0] if self.U.size else self.U
+
+    def inverse(self) -> Matrix:
+        """Return the inverse of the matrix."""
+        half = lapack.dpotri(self.U)[0]
+        whole = np.add(half, half.T, order="C")
+        np.fill_diagonal(whole, half.diagonal())
+        return whole
+
+    def solve(self, b: Vector) -> Vector:
+        """Return the inverse of the matrix times b. It is far more accurate than a product with the inverse."""
+        return lapack.dpotrs(self.U, b)[0] if b.size else b
+
+    def whiten(self, B: Matrix) -> Matrix:
+        """Return U⁻ᵀB, whose columns have the inner products that those of B have under the matrix's inverse."""
+        return blas.dtrsm(1.0, self.U, B.T, side=True).T if B.size else B
+
+    def quadratic_form(self, rows: Matrix) -> Vector:
+        """Return bᵀ(UᵀU)⁻¹b for each row b."""
+        whitened = blas.dtrmm(1.0, self.root_of_inverse, rows, side=True)
+        return np.einsum("nj,nj->n", whitened, whitened)
