@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.gaussian_process import kernels as sklearn_kernels
 
 from prml_core.kernels.functions import Kernel, checked
-from prml_core.kernels.rbf import RBF
+from prml_core.kernels.rbf import ScaledRBF
 from prml_core.kernels.spacing import neighbour_distance
 from prml_core.numerics.arrays import Matrix, Vector
 
@@ -58,8 +58,7 @@ class LengthScales:
         return [shared, fast] if fast else [shared]
 
     def matrix(self, logs: Vector, X: Matrix) -> Matrix:
-        Z = X / np.exp(logs)
-        return RBF(0.5)(Z, Z).T
+        return ScaledRBF(X[0], np.exp(logs))(X, X).T
 
     def gradient(self, logs: Vector, X: Matrix, K: Matrix, W: Matrix) -> Vector:
         """Each dK is K(zₙ − zₘ)², with z = xᵢ/ℓᵢ. Expanding the square avoids an N×N matrix for every column."""

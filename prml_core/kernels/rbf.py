@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from prml_core.numerics import compiled
 from prml_core.numerics.compiled import exp_in_place
@@ -12,6 +13,8 @@ MANY_INPUTS = 16
 """Beyond this many, distances come faster from a matrix product."""
 MAX_EXPONENT = 1000
 """Distances from a matrix product are in error by ε times the largest γ‖x‖². Up to this, that is harmless."""
+LEAST_EXPONENT = -700
+"""NumPy's exp is slow where it underflows."""
 
 
 @dataclass(frozen=True)
@@ -21,22 +24,11 @@ class RBF:
     gamma: float
 
     def __call__(self, X: Matrix, centres: Matrix) -> Matrix:
-        values = self._by_product(X, centres) if X.shape[1] > MANY_INPUTS else None
+        values = _by_product(X, centres, self.gamma) if X.shape[1] > MANY_INPUTS else None
         if values is None:
             values = np.empty((len(centres), len(X)))
             _write_rows(values, np.array(X.T, order="C"), np.array(centres, order="C"), self.gamma)
         return values.T  # Each basis function is contiguous.
-
-    def _by_product(self, X: Matrix, centres: Matrix) -> Matrix | None:
-        """Return exp γ(2cᵀx − ‖c‖² − ‖x‖²), measured from the first centre; or None if that would lose digits."""
-        x, c = X - centres[0], centres - centres[0]
-        reach = self.gamma * np.vecdot(c, c)
-        if reach.max() > MAX_EXPONENT:
-            return None
-        exponent = (2 * self.gamma * c) @ x.T
-        exponent -= reach[:, None]
-        exponent -= self.gamma * np.vecdot(x, x)
-        return np.exp(exponent, out=exponent)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +40,23 @@ class ScaledRBF:
     length_scales: Vector
 
     def __call__(self, X: Matrix, centres: Matrix) -> Matrix:
-        return RBF(0.5)((X - self.origin) / self.length_scales, (centres - self.origin) / self.length_scales)
+        X, centres = (X - self.origin) / self.length_scales, (centres - self.origin) / self.length_scales
+        values = _by_product(X, centres, 0.5)
+        return (_exp(cdist(centres, X, "sqeuclidean"), -0.5) if values is None else values).T
+
+
+def _by_product(X: Matrix, centres: Matrix, gamma: float) -> Matrix | None:
+    """Return exp −γ(‖c‖² − 2cᵀx + ‖x‖²), measured from the first centre; or None if that would lose digits."""
+    x, c = X - centres[0], centres - centres[0]
+    xx, cc = np.vecdot(x, x), np.vecdot(c, c)
+    if gamma * cc.max() > MAX_EXPONENT:
+        return None
+    return _exp(np.column_stack([cc, -2 * c, np.ones(len(c))]) @ np.vstack([np.ones(len(x)), x.T, xx]), -gamma)
+
+
+def _exp(squares: Matrix, factor: float) -> Matrix:
+    squares *= factor
+    return np.exp(squares.clip(LEAST_EXPONENT, 0, out=squares), out=squares)
 
 
 @compiled.kernel
