@@ -26,14 +26,14 @@ class Family(Protocol):
     def bounds(self) -> Matrix:
         """The least and the greatest value of each logarithm, shape (P, 2)."""
 
-    def starts(self, X: Matrix) -> list[list[Vector]]:
-        """Return groups of starting points. One climb is made from the best of each group."""
+    def starts(self, X: Matrix) -> list[Vector]:
+        """Return the logarithms from the best of which to climb."""
 
     def matrix(self, logs: Vector, X: Matrix) -> Matrix:
         """Return the kernel matrix K of some points, in units of the mean of its diagonal."""
 
-    def gradient(self, logs: Vector, X: Matrix, K: Matrix, W: Matrix) -> Vector:
-        """Return Tr(W dK) for the derivative dK by each logarithm. It may overwrite W."""
+    def derivatives(self, logs: Vector, X: Matrix, K: Matrix, W: Matrix, a: Vector) -> tuple[Vector, Matrix]:
+        """Return Tr(W dK) and the column dK a, for the derivative dK by each logarithm. It may overwrite W."""
 
 
 @dataclass(frozen=True)
@@ -46,26 +46,28 @@ class LengthScales:
     def bounds(self) -> Matrix:
         return np.tile([-REACH, REACH], (self.D, 1))
 
-    def starts(self, X: Matrix) -> list[list[Vector]]:
+    def starts(self, X: Matrix) -> list[Vector]:
         """Return scales that all columns share; and, since those can take a wave for noise, one fast column."""
         long = np.full(self.D, np.log(2 * self.D**0.5))
-        shared = [np.full(self.D, log) for log in log_scales(long[0], neighbour_distance(X), 2)]
+        shared = [np.full(self.D, log) for log in log_scales(long[0], 2 * neighbour_distance(X) / self.D**0.5, 2)]
         fast = [
             np.where(np.arange(self.D) == d, log, long + 1)
             for d in range(self.D if self.D > 1 else 0)
             for log in log_scales(-1, 4 * neighbour_distance(X[:, [d]]), 3)
         ]
-        return [shared, fast] if fast else [shared]
+        return shared + fast
 
     def matrix(self, logs: Vector, X: Matrix) -> Matrix:
         return ScaledRBF(X[0], np.exp(logs))(X, X).T
 
-    def gradient(self, logs: Vector, X: Matrix, K: Matrix, W: Matrix) -> Vector:
+    def derivatives(self, logs: Vector, X: Matrix, K: Matrix, W: Matrix, a: Vector) -> tuple[Vector, Matrix]:
         """Each dK is K(zₙ − zₘ)², with z = xᵢ/ℓᵢ. Expanding the square avoids an N×N matrix for every column."""
         Z = (X - X.mean(axis=0)) / np.exp(logs)
         W *= K
         np.fill_diagonal(W, 0)
-        return 2 * (W.sum(axis=0) @ Z**2 - np.vecdot(Z, W @ Z, axis=0))
+        traces = 2 * (W.sum(axis=0) @ Z**2 - np.vecdot(Z, W @ Z, axis=0))
+        Za = Z * a[:, None]
+        return traces, Z**2 * (K @ a)[:, None] - 2 * Z * (K @ Za) + K @ (Z * Za)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,18 +78,21 @@ class AnyKernel:
     guesses: list[Vector]
     bounds: Matrix
 
-    def starts(self, X: Matrix) -> list[list[Vector]]:
-        return [self.guesses]
+    def starts(self, X: Matrix) -> list[Vector]:
+        return self.guesses
 
     def matrix(self, logs: Vector, X: Matrix) -> Matrix:
         K = self.make(*np.exp(logs))(X, X)
         return K / (K.diagonal().mean() or 1)
 
-    def gradient(self, logs: Vector, X: Matrix, K: Matrix, W: Matrix) -> Vector:
-        def trace(logs: Vector) -> float:
-            return np.einsum("nm,nm", W, self.matrix(logs, X))
+    def derivatives(self, logs: Vector, X: Matrix, K: Matrix, W: Matrix, a: Vector) -> tuple[Vector, Matrix]:
+        def uses(K: Matrix) -> Vector:
+            return np.append(np.einsum("nm,nm", W, K), K @ a)
 
-        return np.array([trace(logs + step) - trace(logs - step) for step in STEP * np.eye(len(logs))]) / (2 * STEP)
+        differences = np.empty((len(a) + 1, len(logs)))
+        for i, step in enumerate(STEP * np.eye(len(logs))):
+            differences[:, i] = uses(self.matrix(logs + step, X)) - uses(self.matrix(logs - step, X))
+        return differences[0] / (2 * STEP), differences[1:] / (2 * STEP)
 
 
 def own_kernel(kernel: Callable[..., Matrix], theta: Vector) -> AnyKernel:

@@ -4,11 +4,10 @@ The covariance is C = θ₀(K + νI), where K has a mean diagonal of 1. The best
 search is over the logarithms of the kernel's parameters and of the ratio ν of noise to signal.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.optimize import OptimizeResult, minimize
 
 from prml_core.gp.families import Family
 from prml_core.gp.model import Conditional, covariance, log_evidence, sensitivity
@@ -22,7 +21,8 @@ Parts: TypeAlias = Sequence[tuple[Matrix, Vector]]
 
 RATIO_BOUNDS = np.log([1e-10, 1e4])
 """Below the least, rounding could leave C indefinite."""
-FIRST_RATIOS = 1e-3, 0.1
+FIRST_RATIOS = 1e-5, 1e-3, 0.1
+STRIDE = 2.0
 CELL_SIZE, SURVEY_ROWS = 512, 4096
 
 
@@ -34,89 +34,117 @@ class Point(NamedTuple):
     """A value of the hyperparameters, for targets of mean square 1."""
 
     logs: Vector
-    """Of the kernel's parameters."""
-    ratio: float
+    """Of the kernel's parameters, and last of ν."""
     amplitude: float
     log_evidence: float
+    n_iter: int = 0
+    converged: bool = False
+
+    @property
+    def theta(self) -> Vector:
+        """The kernel's parameters."""
+        return np.exp(self.logs[:-1])
 
     @property
     def beta(self) -> float:
         """The precision of the noise."""
-        return 1 / (self.amplitude * self.ratio)
+        return float(np.exp(-self.logs[-1]) / self.amplitude)
 
 
-class Climb(NamedTuple):
-    """The start, and the point after each step."""
+class Trial(NamedTuple):
+    """A point, with the K of each part, and its process in units of √θ₀."""
 
-    path: list[Point]
-    converged: bool
+    point: Point
+    matrices: list[Matrix]
+    processes: list[Conditional]
 
 
-def survey(family: Family, X: Matrix, t: Vector, limits: Limits, on_step: Callable[[], object] = tuple) -> Climb:
-    """Return the highest of the climbs from the family's best starts, in a time that is bounded for any N.
+def learn(family: Family, X: Matrix, t: Vector, limits: Limits) -> Iterator[Point]:
+    """Yield the steps of a climb to a maximum of the evidence."""
+    path = survey(family, X, t, limits)
+    yield from path if len(t) <= CELL_SIZE else climb(family, [(X, t)], list(path)[-1].logs, limits)
+
+
+def survey(family: Family, X: Matrix, t: Vector, limits: Limits) -> Iterator[Point]:
+    """Return a climb from the best of the family's starts, whose cost is bounded for any N.
 
     It ignores the covariance between cells of neighbouring points. Unlike a small sample, those keep fine detail.
     """
-    parts = [(X[rows], t[rows]) for rows in cells(X, CELL_SIZE, SURVEY_ROWS)]
-    groups = family.starts(X)
-    _require_positive(family.matrix(groups[0][0], parts[0][0]))
-    starts = [max((point for logs in group for point in _scan(family, parts, logs)), key=_height) for group in groups]
-    climbs = [climb(family, parts, start, limits, on_step) for start in starts]
-    return max(climbs, key=lambda result: _height(result.path[-1]))
+    parts, starts = [(X[rows], t[rows]) for rows in cells(X, CELL_SIZE, SURVEY_ROWS)], family.starts(X)
+    _require_positive(family.matrix(starts[0], parts[0][0]))
+    best = max((point for logs in starts for point in _scan(family, parts, logs)), key=lambda p: p.log_evidence)
+    return climb(family, parts, best.logs, limits)
 
 
-def learn(family: Family, X: Matrix, t: Vector, limits: Limits, on_step: Callable[[], object]) -> Climb:
-    """Return a climb to a maximum of the exact evidence."""
-    rough = survey(family, X, t, limits, on_step)
-    return rough if len(t) <= CELL_SIZE else climb(family, [(X, t)], rough.path[-1], limits, on_step)
+def climb(family: Family, parts: Parts, logs: Vector, limits: Limits) -> Iterator[Point]:
+    """Yield the start and then each Newton step, halved until it gains, until one would gain less than tol."""
+    low, high = np.vstack([family.bounds, RATIO_BOUNDS]).T
+    trial, moved, last_gradient = attempt(family, parts, logs), np.zeros(len(logs)), np.zeros(len(logs))
+    for n_iter in range(limits.max_iter + 1):
+        point, (gradient, curvature) = trial.point._replace(n_iter=n_iter), slope(family, parts, trial)
+        curvature = _with_secant(curvature, moved, last_gradient - gradient)
+        free = np.where(gradient > 0, point.logs < high, point.logs > low)
+        # The damping keeps a step within about STRIDE where the evidence is flat, as for an irrelevant column.
+        damped = curvature * np.outer(free, free) + np.diag(abs(gradient) / STRIDE + limits.tol)
+        step = np.linalg.solve(damped, gradient * free)
+        while gradient @ step > limits.tol:
+            del trial  # Its matrices make room for the next.
+            trial = attempt(family, parts, (point.logs + step).clip(low, high))
+            if trial.point.log_evidence > point.log_evidence:
+                break
+            step /= 2
+        else:
+            yield point._replace(converged=True)
+            return
+        yield point
+        moved, last_gradient = trial.point.logs - point.logs, gradient
 
 
-def climb(family: Family, parts: Parts, start: Point, limits: Limits, on_step: Callable[[], object]) -> Climb:
-    """Follow the gradient, PRML (6.70), by L-BFGS until none of its entries is above √tol."""
-    visited, path = list[Point](), list[Point]()
-
-    def descent(x: Vector) -> tuple[float, Vector]:
-        point, gradient = slope(family, parts, x[:-1].copy(), np.exp(x[-1]))
-        visited.append(point)
-        return -point.log_evidence, -gradient
-
-    def record(intermediate_result: OptimizeResult) -> None:
-        path.append(visited[-1])
-        on_step()
-
-    x, bounds = np.append(start.logs, np.log(start.ratio)), np.vstack([family.bounds, RATIO_BOUNDS])
-    options = {"maxiter": limits.max_iter, "gtol": limits.tol**0.5, "ftol": 0, "maxls": 8, "maxcor": 30}
-    result = minimize(descent, x, method="L-BFGS-B", jac=True, bounds=bounds, callback=record, options=options)
-    return Climb([visited[0], *path], converged=result.status != 1)  # Status 2 is a gain lost in rounding.
+def attempt(family: Family, parts: Parts, logs: Vector) -> Trial:
+    """Evaluate the evidence, PRML (6.69)."""
+    return _at_best_amplitude([family.matrix(logs[:-1], X) for X, _ in parts], parts, logs)
 
 
-def slope(family: Family, parts: Parts, logs: Vector, ratio: float) -> tuple[Point, Vector]:
-    """Return a point, and the derivatives of its log evidence by `logs` and ln ν."""
-    matrices = [family.matrix(logs, X) for X, _ in parts]
-    point, processes = _at_best_amplitude(matrices, parts, logs, ratio)
-    gradient = np.zeros(len(logs) + 1)
-    for (X, _), K, process in zip(parts, matrices, processes, strict=True):
+def slope(family: Family, parts: Parts, trial: Trial) -> tuple[Vector, Matrix]:
+    """Return the gradient of the log evidence by the logarithms, PRML (6.70), and an estimate of its curvature.
+
+    That is ½(dCᵢa)ᵀC⁻¹(dCⱼa), the "average information": the mean of the observed and the expected, less any second
+    derivative of C. It is positive, and costs only O(N²).
+    """
+    logs, ratio = trial.point.logs, np.exp(trial.point.logs[-1])
+    gradient, information = np.zeros(len(logs)), np.zeros((len(logs) + 1, len(logs) + 1))
+    for (X, _), K, process in zip(parts, trial.matrices, trial.processes, strict=True):
         W = sensitivity(process)
         gradient[-1] += ratio * W.trace()
-        gradient[:-1] += family.gradient(logs, X, K, W)
-    return point, gradient
+        traces, columns = family.derivatives(logs[:-1], X, K, W, process.a)
+        gradient[:-1] += traces
+        whitened = process.C.whiten(np.column_stack([columns, ratio * process.a, process.t]))  # By logs and ln θ₀
+        information += whitened.T @ whitened / 2
+    with_amplitude = information[-1, :-1]  # The amplitude follows the others, which flattens the evidence.
+    return gradient, information[:-1, :-1] - np.outer(with_amplitude, with_amplitude) / (information[-1, -1] or 1)
+
+
+def _with_secant(curvature: Matrix, moved: Vector, fall: Vector) -> Matrix:
+    """Correct the curvature, as BFGS does, so that it explains the fall of the gradient over the last move."""
+    expected = curvature @ moved
+    if min(fall @ moved, expected @ moved) <= 0:
+        return curvature
+    return curvature + np.outer(fall, fall) / (fall @ moved) - np.outer(expected, expected) / (expected @ moved)
 
 
 def _scan(family: Family, parts: Parts, logs: Vector) -> list[Point]:
     matrices = [family.matrix(logs, X) for X, _ in parts]
-    return [_at_best_amplitude(matrices, parts, logs, ratio)[0] for ratio in FIRST_RATIOS]
+    return [_at_best_amplitude(matrices, parts, np.append(logs, np.log(ratio))).point for ratio in FIRST_RATIOS]
 
 
-def _at_best_amplitude(
-    matrices: list[Matrix], parts: Parts, logs: Vector, ratio: float
-) -> tuple[Point, list[Conditional]]:
-    """Return the point with θ₀ = tᵀ(K + νI)⁻¹t / N, and the process of each part in units of √θ₀."""
-    factors, targets = [_factorise(K, ratio) for K in matrices], [t for _, t in parts]
+def _at_best_amplitude(matrices: list[Matrix], parts: Parts, logs: Vector) -> Trial:
+    """Set θ₀ = tᵀ(K + νI)⁻¹t / N."""
+    factors, targets = [_factorise(K, np.exp(logs[-1])) for K in matrices], [t for _, t in parts]
     weights, N = list(map(Cholesky.solve, factors, targets)), sum(map(len, targets))
     amplitude = max(sum(map(np.dot, targets, weights)) / N, 1 / MAX_BETA)  # Constant targets would make it zero.
     scale = amplitude**0.5
     processes = [Conditional(C, t / scale, a / scale) for C, t, a in zip(factors, targets, weights, strict=True)]
-    return Point(logs, ratio, amplitude, sum(map(log_evidence, processes)) - N * np.log(scale)), processes
+    return Trial(Point(logs, amplitude, sum(map(log_evidence, processes)) - N * np.log(scale)), matrices, processes)
 
 
 def _factorise(K: Matrix, ratio: float) -> Cholesky:
@@ -130,7 +158,3 @@ def _require_positive(K: Matrix) -> None:
     if abs(K - K.T).max() > 1e-6:
         raise NotPositiveError("kernel must be symmetric")
     _factorise(K, 1e-6)
-
-
-def _height(point: Point) -> float:
-    return point.log_evidence

@@ -19,11 +19,11 @@ from prml_core.kernels.spacing import distinct_rows
 from prml_core.linear.solver import make_limits
 from prml_core.linear.units import standard_inputs, standard_targets
 from prml_core.numerics.arrays import Vector
-from prml_core.numerics.blas_threads import one_blas_thread
+from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.numerics.checks import is_positive, require, require_room
 from prml_core.numerics.errors import NotConvergedWarning
 from prml_core.numerics.estimator_data import check_new_inputs, training_data
-from prml_core.numerics.progress import counter
+from prml_core.numerics.progress import with_progress
 from prml_core.numerics.reading import finite
 
 MATRICES = 4
@@ -72,9 +72,13 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         self.max_memory = max_memory
         self.progress = progress
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Maximise the evidence of the targets y at the inputs X."""
-        self.state_ = state = self._learn(X, y)[-1]
+        points, to_state = self._start(X, y)
+        *_, last = with_progress(points, type(self).__name__, show=self.progress)
+        self.state_ = state = to_state(last)
+        _ = state.process.C.root_of_inverse  # So that the first prediction is as quick as any.
         self.theta_, self.amplitude_, self.beta_ = state.theta, state.amplitude, state.beta
         self.log_evidence_, self.converged_, self.n_iter_ = state.log_evidence, state.converged, state.n_iter
         if not state.converged:
@@ -83,16 +87,17 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         return self
 
     def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[GPState]:
-        """Yield the start of the climb that `fit` keeps, and the process after each step. The estimator is unchanged."""
-        return iter(copy(self)._learn(X, y))
+        """Yield the start of the climb that `fit` keeps, and then each step. The estimator is not changed."""
+        points, to_state = copy(self)._start(X, y)
+        return each_on_one_thread(map(to_state, points))
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
         """Return the predictive mean, and if asked the standard deviation, noise included. PRML (6.66), (6.67)."""
         check_new_inputs(self, X, "state_")
         return self.state_.predict(X, return_std)
 
-    @one_blas_thread()
-    def _learn(self, inputs: ArrayLike, targets: ArrayLike) -> list[GPState]:
+    def _start(self, inputs: ArrayLike, targets: ArrayLike) -> tuple[Iterator[Point], Callable[[Point], GPState]]:
+        """Return the steps in standard units, and the function that makes a state of one."""
         X, y, columns = training_data(self, inputs, targets)
         own, limits = self._own_kernel(), make_limits(self.max_iter, self.tol)
         require(is_positive(self.max_memory), "max_memory", "a positive number of bytes", self.max_memory)
@@ -101,19 +106,17 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         (Z, centre, spread), (t, offset, unit) = standard_inputs(X), standard_targets(y, centre=True, name="y")
         rows = distinct_rows(Z, t)
         X, Z, t = X[rows], Z[rows], t[rows]
-        with counter(type(self).__name__, show=self.progress) as count:
-            family, points = (own, X) if own else (LengthScales(Z.shape[1]), Z)
-            path, converged = learn(family, points, t, limits, count)
+        family, points = (own, X) if own else (LengthScales(Z.shape[1]), Z)
 
-        def to_state(n_iter: int, point: Point) -> GPState:
-            theta = np.exp(point.logs) * (1 if own else spread)
+        def to_state(point: Point) -> GPState:
+            theta = point.theta * (1 if own else spread)
             kernel: Kernel = own.make(*theta) if own else ScaledRBF(centre, theta)
-            amplitude = point.amplitude / unit / (diagonal(kernel, X).mean() or 1)
-            evidence, is_last = point.log_evidence + len(t) / 2 * np.log(unit), n_iter == len(path) - 1
-            hyperparameters = kernel, theta, float(amplitude), float(point.beta * unit), offset
-            return GPState(*hyperparameters, float(evidence), n_iter, converged and is_last, X, t / unit**0.5, columns)
+            amplitude = float(point.amplitude / unit / (diagonal(kernel, X).mean() or 1))
+            evidence = float(point.log_evidence + len(t) / 2 * np.log(unit))
+            progress = evidence, point.n_iter, point.converged
+            return GPState(kernel, theta, amplitude, point.beta * unit, offset, *progress, X, t / unit**0.5, columns)
 
-        return [to_state(*step) for step in enumerate(path)]
+        return learn(family, points, t, limits), to_state
 
     def _own_kernel(self) -> AnyKernel | None:
         """Return the family of the user's kernel, if there is one."""

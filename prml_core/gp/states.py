@@ -40,11 +40,11 @@ class GPState(ReadOnlyArrays):
         self.__setstate__(vars(self))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_process"}
+        return {name: value for name, value in vars(self).items() if name != "process"}
 
     @cached_property
-    def _process(self) -> Conditional:
-        """The process in units of the amplitude. It holds N×N matrices, and so waits for the first prediction."""
+    def process(self) -> Conditional:
+        """The process in units of the amplitude. It holds N×N matrices, and so is made on demand."""
         C = Cholesky(covariance(self.kernel(self.X, self.X), self.amplitude * self.beta))
         return Conditional(C, self.t, C.solve(self.t))
 
@@ -55,7 +55,7 @@ class GPState(ReadOnlyArrays):
         for start in range(0, len(X), BLOCK_ROWS):
             block = slice(start, start + BLOCK_ROWS)
             k = self.kernel(X[block], self.X)
-            mean[block] = self.offset + predictive_mean(self._process, k)
+            mean[block] = self.offset + predictive_mean(self.process, k)
             if return_std:
-                unexplained[block] = predictive_variance(self._process, k, diagonal(self.kernel, X[block]))
+                unexplained[block] = predictive_variance(self.process, k, diagonal(self.kernel, X[block]))
         return (mean, np.sqrt(self.amplitude * unexplained.clip(0) + 1 / self.beta)) if return_std else mean

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from prml_core.numerics import compiled
-from prml_core.numerics.compiled import exp_in_place
 from prml_core.numerics.arrays import Matrix, Vector
+from prml_core.numerics.compiled import exp_in_place
 
 MANY_INPUTS = 16
 """Beyond this many, distances come faster from a matrix product."""

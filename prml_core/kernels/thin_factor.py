@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numba.extending import register_jitable
 
+from prml_core.kernels.rbf import write_row
 from prml_core.numerics import compiled
 from prml_core.numerics.arrays import Matrix, Vector
-from prml_core.kernels.rbf import write_row
 
 SPELL_ENTRIES = 100_000
 """The number of entries of the factor that one call of compiled code writes, or one row if that is more."""

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from prml_core.numerics.arrays import Matrix, Vector
-from prml_core.linear.model import Posterior, posterior
 from prml_core.linear.arguments import checked
+from prml_core.linear.model import Posterior, posterior
+from prml_core.numerics.arrays import Matrix, Vector
 
 
 @checked

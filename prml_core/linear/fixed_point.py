@@ -6,12 +6,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from prml_core.numerics.arrays import Mask, Matrix, Vector
 from prml_core.linear.hyperpriors import GammaPrior
 from prml_core.linear.laplace import ROUGH_MODE, laplace_posterior
 from prml_core.linear.model import Posterior, posterior
 from prml_core.linear.solver import MIN_RATIO, Limits, Noise, Step
 from prml_core.linear.updates import em_alpha, em_beta, reestimate_alpha, reestimate_beta
+from prml_core.numerics.arrays import Mask, Matrix, Vector
 
 Inference: TypeAlias = Callable[[Matrix, Vector, Vector, float], Posterior]
 

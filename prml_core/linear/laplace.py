@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit
 
-from prml_core.numerics.arrays import Matrix, Vector
+from prml_core.linear.arguments import as_precisions, as_regression
 from prml_core.linear.evidence import log_occam_factor
 from prml_core.linear.model import Posterior, posterior, weight_variance
-from prml_core.linear.arguments import as_precisions, as_regression
+from prml_core.numerics.arrays import Matrix, Vector
 from prml_core.numerics.checks import require
 
 MIN_PROBABILITY = 1e-10

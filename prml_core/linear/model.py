@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from prml_core.numerics.arrays import Matrix, ReadOnlyArrays, Vector, read_only
-from prml_core.linear.cholesky import Cholesky
 from prml_core.linear.arguments import checked
+from prml_core.linear.cholesky import Cholesky
+from prml_core.numerics.arrays import Matrix, ReadOnlyArrays, Vector, read_only
 
 
 @dataclass(frozen=True, eq=False)

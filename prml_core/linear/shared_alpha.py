@@ -7,14 +7,14 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prml_core.numerics.blas_threads import each_on_one_thread
+from prml_core.linear.arguments import as_regression
 from prml_core.linear.evidence import log_evidence_at
 from prml_core.linear.fixed_point import EM, REESTIMATION, iterate
 from prml_core.linear.model import Posterior
 from prml_core.linear.solver import Step, make_limits, make_noise
 from prml_core.linear.units import check_scale, in_user_units, standard_targets
 from prml_core.linear.updates import em_shared_alpha, reestimate_shared_alpha
-from prml_core.linear.arguments import as_regression
+from prml_core.numerics.blas_threads import each_on_one_thread
 from prml_core.numerics.checks import is_one_of, require
 
 SHARED_REESTIMATION = replace(REESTIMATION, alpha=reestimate_shared_alpha, negligible=0)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from prml_core.numerics.arrays import Indices, Vector
 from prml_core.linear.hyperpriors import GammaPrior
 from prml_core.linear.model import Posterior
+from prml_core.numerics.arrays import Indices, Vector
 from prml_core.numerics.checks import is_positive, require, require_count
 
 MAX_BETA = 1e12

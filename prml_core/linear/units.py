@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from prml_core.numerics.arrays import Matrix, Vector
 from prml_core.linear.model import Posterior
+from prml_core.numerics.arrays import Matrix, Vector
 
 ROUNDING = 1e-15
 """Values whose range is below this fraction of their size are constant."""

@@ -1,8 +1,8 @@
 """One update of the hyperparameters, from the posterior at their present values."""
 
-from prml_core.numerics.arrays import Matrix, Vector
 from prml_core.linear.evidence import misfit
 from prml_core.linear.model import Posterior
+from prml_core.numerics.arrays import Matrix, Vector
 
 
 def reestimate_alpha(posterior: Posterior) -> Vector:

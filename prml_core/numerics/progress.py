@@ -1,7 +1,6 @@
 """The progress bar that long fits share."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from time import monotonic
 from typing import TypeVar
 
@@ -19,10 +18,3 @@ def with_progress(steps: Iterable[T], description: str, *, show: bool) -> Iterat
         yield step
         if show and monotonic() - start >= DELAY_SECONDS:
             yield from tqdm(steps, description, leave=False, initial=count)
-
-
-@contextmanager
-def counter(description: str, *, show: bool) -> Iterator[Callable[[], object]]:
-    """Give a function to call after each step, for a fit that cannot yield its steps."""
-    with tqdm(desc=description, leave=False, delay=DELAY_SECONDS, disable=not show) as bar:
-        yield bar.update

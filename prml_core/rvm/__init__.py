@@ -4,13 +4,10 @@ The equations are in `model`, `evidence`, `updates` and `laplace`. The solvers t
 and `sequential`, and the two estimators are thin shells over those.
 """
 
-from prml_core.rvm.classifier import RVMClassifier
 from prml_core.linear.evidence import evidence_gradient, log_evidence
 from prml_core.linear.laplace import laplace_log_evidence, laplace_posterior, predictive_log_odds
 from prml_core.linear.model import Posterior, posterior, predictive_mean, predictive_variance
-from prml_core.rvm.regressor import RVMRegressor
 from prml_core.linear.shared_alpha import SharedAlphaState, evidence_approximation
-from prml_core.rvm.states import ClassificationState, RegressionState
 from prml_core.linear.updates import (
     em_alpha,
     em_beta,
@@ -19,6 +16,9 @@ from prml_core.linear.updates import (
     reestimate_beta,
     reestimate_shared_alpha,
 )
+from prml_core.rvm.classifier import RVMClassifier
+from prml_core.rvm.regressor import RVMRegressor
+from prml_core.rvm.states import ClassificationState, RegressionState
 
 __all__ = [
     "ClassificationState",

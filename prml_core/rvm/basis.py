@@ -1,18 +1,17 @@
 """Kernels, and the basis functions that they make."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
-from sklearn.metrics.pairwise import pairwise_kernels
 
-from prml_core.numerics.arrays import Indices, Matrix, Vector
-from prml_core.kernels.rbf import RBF  # Pickles from release 0.1 look for it here.
+from prml_core.kernels.functions import Kernel, checked, named
 from prml_core.linear.units import check_scale
+from prml_core.numerics.arrays import Indices, Matrix, Vector
 
-Kernel: TypeAlias = Callable[[Matrix, Any], Matrix]
+BLOCK = 2**17
+"""The number of entries in a block of a large matrix: few enough to stay in the cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,12 +59,9 @@ def make_basis(X: Matrix, kernel: str | Kernel | None, gamma: float | str, degre
     if kernel is None or kernel == "precomputed":
         return Basis(_take_columns, np.arange(X.shape[1]))
     if callable(kernel):
-        return Basis(partial(_checked, kernel), X)
+        return Basis(partial(checked, kernel), X)
     width = _unit_free_gamma(X, kernel) if gamma == "scale" else float(gamma)
-    if kernel == "rbf":
-        return Basis(RBF(width), X)
-    named = partial(pairwise_kernels, metric=kernel, filter_params=True, gamma=width, degree=degree, coef0=coef0)
-    return Basis(partial(_checked, named), X)
+    return Basis(named(kernel, width, degree, coef0), X)
 
 
 def _unit_free_gamma(X: Matrix, kernel: str) -> float:
@@ -79,12 +75,3 @@ def _unit_free_gamma(X: Matrix, kernel: str) -> float:
 
 def _take_columns(X: Matrix, columns: Indices) -> Matrix:
     return X[:, columns]
-
-
-def _checked(kernel: Kernel, X: Matrix, centres: Matrix) -> Matrix:
-    values, shape = np.asarray(kernel(X, centres), dtype=float), (len(X), len(centres))
-    if values.shape != shape:
-        raise ValueError(f"kernel must map two arrays of points to a matrix of shape {shape}, not {values.shape}")
-    if not np.isfinite(values).all():
-        raise ValueError("kernel returned NaN or infinity")
-    return values

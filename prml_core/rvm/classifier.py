@@ -7,19 +7,20 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
 
-from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
-from prml_core.rvm import fixed_point, sequential
-from prml_core.numerics.arrays import Matrix, Vector
-from prml_core.rvm.basis import Kernel
+from prml_core.kernels.functions import Kernel
 from prml_core.linear.coupling import couple
-from prml_core.rvm.design import Design
-from prml_core.rvm.estimator import RelevanceVectorMachine
 from prml_core.linear.laplace import laplace_log_evidence, laplace_posterior
 from prml_core.linear.solver import UNIT_NOISE, Step, make_limits
+from prml_core.numerics.arrays import Matrix, Vector
+from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
+from prml_core.numerics.checks import require
+from prml_core.numerics.estimator_data import check_new_inputs, find_classes, training_data
+from prml_core.numerics.reading import Columns
+from prml_core.rvm import fixed_point, sequential
+from prml_core.rvm.design import Design
+from prml_core.rvm.estimator import RelevanceVectorMachine
 from prml_core.rvm.states import ClassificationState
-from prml_core.rvm.validation import as_test_data, as_training_data, find_classes, require
 
 
 class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
@@ -70,9 +71,11 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
     @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Maximise the approximate evidence of the labels y at the inputs X."""
-        X, design, problems = self._start(X, y)
+        X, columns, design, problems = self._start(X, y)
         ends = self._finish(*(self._attentive(design, self._solve(design, t, every_move=False)) for t in problems))
-        self.states_ = states = [next(_states(X, design, t, [step])) for t, step in zip(problems, ends, strict=True)]
+        self.states_ = states = [
+            next(_states(X, columns, design, t, [step])) for t, step in zip(problems, ends, strict=True)
+        ]
         self.relevance_ = np.unique(np.concatenate([state.active for state in states]))
         shape = len(states), len(self.relevance_)
         alpha, coef = np.full(shape, np.inf), np.zeros(shape)
@@ -90,15 +93,14 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
     @one_blas_thread()
     def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[ClassificationState]:
         """Yield the start, and then the model after each step that `fit` would take. The estimator is not changed."""
-        X, design, (t, *others) = copy(self)._start(deepcopy(X), y)
+        X, columns, design, (t, *others) = copy(self)._start(deepcopy(X), y)
         require(not others, "the number of classes in y", "2 for stepping (try y == label)", len(others) + 1)
         steps = self._solve(design, t, every_move=True)
-        return each_on_one_thread(_states(X, design, t, steps))
+        return each_on_one_thread(_states(X, columns, design, t, steps))
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """Return the log odds of the second class; or, for more than two, of each against the rest. PRML (4.155)."""
-        check_is_fitted(self, "states_")
-        X = as_test_data(self, X)
+        check_new_inputs(self, X, "states_")
         log_odds = [state.decision_function(X) for state in self.states_]
         return log_odds[0] if len(log_odds) == 1 else np.column_stack(log_odds)
 
@@ -115,12 +117,12 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         log_odds = self.decision_function(X)
         return np.outer(log_odds, [-1, 1]) if log_odds.ndim == 1 else log_odds
 
-    def _start(self, inputs: ArrayLike, labels: ArrayLike) -> tuple[Matrix, Design, list[Vector]]:
+    def _start(self, inputs: ArrayLike, labels: ArrayLike) -> tuple[Matrix, Columns, Design, list[Vector]]:
         """Return the inputs, their design, and the targets of each two-class problem."""
-        X, y = as_training_data(self, inputs, labels)
+        X, y, columns = training_data(self, inputs, labels)
         self.classes_ = classes = find_classes(y)
         positives = classes[1:] if len(classes) == 2 else classes
-        return X, self._design(X), [(y == label).astype(float) for label in positives]
+        return X, columns, self._design(X), [(y == label).astype(float) for label in positives]
 
     def _solve(self, design: Design, t: Vector, every_move: bool) -> Iterator[Step]:
         limits = make_limits(self.max_iter, self.tol)
@@ -131,7 +133,9 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         return fixed_point.iterate(Phi, t, design.broad_prior(), scheme, UNIT_NOISE, limits, prior, laplace)
 
 
-def _states(X: Matrix, design: Design, t: Vector, steps: Iterable[Step]) -> Iterator[ClassificationState]:
+def _states(
+    X: Matrix, columns: Columns, design: Design, t: Vector, steps: Iterable[Step]
+) -> Iterator[ClassificationState]:
     """Yield the state at each step. Each search for the mode starts from the last, unless the state is final."""
     activations = None
     for step in steps:
@@ -139,4 +143,6 @@ def _states(X: Matrix, design: Design, t: Vector, steps: Iterable[Step]) -> Iter
         Phi, alpha = features(X), step.alpha * design.lengths[step.active] ** 2
         p = laplace_posterior(Phi, t, alpha, guess=None if step.converged else activations)
         activations, evidence = Phi @ p.m, laplace_log_evidence(p, Phi, t)
-        yield ClassificationState(active, p, evidence, step.n_iter, step.converged, features, X.shape[1])
+        yield ClassificationState(
+            active, p, evidence, step.n_iter, step.converged, features, X.shape[1], columns=columns
+        )

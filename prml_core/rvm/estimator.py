@@ -8,20 +8,20 @@ from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics.pairwise import kernel_metrics
 from sklearn.utils import Tags
 
-from prml_core.numerics.arrays import Matrix
-from prml_core.rvm.basis import Kernel, make_basis
-from prml_core.rvm.design import Design, make_design
+from prml_core.kernels.functions import NAMES, Kernel
 from prml_core.linear.fixed_point import SCHEMES
 from prml_core.linear.hyperpriors import GammaPrior
-from prml_core.rvm.long_fits import interruptible, last_of_each
 from prml_core.linear.solver import Step
-from prml_core.rvm.validation import is_one_of, is_positive, require
+from prml_core.numerics.arrays import Matrix
+from prml_core.numerics.checks import is_one_of, is_positive, require
+from prml_core.numerics.errors import NotConvergedWarning
+from prml_core.rvm.basis import make_basis
+from prml_core.rvm.design import Design, make_design
+from prml_core.rvm.long_fits import interruptible, last_of_each
 
-KERNELS = sorted([*kernel_metrics(), "precomputed"])
+KERNELS = [*NAMES, "precomputed"]
 SOLVERS = ["sequential", *SCHEMES]
 LARGE_MATRIX = 2_000_000
 """If Φ or ΦᵀΦ has more entries than this, a single step may last a good part of a second."""
@@ -89,5 +89,5 @@ class RelevanceVectorMachine(BaseEstimator):
         ends = last_of_each(solvers, type(self).__name__, self.progress)
         if not all(step.converged for step in ends):
             message = f"The {self.solver} solver did not converge in {self.max_iter} steps. Raise max_iter or tol."
-            warnings.warn(message, ConvergenceWarning, stacklevel=4)
+            warnings.warn(message, NotConvergedWarning, stacklevel=4)
         return ends

@@ -10,8 +10,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from prml_core.numerics.arrays import Indices, Mask, Matrix, Vector
 from prml_core.linear.solver import MAX_BETA, Limits, Noise, Solver, Step
+from prml_core.numerics.arrays import Indices, Mask, Matrix, Vector
 
 Errors: TypeAlias = Callable[[Mask, float], Vector]
 """Fits the other points at a given β, and returns the errors at the held-out ones."""

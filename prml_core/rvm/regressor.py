@@ -9,21 +9,22 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
-from sklearn.utils.validation import check_is_fitted
 
-from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
-from prml_core.rvm import fixed_point, held_out, sequential
-from prml_core.numerics.arrays import Indices, Mask, Matrix, Vector
-from prml_core.rvm.basis import Features, Kernel
-from prml_core.rvm.design import Design
-from prml_core.rvm.estimator import RelevanceVectorMachine
+from prml_core.kernels.functions import Kernel
 from prml_core.linear.evidence import log_evidence_at
 from prml_core.linear.model import posterior
 from prml_core.linear.solver import Limits, Noise, Step, make_limits, make_noise
+from prml_core.linear.units import in_user_units, standard_targets
+from prml_core.numerics.arrays import Indices, Mask, Matrix, Vector
+from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
+from prml_core.numerics.checks import require
+from prml_core.numerics.estimator_data import check_new_inputs, training_data
+from prml_core.rvm import fixed_point, held_out, sequential
+from prml_core.rvm.basis import Features
+from prml_core.rvm.design import Design
+from prml_core.rvm.estimator import RelevanceVectorMachine
 from prml_core.rvm.states import RegressionState
 from prml_core.rvm.subsets import sparse_refit
-from prml_core.linear.units import in_user_units, standard_targets
-from prml_core.rvm.validation import as_test_data, as_training_data, require
 
 
 class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
@@ -97,11 +98,6 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         self.max_memory = max_memory
         self.progress = progress
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Open a pickle. One from release 0.1 knows nothing of the noise check."""
-        fitted = {"beta_is_held_out_": False} if "state_" in state else {}
-        super().__setstate__({"noise_check": True, **fitted, **state})
-
     @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Maximise the evidence of the targets y at the inputs X."""
@@ -124,14 +120,14 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
         """Return the predictive mean, and if asked the standard deviation, noise included. PRML (7.90), (7.91)."""
-        check_is_fitted(self, "state_")
-        return self.state_.predict(as_test_data(self, X), return_std)
+        check_new_inputs(self, X, "state_")
+        return self.state_.predict(X, return_std)
 
     def _start(
         self, inputs: ArrayLike, targets: ArrayLike, every_move: bool
     ) -> tuple[Design, Iterator[Step], Callable[[Step], RegressionState]]:
         """Return the design, the solver's steps in standard units, and the function that makes a state of one."""
-        X, y = as_training_data(self, inputs, targets)
+        X, y, columns = training_data(self, inputs, targets)
         design, limits = self._design(X), make_limits(self.max_iter, self.tol)
         t, offset, unit = standard_targets(y, design.features.has_bias, "y")
         require(self.beta is None or self.beta_prior is None, "beta_prior", "None when beta is fixed", self.beta_prior)
@@ -168,7 +164,9 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
             standard = step.posterior or posterior.unchecked(Phi / lengths, t, step.alpha, step.beta)
             p = in_user_units(standard, lengths, unit)
             evidence = log_evidence_at(p, Phi, centred)
-            return RegressionState(active, p, evidence, step.n_iter, step.converged, features, X.shape[1], offset)
+            return RegressionState(
+                active, p, evidence, step.n_iter, step.converged, features, X.shape[1], offset, columns=columns
+            )
 
         return design, steps, to_state
 

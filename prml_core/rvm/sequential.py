@@ -6,14 +6,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from prml_core.numerics.arrays import Matrix, Vector
-from prml_core.rvm.design import Design
-from prml_core.rvm.escapes import BROAD, BROADEST, Landscape, leaves_only_noise, probe, shake
 from prml_core.linear.evidence import log_evidence
 from prml_core.linear.laplace import ROUGH_MODE, laplace_log_evidence, laplace_posterior, linearise
 from prml_core.linear.model import Posterior
-from prml_core.rvm.moves import Moves, NoiseRule, Policy
 from prml_core.linear.solver import Limits, Noise, Step
+from prml_core.numerics.arrays import Matrix, Vector
+from prml_core.rvm.design import Design
+from prml_core.rvm.escapes import BROAD, BROADEST, Landscape, leaves_only_noise, probe, shake
+from prml_core.rvm.moves import Moves, NoiseRule, Policy
 from prml_core.rvm.tableau import InnerProducts, Round, run_round
 
 Rounds: TypeAlias = Callable[[Vector, int], Round]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from prml_core.numerics.arrays import Matrix, Vector
 from prml_core.linear.model import Posterior
+from prml_core.numerics.arrays import Matrix, Vector
 from prml_core.rvm.moves import best_ratio, gain
 
 

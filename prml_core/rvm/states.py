@@ -1,22 +1,23 @@
 """A model at one step of a solver, in the user's units. It holds only the basis functions that are active."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from prml_core.numerics.arrays import BLOCK, Indices, Matrix, Vector, read_only
-from prml_core.rvm.basis import Features
 from prml_core.linear.laplace import predictive_log_odds
 from prml_core.linear.model import Posterior, predictive_mean, predictive_variance
-from prml_core.rvm.validation import as_inputs
+from prml_core.numerics.arrays import Indices, Matrix, ReadOnlyArrays, Vector
+from prml_core.numerics.estimator_data import new_inputs
+from prml_core.numerics.reading import PLAIN, Columns
+from prml_core.rvm.basis import BLOCK, Features
 
 
 @dataclass(frozen=True, eq=False)
-class State:
+class State(ReadOnlyArrays):
     """What regression and classification have in common."""
 
     active: Indices
@@ -29,9 +30,10 @@ class State:
     features: Features
     n_inputs: int
     """The number of columns of X."""
+    columns: Columns = field(default=PLAIN, kw_only=True)
 
     def __post_init__(self) -> None:
-        read_only(self.active)
+        self.__setstate__(vars(self))
 
     @property
     def alpha(self) -> Vector:
@@ -55,7 +57,7 @@ class State:
 
     def _evaluate(self, X: ArrayLike, *functions: Callable[[Posterior, Matrix], Vector]) -> list[Vector]:
         """Apply functions of the posterior and φ(x) to the rows of X, a block at a time."""
-        X = as_inputs(X, self.n_inputs)
+        X = new_inputs(X, self.n_inputs, self.columns)
         results, size = [np.empty(len(X)) for _ in functions], max(BLOCK // (len(self.active) + 1), 256)
         for start in range(0, len(X), size):
             phi = self.features(X[start : start + size])

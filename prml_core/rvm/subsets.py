@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from prml_core.numerics.arrays import Matrix, Vector
-from prml_core.rvm.design import Design
 from prml_core.linear.fixed_point import REESTIMATION, iterate
 from prml_core.linear.model import posterior
 from prml_core.linear.solver import Limits, Noise, Solver, Step
+from prml_core.numerics.arrays import Matrix, Vector
+from prml_core.rvm.design import Design
 
 
 def sparse_refit(design: Design, t: Vector, N: int, step: Step, most_noise: float) -> Solver | None:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.linear.cholesky import Cholesky
+from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.rvm.moves import (
     BATCH,
     MIN_RATIO,

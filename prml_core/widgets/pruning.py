@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_X_y
 
+from prml_core.linear.units import check_scale
+from prml_core.numerics.reading import finite
 from prml_core.plots import MovingPanel
 from prml_core.plots.axes import label_as_text
 from prml_core.plots.rvm import regression as plots
 from prml_core.rvm import RVMRegressor
-from prml_core.linear.units import check_scale
-from prml_core.rvm.validation import refuse_masked
 from prml_core.widgets.player import Control, Player, Run, ending, middle, signed, spread
 from prml_core.widgets.rvm.panels import evidence_panel, fit_panel
 
@@ -35,9 +35,7 @@ def alpha_pruning(
     and `noises` are the presets; each control starts at its middle one. The default widths are 1/40, 1/20 and 1/10 of
     the range of X.
     """
-    refuse_masked(X=X, t=t)
-    inputs, targets = check_X_y(np.column_stack([X]), t, dtype=float, y_numeric=True)
-    targets = targets.astype(float)
+    inputs, targets = check_X_y(np.column_stack([finite(X, "X")]), finite(t, "t"))
     if inputs.shape[1] != 1:
         raise ValueError(f"the fit is drawn as a curve, so X must have one column, not {inputs.shape[1]}")
     if np.ptp(inputs) == 0:

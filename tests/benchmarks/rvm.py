@@ -1,6 +1,6 @@
 """Time prml_core.rvm beside its peers on one core, by CPU time, and measure its memory, start-up and Ctrl-C.
 
-    python tests/benchmarks/rvm.py [--draw N] [fit] [predict] [features] [reestimate] [scale] [compile] [interrupt]
+    python -m tests.benchmarks.rvm [--draw N] [fit] [predict] [features] [reestimate] [scale] [compile] [interrupt]
 
 It needs `fastrvm` and `sklearn-rvm`, and Linux. Each draw has its own sizes and data. It exits 1 on a miss.
 """
@@ -31,6 +31,7 @@ from sklearn_rvm import EMRVR
 
 from prml_core.datasets import motorcycle, noisy_sinc, sinc
 from prml_core.rvm import RVMClassifier, RVMRegressor, log_evidence
+from tests.benchmarks.timing import compare, report, timed
 
 
 def sinc_problem(N, seed):
@@ -60,27 +61,6 @@ FITS = [
     (moons_problem, 250, 10, 4),
     (moons_problem, 2000, 2, 10),
 ]
-
-
-def timed(call):
-    """Return the least CPU time of one or more calls, and the result."""
-    times = []
-    while sum(times) < 0.2 and len(times) < 20:
-        start = time.process_time()
-        result = call()
-        times.append(time.process_time() - start)
-    return min(times), result
-
-
-def report(name, figures, met):
-    print(f"{name:42}{figures}{'' if met else '  MISS'}", flush=True)
-    return met
-
-
-def compare(name, ours, theirs, wanted, quality="", good=True):
-    """Report two times, and return whether ours is the wanted factor faster with a good result."""
-    figures = f"{1e3 * ours:9.2f} ms {1e3 * theirs:9.1f} ms {theirs / ours:6.1f}x (want {wanted})  {quality}"
-    return report(name, figures, theirs / ours >= wanted and good)
 
 
 def label(problem, N):

@@ -17,9 +17,9 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from prml_core import rvm
 from prml_core.datasets import ripley
-from prml_core.rvm import RVMClassifier, sequential
 from prml_core.linear.coupling import couple
-from tests.rvm.reference import SOLVERS, covariance, gains_of_adding, random_model, seeds, sparse_problem
+from prml_core.rvm import RVMClassifier, sequential
+from tests.linear.reference import SOLVERS, covariance, gains_of_adding, random_model, seeds, sparse_problem
 
 
 @given(seeds)

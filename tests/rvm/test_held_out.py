@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from prml_core.datasets import noisy_sinc, sinc
 from prml_core.rvm import RVMRegressor
-from tests.rvm.reference import direct_posterior, seeds, sparse_problem
+from tests.linear.reference import direct_posterior, seeds, sparse_problem
 
 pytestmark = pytest.mark.filterwarnings("error")
 N = 120

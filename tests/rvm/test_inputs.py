@@ -10,10 +10,10 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import pairwise_kernels, rbf_kernel
 
 from prml_core.datasets import noisy_sinc, ripley, sinc
-from prml_core.rvm import RVMClassifier, RVMRegressor
-from prml_core.kernels.thin_factor import rbf_factor
 from prml_core.kernels.rbf import RBF
-from tests.rvm.reference import SOLVERS, seeds, sparse_problem
+from prml_core.kernels.thin_factor import rbf_factor
+from prml_core.rvm import RVMClassifier, RVMRegressor
+from tests.linear.reference import SOLVERS, seeds, sparse_problem
 
 pytestmark = pytest.mark.filterwarnings("error")
 scales = st.integers(-30, 30).map(lambda power: 10.0**power)

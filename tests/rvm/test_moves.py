@@ -5,7 +5,7 @@ from hypothesis import given, settings
 
 from prml_core.rvm import moves
 from prml_core.rvm.tableau import InnerProducts, make_tableau
-from tests.rvm.reference import direct_log_evidence, seeds, sparse_problem
+from tests.linear.reference import direct_log_evidence, seeds, sparse_problem
 
 TOL = 1e-4
 

@@ -9,7 +9,7 @@ from scipy.special import legendre
 from prml_core.datasets import noisy_sinc
 from prml_core.rvm import RVMClassifier, RVMRegressor, sequential
 from prml_core.rvm.tableau import InnerProducts
-from tests.rvm.reference import seeds
+from tests.linear.reference import seeds
 
 N = 400
 

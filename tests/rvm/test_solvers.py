@@ -14,7 +14,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from prml_core import rvm
 from prml_core.datasets import noisy_sinc, sinc
 from prml_core.rvm import RVMRegressor, escapes, sequential
-from tests.rvm.reference import (
+from tests.linear.reference import (
     SOLVERS,
     covariance,
     direct_log_evidence,

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
+from prml_core.kernels.rbf import RBF
 from prml_core.plots.axes import draw_cursor, draw_rings, iteration_axis, segments
 from prml_core.plots.linear.regression import draw_prediction
 from prml_core.plots.style import BLUE, INK, RED
 from prml_core.rvm import RegressionState
-from prml_core.kernels.rbf import RBF
 
 MIN_POINTS, MAX_POINTS = 111, 1201  # along a curve
 COBWEB_STEPS = 20

@@ -6,11 +6,11 @@ from matplotlib.axes import Axes
 
 from prml_core import rvm
 from prml_core.datasets import noisy_sine
+from prml_core.linear.evidence import log_occam_factor
 from prml_core.plots import BLUE, MovingPanel
 from prml_core.plots.axes import draw_cursor
 from prml_core.plots.linear.evidence import draw_pair
 from prml_core.plots.linear.regression import draw_data, draw_predictive
-from prml_core.linear.evidence import log_occam_factor
 from prml_core.widgets.player import Control, Player, Run, signed
 
 ORDERS = np.arange(10)

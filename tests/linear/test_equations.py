@@ -9,7 +9,7 @@ from scipy.optimize import approx_fprime
 
 from prml_core import rvm
 from prml_core.rvm import cholesky
-from tests.rvm.reference import covariance, direct_log_evidence, direct_posterior, random_model, seeds
+from tests.linear.reference import covariance, direct_log_evidence, direct_posterior, random_model, seeds
 
 
 @given(seeds)

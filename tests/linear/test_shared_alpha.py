@@ -8,7 +8,7 @@ from sklearn.linear_model import BayesianRidge
 
 from prml_core.datasets import noisy_sinc
 from prml_core.rvm import evidence_approximation
-from tests.rvm.reference import direct_log_evidence, seeds, sparse_problem
+from tests.linear.reference import direct_log_evidence, seeds, sparse_problem
 
 
 @pytest.mark.parametrize("solver", ["reestimate", "em"])

@@ -1,0 +1,152 @@
+"""The estimator, against scikit-learn's and on inputs that break it."""
+
+import pickle
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
+from sklearn.datasets import make_friedman1
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, ConstantKernel, Matern, WhiteKernel
+from sklearn.utils.estimator_checks import check_estimator
+
+from prml_core.datasets import motorcycle, noisy_sinc
+from prml_core.gp import GPRegressor
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def gaussian(A, B, length):
+    return np.exp(-cdist(A, B, "sqeuclidean") / (2 * length**2))
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "N", "D"),
+    [(None, RBF(np.ones(5)), 80, 5), (None, RBF(), 600, 1), (Matern(), Matern(), 80, 5)],
+    ids=["length scales", "several cells", "a kernel object"],
+)
+def test_agrees_with_scikit_learn(ours, theirs, N, D):
+    X, t = make_friedman1(N + 20, 5, noise=1, random_state=0) if D > 1 else noisy_sinc(N + 20)
+    X, t, new = X[20:], (t[20:] - t[20:].mean()) / t.std(), X[:20]
+    model, peer = GPRegressor(ours).fit(X, t), GaussianProcessRegressor(ConstantKernel() * theirs + WhiteKernel())
+    assert model.log_evidence_ == pytest.approx(peer.fit(X, t).log_marginal_likelihood_value_, abs=0.01)
+    assert_allclose([model.amplitude_, *model.theta_, 1 / model.beta_], np.exp(peer.kernel_.theta), rtol=0.1)
+    assert_allclose(model.predict(new, return_std=True), peer.predict(new, return_std=True), atol=0.01)
+
+
+def test_units_of_each_column_and_of_the_targets_change_nothing():
+    X, t = make_friedman1(60, 5, noise=1, random_state=0)
+    units = np.array([1e-9, 1, 1e9, 3, 1e20])
+    plain, moved = GPRegressor().fit(X, t), GPRegressor().fit((X + 1e5) * units, 1e-12 * (t - 1e4))
+    mean, std = moved.predict((X + 1e5) * units, return_std=True)
+    assert_allclose(moved.theta_, plain.theta_ * units, rtol=1e-4)
+    assert_allclose([1e12 * mean + 1e4, 1e12 * std], plain.predict(X, return_std=True), atol=1e-4)
+
+
+@pytest.mark.parametrize("guess", [1e-3, 1, 1e4])
+def test_a_function_of_ones_own_is_learned_from_a_poor_guess(guess):
+    X, t = motorcycle()
+    own, built_in = GPRegressor(lambda A, B, ell: 7 * gaussian(A, B, ell), theta=[guess]), GPRegressor().fit(X, t)
+    assert_allclose(own.fit(X, t).predict(X, return_std=True), built_in.predict(X, return_std=True), atol=0.2)
+    assert 7 * own.amplitude_ == pytest.approx(built_in.amplitude_, rel=0.02)
+
+
+def test_a_linear_kernel_with_no_parameters_finds_the_plane():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 2))
+    model = GPRegressor(lambda A, B: 1 + A @ B.T).fit(X, rng.normal(X @ [2, -1], 0.1))
+    assert_allclose(model.predict([[10, 10]]), 10, atol=0.3)
+    assert model.beta_ == pytest.approx(100, rel=0.25)
+
+
+@pytest.mark.parametrize(
+    ("D", "f", "noise"),
+    [(6, lambda X: np.sin(20 * X[:, 3]) + X[:, 0], 0.1), (1, lambda X: X[:, 0] + 0.02 * np.sin(60 * X[:, 0]), 0.002)],
+    ids=["one fast column", "a faint wave on a trend"],
+)
+def test_fine_detail_is_not_taken_for_noise(D, f, noise):
+    rng = np.random.default_rng(0)
+    X = rng.uniform(-1, 1, (200, D))
+    assert GPRegressor().fit(X, rng.normal(f(X), noise)).beta_ ** -0.5 == pytest.approx(noise, rel=0.3)
+
+
+def test_copies_of_rows_do_not_hide_the_noise():
+    X, t = make_friedman1(100, 5, noise=1, random_state=0)
+    assert GPRegressor().fit(np.tile(X, (3, 1)), np.tile(t, 3)).beta_ == pytest.approx(GPRegressor().fit(X, t).beta_)
+
+
+def test_exact_and_constant_data_get_positive_error_bars():
+    X, new = np.linspace(0, 5, 30)[:, None], np.linspace(0, 5, 99)[:, None]
+    for f in np.sin, np.zeros_like, np.ones_like:
+        mean, std = GPRegressor().fit(X, f(X[:, 0])).predict(new, return_std=True)
+        assert_allclose(mean, f(new[:, 0]), atol=1e-4)
+        assert 0 < std.min() <= std.max() < 1e-3
+    assert_allclose(GPRegressor().fit(np.ones((30, 2)), X[:, 0]).predict([[1, 1]]), 2.5)
+
+
+def test_steps_climb_and_end_where_fit_does():
+    X, t = motorcycle()
+    model = GPRegressor()
+    states = list(model.steps(X, t))
+    assert not hasattr(model, "n_features_in_")
+    assert [state.n_iter for state in states] == list(range(len(states)))
+    assert [state.converged for state in states] == [False] * (len(states) - 1) + [True]
+    assert np.diff([state.log_evidence for state in states]).min() > 0
+    assert_array_equal(states[-1].predict(X), model.fit(X, t).predict(X))
+    with pytest.warns(ConvergenceWarning):
+        assert not GPRegressor(max_iter=1).fit(X, t).converged_
+
+
+def test_dates_are_read_alike_at_any_resolution_and_columns_by_name():
+    days = pd.DataFrame({"day": np.arange("2020-01", "2020-03", dtype="M8[D]"), "other": np.arange(60) % 7})
+    model = GPRegressor().fit(days, np.sin(np.arange(60) / 9))
+    for predictor in model, model.state_:
+        assert_array_equal(predictor.predict(days.astype({"day": "M8[ns]"})), model.predict(days))
+        with pytest.raises(ValueError, match="order"):
+            predictor.predict(days[["other", "day"]])
+
+
+def test_a_pickle_holds_no_square_matrix():
+    X, t = noisy_sinc(300)
+    model = GPRegressor(gaussian, theta=[1]).fit(X, t)
+    assert len(saved := pickle.dumps(model)) < 4 * X.nbytes
+    assert_array_equal(pickle.loads(saved).predict(X, return_std=True), model.predict(X, return_std=True))
+
+
+@pytest.mark.parametrize("kernel", [None, RBF()], ids=str)
+def test_the_memory_limit_is_what_a_fit_takes(kernel):
+    X, t = noisy_sinc(700)
+    tracemalloc.start()
+    GPRegressor(kernel).fit(X, t)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.reset_peak()
+    with pytest.raises(MemoryError, match=r"700 rows would take .* MB"):
+        GPRegressor(kernel, max_memory=0.95 * peak).fit(X, t)
+    assert tracemalloc.get_traced_memory()[1] < peak / 10
+    tracemalloc.stop()
+    GPRegressor(kernel, max_memory=1.3 * peak).steps(X, t)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"kernel": "rbf"}, "kernel must be None or a callable"),
+        ({"kernel": lambda A, B: np.tanh(A @ B.T)}, "positive semidefinite"),
+        ({"kernel": lambda A, B: np.exp(A - B.T)}, "symmetric"),
+        ({"kernel": lambda A, B: A}, "kernel must map"),
+        ({"kernel": gaussian, "theta": [0]}, "theta must be positive"),
+        ({"theta": [1]}, "theta must be empty"),
+        ({"max_memory": 0}, "max_memory must be"),
+    ],
+)
+def test_bad_options_are_named(options, message):
+    with pytest.raises(ValueError, match=message):
+        GPRegressor(**options).fit(*noisy_sinc(10))
+
+
+def test_scikit_learn_contract():
+    check_estimator(GPRegressor(), on_skip=None)
