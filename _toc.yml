@@ -52,6 +52,7 @@ parts:
       - file: book/reference/your-own-steps
       - file: book/reference/checker
       - file: book/reference/rvm
+      - file: book/reference/gp
       - file: book/reference/hmm
       - file: book/reference/animations
       - file: book/reference/api

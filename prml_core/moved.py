@@ -9,7 +9,17 @@ from pkgutil import resolve_name
 from types import ModuleType
 
 # old module: {class: "its module now:its name now"}
-MOVED: dict[str, dict[str, str]] = {}
+MOVED: dict[str, dict[str, str]] = {
+    "prml_core.rvm.basis": {
+        "Basis": "prml_core.rvm.features:Basis",
+        "Features": "prml_core.rvm.features:Features",
+        "_checked": "prml_core.kernels.functions:checked",
+        "_take_columns": "prml_core.rvm.features:take_columns",
+    },
+    "prml_core.rvm.model": {"Posterior": "prml_core.linear:Posterior"},
+    "prml_core.rvm.rbf": {"RBF": "prml_core.kernels.rbf:RBF"},
+    "prml_core.rvm.shared_alpha": {"SharedAlphaState": "prml_core.linear:SharedAlphaState"},
+}
 
 
 class MovedModules(MetaPathFinder, Loader):

@@ -65,7 +65,7 @@ class LengthScales:
         Z = (X - X.mean(axis=0)) / np.exp(logs)
         W *= K
         np.fill_diagonal(W, 0)
-        traces = 2 * (W.sum(axis=0) @ Z**2 - np.vecdot(Z, W @ Z, axis=0))
+        traces = 2 * (W.sum(axis=0) @ Z**2 - (Z * (W @ Z)).sum(axis=0))
         Za = Z * a[:, None]
         return traces, Z**2 * (K @ a)[:, None] - 2 * Z * (K @ Za) + K @ (Z * Za)
 
@@ -103,7 +103,7 @@ def own_kernel(kernel: Callable[..., Matrix], theta: Vector) -> AnyKernel:
         make, logs = partial(_given, kernel), np.log(theta)
         bounds = np.add.outer(logs, [-2 * REACH, 2 * REACH])
     # The user's guess may be in the wrong units: scale each parameter, and all together.
-    directions = np.unique([*np.eye(len(logs)), np.ones(len(logs))], axis=0) if len(logs) else []
+    directions = [*np.eye(len(logs)), *[np.ones(len(logs))] * (len(logs) > 1)]
     scaled = [logs + np.log(4) * k * direction for direction in directions for k in range(-8, 9) if k]
     return AnyKernel(make, [guess.clip(*bounds.T) for guess in [logs, *scaled]], bounds)
 

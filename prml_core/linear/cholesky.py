@@ -14,6 +14,8 @@ class Cholesky:
     It calls BLAS and LAPACK directly, since SciPy's checks take longer than the arithmetic of a small matrix.
     """
 
+    U: Matrix
+
     def __init__(self, matrix: Matrix) -> None:
         self.U, failed = lapack.dpotrf(matrix.T) if matrix.size else (matrix, False)  # .T is LAPACK's order.
         if failed:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 
 from prml_core.kernels.functions import Kernel
+from prml_core.linear import fixed_point
 from prml_core.linear.coupling import couple
 from prml_core.linear.laplace import laplace_log_evidence, laplace_posterior
 from prml_core.linear.solver import UNIT_NOISE, Step, make_limits
@@ -17,7 +18,7 @@ from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.numerics.checks import require
 from prml_core.numerics.estimator_data import check_new_inputs, find_classes, training_data
 from prml_core.numerics.reading import Columns
-from prml_core.rvm import fixed_point, sequential
+from prml_core.rvm import sequential
 from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import RelevanceVectorMachine
 from prml_core.rvm.states import ClassificationState

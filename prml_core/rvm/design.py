@@ -9,7 +9,7 @@ from prml_core.kernels.thin_factor import rbf_factor
 from prml_core.linear.cholesky import Cholesky
 from prml_core.linear.units import ROUNDING, standardise
 from prml_core.numerics.arrays import Indices, Mask, Matrix, Vector
-from prml_core.rvm.basis import BLOCK, Basis, Features
+from prml_core.rvm.features import BLOCK, Basis, Features
 
 MAX_RANK = 1000
 """The highest rank tried for a kernel matrix that does not fit in memory."""

@@ -17,8 +17,8 @@ from prml_core.linear.solver import Step
 from prml_core.numerics.arrays import Matrix
 from prml_core.numerics.checks import is_one_of, is_positive, require
 from prml_core.numerics.errors import NotConvergedWarning
-from prml_core.rvm.basis import make_basis
 from prml_core.rvm.design import Design, make_design
+from prml_core.rvm.features import make_basis
 from prml_core.rvm.long_fits import interruptible, last_of_each
 
 KERNELS = [*NAMES, "precomputed"]

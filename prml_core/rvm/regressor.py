@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
 from prml_core.kernels.functions import Kernel
+from prml_core.linear import fixed_point
 from prml_core.linear.evidence import log_evidence_at
 from prml_core.linear.model import posterior
 from prml_core.linear.solver import Limits, Noise, Step, make_limits, make_noise
@@ -19,10 +20,10 @@ from prml_core.numerics.arrays import Indices, Mask, Matrix, Vector
 from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.numerics.checks import require
 from prml_core.numerics.estimator_data import check_new_inputs, training_data
-from prml_core.rvm import fixed_point, held_out, sequential
-from prml_core.rvm.basis import Features
+from prml_core.rvm import held_out, sequential
 from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import RelevanceVectorMachine
+from prml_core.rvm.features import Features
 from prml_core.rvm.states import RegressionState
 from prml_core.rvm.subsets import sparse_refit
 

@@ -13,7 +13,7 @@ from prml_core.linear.model import Posterior, predictive_mean, predictive_varian
 from prml_core.numerics.arrays import Indices, Matrix, ReadOnlyArrays, Vector
 from prml_core.numerics.estimator_data import new_inputs
 from prml_core.numerics.reading import PLAIN, Columns
-from prml_core.rvm.basis import BLOCK, Features
+from prml_core.rvm.features import BLOCK, Features
 
 
 @dataclass(frozen=True, eq=False)

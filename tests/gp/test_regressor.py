@@ -12,6 +12,7 @@ from sklearn.datasets import make_friedman1
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, Matern, WhiteKernel
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils.estimator_checks import check_estimator
 
 from prml_core.datasets import motorcycle, noisy_sinc
@@ -113,22 +114,23 @@ def test_dates_are_read_alike_at_any_resolution_and_columns_by_name():
 def test_a_pickle_holds_no_square_matrix():
     X, t = noisy_sinc(300)
     model = GPRegressor(gaussian, theta=[1]).fit(X, t)
-    assert len(saved := pickle.dumps(model)) < 4 * X.nbytes
+    saved = pickle.dumps(model)
+    assert len(saved) < 4 * X.nbytes
     assert_array_equal(pickle.loads(saved).predict(X, return_std=True), model.predict(X, return_std=True))
 
 
-@pytest.mark.parametrize("kernel", [None, RBF()], ids=str)
+@pytest.mark.parametrize("kernel", [None, lambda A, B, gamma: rbf_kernel(A, B, gamma)])
 def test_the_memory_limit_is_what_a_fit_takes(kernel):
-    X, t = noisy_sinc(700)
+    (X, t), theta = noisy_sinc(700), [1] if kernel else []
     tracemalloc.start()
-    GPRegressor(kernel).fit(X, t)
+    GPRegressor(kernel, theta=theta).fit(X, t)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.reset_peak()
     with pytest.raises(MemoryError, match=r"700 rows would take .* MB"):
-        GPRegressor(kernel, max_memory=0.95 * peak).fit(X, t)
+        GPRegressor(kernel, theta=theta, max_memory=0.95 * peak).fit(X, t)
     assert tracemalloc.get_traced_memory()[1] < peak / 10
     tracemalloc.stop()
-    GPRegressor(kernel, max_memory=1.3 * peak).steps(X, t)
+    GPRegressor(kernel, theta=theta, max_memory=1.3 * peak).steps(X, t)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import BayesianRidge
 
 from prml_core.datasets import noisy_sinc
-from prml_core.rvm import evidence_approximation
+from prml_core.linear import evidence_approximation
 from tests.linear.reference import direct_log_evidence, seeds, sparse_problem
 
 

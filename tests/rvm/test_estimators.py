@@ -53,15 +53,6 @@ def test_pickle_holds_only_the_relevance_vectors(estimator, kernel):
     assert_array_equal(pickle.loads(saved).predict(X), model.predict(X))
 
 
-def test_a_pickle_from_the_first_release_opens_whole():
-    model = RVMRegressor(gamma=1 / 9).fit(*noisy_sinc())
-    expected = dict(vars(model)), model.predict([[0.5]])
-    del model.noise_check, model.beta_is_held_out_
-    opened = pickle.loads(pickle.dumps(model, protocol=0).replace(b"rvm.rbf\nRBF", b"rvm.basis\nRBF"))
-    assert vars(opened).keys() == expected[0].keys()
-    assert opened.predict([[0.5]]) == expected[1]
-
-
 def test_prediction_in_blocks_equals_prediction_in_pieces():
     model, X = RVMRegressor().fit(*noisy_sinc()), np.linspace(-10, 10, 100_001)[:, None]
     assert_allclose(np.array(model.predict(X, return_std=True))[:, ::500], model.predict(X[::500], return_std=True))

@@ -121,8 +121,8 @@ def test_duplicated_rows_give_no_duplicated_relevance_vectors():
 @pytest.mark.parametrize(
     ("X", "y", "message"),
     [
-        ([[0], [np.nan]], [0, 1], "X contains NaN"),
-        ([[0], [1]], [0, np.inf], "y contains infinity"),
+        ([[0], [np.nan]], [0, 1], "X must be finite.*NaN"),
+        ([[0], [1]], [0, np.inf], "y must be finite.*infinity"),
         ([[0], [1]], [0, 1, 2], "X has 2 rows and y has 3"),
         ([[0], [1]], [[0, 1], [2, 3]], "y should be a 1d array"),
         ([[0], [1]], [0, 1e200], "y varies on a scale"),
@@ -137,12 +137,12 @@ def test_bad_data_are_named(X, y, message, container):
 
 def test_masked_entries_are_refused_and_an_empty_mask_is_not():
     X, t = noisy_sinc(20)
-    with pytest.raises(ValueError, match="y has masked entries"):
+    with pytest.raises(ValueError, match="y must be finite.*masked"):
         RVMRegressor().fit(X, np.ma.masked_less(t, 0))
     model = RVMRegressor().fit(np.ma.array(X), np.ma.array(t))
     assert model.beta_ == RVMRegressor().fit(X, t).beta_
     for predictor in model, model.state_:
-        with pytest.raises(ValueError, match="X has masked entries"):
+        with pytest.raises(ValueError, match="X must be finite.*masked"):
             predictor.predict(np.ma.masked_less(X, 0))
 
 
@@ -173,7 +173,7 @@ def test_bad_options_are_named(options, message):
         RVMRegressor(**options).fit(*noisy_sinc(10))
 
 
-@pytest.mark.parametrize(("X", "message"), [(np.ones((3, 1)), "X"), (np.array([[0, np.nan]]), "X contains NaN")])
+@pytest.mark.parametrize(("X", "message"), [(np.ones((3, 1)), "X"), (np.array([[0, np.nan]]), "X must be finite.*NaN")])
 def test_bad_inputs_to_predict_are_named(X, message):
     model = RVMRegressor(gamma=1).fit(*ripley())
     for predictor in model, model.state_:

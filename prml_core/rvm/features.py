@@ -57,7 +57,7 @@ class Features:
 def make_basis(X: Matrix, kernel: str | Kernel | None, gamma: float | str, degree: float, coef0: float) -> Basis:
     """Return every candidate basis function for the training inputs X."""
     if kernel is None or kernel == "precomputed":
-        return Basis(_take_columns, np.arange(X.shape[1]))
+        return Basis(take_columns, np.arange(X.shape[1]))
     if callable(kernel):
         return Basis(partial(checked, kernel), X)
     width = _unit_free_gamma(X, kernel) if gamma == "scale" else float(gamma)
@@ -73,5 +73,5 @@ def _unit_free_gamma(X: Matrix, kernel: str) -> float:
     return 1 / spread if spread else 1.0
 
 
-def _take_columns(X: Matrix, columns: Indices) -> Matrix:
+def take_columns(X: Matrix, columns: Indices) -> Matrix:
     return X[:, columns]
