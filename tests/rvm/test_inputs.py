@@ -137,12 +137,12 @@ def test_bad_data_are_named(X, y, message, container):
 
 def test_masked_entries_are_refused_and_an_empty_mask_is_not():
     X, t = noisy_sinc(20)
-    with pytest.raises(ValueError, match="y must be finite.*masked"):
+    with pytest.raises(ValueError, match=r"y must be finite.*masked"):
         RVMRegressor().fit(X, np.ma.masked_less(t, 0))
     model = RVMRegressor().fit(np.ma.array(X), np.ma.array(t))
     assert model.beta_ == RVMRegressor().fit(X, t).beta_
     for predictor in model, model.state_:
-        with pytest.raises(ValueError, match="X must be finite.*masked"):
+        with pytest.raises(ValueError, match=r"X must be finite.*masked"):
             predictor.predict(np.ma.masked_less(X, 0))
 
 

@@ -115,7 +115,7 @@ def test_a_readers_labels_stay_text():
     [
         (lambda: alpha_pruning(FAITHFUL, FAITHFUL[:, 0]), "one column, not 2"),
         (lambda: alpha_pruning(X, t[1:]), "inconsistent numbers of samples"),
-        (lambda: alpha_pruning(X, np.ma.masked_greater(t, 0.9)), "masked entries"),
+        (lambda: alpha_pruning(X, np.ma.masked_greater(t, 0.9)), "a masked entry"),
         (lambda: alpha_pruning(1e200 * X, t), "X varies on a scale"),
         (lambda: alpha_pruning(1e-200 * X, t), "X varies on a scale"),
         (lambda: alpha_pruning(0 * X, t), "more than one value"),
