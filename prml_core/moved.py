@@ -19,6 +19,13 @@ MOVED: dict[str, dict[str, str]] = {
     "prml_core.rvm.model": {"Posterior": "prml_core.linear:Posterior"},
     "prml_core.rvm.rbf": {"RBF": "prml_core.kernels.rbf:RBF"},
     "prml_core.rvm.shared_alpha": {"SharedAlphaState": "prml_core.linear:SharedAlphaState"},
+    "prml_core.hmm.emissions.diagonal": {"DiagonalGaussian": "prml_core.distributions:DiagonalGaussian"},
+    "prml_core.hmm.emissions.gaussian": {"Gaussian": "prml_core.distributions:Gaussian"},
+    "prml_core.hmm.emissions.discrete": {
+        "Bernoulli": "prml_core.distributions:Bernoulli",
+        "Categorical": "prml_core.distributions:Categorical",
+        "Poisson": "prml_core.distributions:Poisson",
+    },
 }
 
 

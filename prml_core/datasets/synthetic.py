@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prml_core.hmm import HMM, Gaussian, Sample
-from prml_core.hmm.arrays import require_count
+from prml_core.numerics.checks import require_count
 
 
 def _column(X: ArrayLike) -> np.ndarray:

@@ -1,11 +1,15 @@
 """Hidden Markov models. PRML section 13.2."""
 
-from prml_core.hmm.em import Step, baum_welch_steps, m_step, q_function
-from prml_core.hmm.emissions import Bernoulli, Categorical, DiagonalGaussian, Emission, Gaussian, Poisson
-from prml_core.hmm.fitting import Fit, NotConvergedWarning, baum_welch, fit
+from prml_core.distributions import Bernoulli, Categorical, DiagonalGaussian, Gaussian, Poisson
+from prml_core.distributions import Distribution as Emission
+from prml_core.hmm.em import baum_welch_steps, m_step, q_function
+from prml_core.hmm.fitting import baum_welch, fit
 from prml_core.hmm.inference import Path
 from prml_core.hmm.model import HMM, Forecast, Sample
 from prml_core.hmm.posterior import Posterior, entropy
+from prml_core.numerics.em import Step
+from prml_core.numerics.errors import NotConvergedWarning, SpikeWarning
+from prml_core.numerics.fit import Fit
 
 __all__ = [
     "HMM",
@@ -21,6 +25,7 @@ __all__ = [
     "Poisson",
     "Posterior",
     "Sample",
+    "SpikeWarning",
     "Step",
     "baum_welch",
     "baum_welch_steps",

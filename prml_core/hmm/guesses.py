@@ -1,58 +1,74 @@
 """Rough guesses at the state of every step, by clustering the data or by cutting them into segments."""
 
+from collections.abc import Iterator
+from itertools import cycle
+
 import numpy as np
 from scipy.cluster.vq import kmeans, vq
 from scipy.ndimage import uniform_filter1d
+from sklearn.cluster import kmeans_plusplus
 
-from prml_core.hmm.arrays import Floats, Integers
-from prml_core.hmm.emissions import Emission
+from prml_core.distributions import Distribution
 from prml_core.hmm.sequences import Sequences
+from prml_core.numerics.arrays import Floats, Integers
 
 K_MEANS_ROWS = 5000
 K_MEANS_TRIES = 3
 FEWEST_STEPS = 5  # A segment with fewer, over all sequences, invites a spike on one stray value.
 
 
-def free_guess(data: Sequences, emission: Emission, attempt: int, rng: np.random.Generator) -> Integers:
-    """Return states that may come in any order, shape (N,)."""
+def free_guesses(data: Sequences, emission: Distribution, rng: np.random.Generator) -> Iterator[Integers]:
+    """Yield states that may come in any order, each of shape (N,), by clustering each view of the data in turn."""
     if (K := emission.n_states) == 1:
-        return np.zeros(len(data), np.int64)
-    features = emission.features(data.unpacked(), rng)
-    if attempt % 8 == 4:  # States that show in a few columns, among many of noise.
-        return _clusters(features * _clumpiness(features, K), K, rng)
-    return _clusters(_view(features, attempt, rng), K, rng)
+        yield np.zeros(len(data), np.int64)
+        return
+    for view in cycle(VIEWS):
+        yield _clusters(view(emission.features(data.unpacked(), rng), K, rng), K, rng)
 
 
-def left_to_right_guess(data: Sequences, emission: Emission, attempt: int, rng: np.random.Generator) -> Integers:
-    """Return states that climb through each sequence, shape (N,). Every other attempt cuts where the data change."""
+def left_to_right_guesses(data: Sequences, emission: Distribution, rng: np.random.Generator) -> Iterator[Integers]:
+    """Yield states that climb through each sequence: cut evenly, and then where a view changes or at random."""
     K = emission.n_states
-    if attempt % 2:
-        return _changes(_view(emission.features(data.unpacked(), rng), attempt // 2, rng), data.bounds, K)
-    shares = np.ones(K) if attempt == 0 else 0.2 + rng.exponential(size=K)  # A share near 0 invites a spike.
-    return _segments(data.bounds, shares)
+    yield _segments(data.bounds, np.ones(K))
+    for view in cycle(VIEWS):
+        yield _changes(view(emission.features(data.unpacked(), rng), K, rng), data.bounds, K)
+        yield _segments(data.bounds, 0.2 + rng.exponential(size=K))  # A share near 0 invites a spike.
 
 
-def _view(features: Floats, attempt: int, rng: np.random.Generator) -> Floats:
-    """Return the features as seen in one of several ways, each of which sets another kind of state apart."""
-    match attempt % 4:
-        case 0:  # States with different means.
-            return features
-        case 1:  # States that overlap, but last.
-            return uniform_filter1d(features, rng.integers(3, 12), axis=0)
-        case 2:  # States that differ in spread or in correlation.
-            projections = features @ rng.standard_normal((features.shape[1], 4))
-            local_size = uniform_filter1d(np.sqrt(abs(projections)), rng.integers(3, 20), axis=0)
-            return local_size / (local_size.std(axis=0) + 1e-12)
-        case _:  # States that differ in a few columns only, or that outliers dwarf.
-            ranks = [np.searchsorted(np.sort(column), column) for column in features.T]
-            return np.column_stack(ranks) / len(features) * rng.exponential(size=len(ranks))
+def as_they_are(features: Floats, K: int, rng: np.random.Generator) -> Floats:
+    """Show states with different means."""
+    return features
+
+
+def running_means(features: Floats, K: int, rng: np.random.Generator) -> Floats:
+    """Show states that overlap, but last."""
+    return uniform_filter1d(features, rng.integers(3, 12), axis=0)
+
+
+def local_spreads(features: Floats, K: int, rng: np.random.Generator) -> Floats:
+    """Show states that differ in spread or in correlation."""
+    projections = features @ rng.standard_normal((features.shape[1], 4))
+    local_size = uniform_filter1d(np.sqrt(abs(projections)), rng.integers(3, 20), axis=0)
+    return local_size / (local_size.std(axis=0) + 1e-12)
+
+
+def weighted_ranks(features: Floats, K: int, rng: np.random.Generator) -> Floats:
+    """Show states that differ in a few columns only, or that outliers dwarf."""
+    ranks = [np.searchsorted(np.sort(column), column) for column in features.T]
+    return np.column_stack(ranks) / len(features) * rng.exponential(size=len(ranks))
+
+
+def clumped_columns(features: Floats, K: int, rng: np.random.Generator) -> Floats:
+    """Show states that stand out in a few columns, among many of noise."""
+    return features * _clumpiness(features, K)
+
+
+VIEWS = as_they_are, running_means, local_spreads, weighted_ranks, clumped_columns
 
 
 def _clusters(points: Floats, K: int, rng: np.random.Generator) -> Integers:
     """Return the labels of k-means, numbered in order of appearance."""
-    # scikit-learn is slow to import, and the threads of its KMeans stall on a busy machine: take only its seeding.
-    from sklearn.cluster import kmeans_plusplus
-
+    # The threads of scikit-learn's KMeans stall on a busy machine, so only its seeding is used.
     subset = rng.choice(points, min(len(points), max(K_MEANS_ROWS, K)), replace=False)
     seedings = (kmeans_plusplus(subset, K, random_state=seed)[0] for seed in rng.integers(2**31, size=K_MEANS_TRIES))
     centres, _ = min((kmeans(subset, seeds, thresh=1e-3) for seeds in seedings), key=lambda outcome: outcome[1])

@@ -13,9 +13,10 @@ import numpy as np
 from scipy.special import log_softmax
 
 from prml_core.hmm import logspace, sampling, scaled, viterbi
-from prml_core.hmm.arrays import Floats, Integers, log, require_room
 from prml_core.hmm.workspace import Workspace, workspace
-from prml_core.numerics.compiled import exp_in_place, kernel, larger
+from prml_core.numerics.arrays import Floats, Integers, log
+from prml_core.numerics.checks import require_room
+from prml_core.numerics.compiled import kernel, larger
 
 
 class Path(NamedTuple):
@@ -56,7 +57,7 @@ class Trellis:
         if forward := self._scaled_forward(self._N):
             return forward.alpha
         _, alpha = self._log_forward(self._N)
-        exp_in_place(alpha.ravel())
+        np.exp(alpha, out=alpha)
         alpha /= np.einsum("nk->n", alpha)[:, None]
         return alpha
 
@@ -86,7 +87,7 @@ class Trellis:
 
     def sample_paths(self, n_paths: int, rng: np.random.Generator) -> Integers:
         """Return paths drawn from p(Z | X), shape (n_paths, N)."""
-        require_room("the paths", n_paths, self._N)
+        require_room(f"{n_paths:,} paths of {self._N:,} steps", n_paths + 2 * len(self.pi), self._N)
         _, log_alpha = self._log_forward(self._N)
         paths, scratch = np.empty((n_paths, self._N), np.int64), np.empty((2, len(self.pi)))
         for path in paths:
@@ -99,7 +100,7 @@ class Trellis:
             return None
         b, row, log_scale = self._relative_emissions()
         alpha, c = self._messages(rows), np.empty(rows)
-        exp_in_place(b.ravel())
+        np.exp(b, out=b)
         log_likelihood = scaled.forward(self.pi, self.A.T.copy(), b, row, self.bounds, alpha, c, self._work)
         return None if math.isnan(log_likelihood) else _ScaledPass(log_likelihood + log_scale, b, row, alpha, c)
 
@@ -123,7 +124,6 @@ class Trellis:
             raise ValueError(f"X is impossible under the model: no path explains the observation at index {reached}")
 
     def _messages(self, rows: int) -> Floats:
-        require_room("the messages", rows, len(self.pi))
         return np.empty((rows, len(self.pi)))
 
     @property

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from prml_core.hmm.arrays import Floats, Integers, log
 from prml_core.hmm.scaled import TINY
 from prml_core.hmm.workspace import Workspace, vector
+from prml_core.numerics.arrays import Floats, Integers, log
 from prml_core.numerics.compiled import kernel, larger
 
 UNDERFLOW = -708.0

@@ -1,6 +1,6 @@
 """The hidden Markov model, and the questions that it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
@@ -8,22 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logsumexp
 
-from prml_core.hmm.arrays import (
-    Floats,
-    Integers,
-    ReadOnlyArrays,
-    Seed,
-    distributions,
-    observations,
-    read_only,
-    require_count,
-    require_room,
-)
-from prml_core.hmm.emissions import Emission
+from prml_core.distributions import Distribution
+from prml_core.distributions.parameters import stochastic
 from prml_core.hmm.inference import Path, Trellis
 from prml_core.hmm.posterior import Posterior
 from prml_core.hmm.sampling import prior_path
 from prml_core.hmm.sequences import Data, Sequences, as_sequences
+from prml_core.numerics.arrays import Floats, Integers, ReadOnlyArrays, Seed, read_only
+from prml_core.numerics.checks import require, require_count, require_room
+from prml_core.numerics.reading import PLAIN, Columns, read
 
 
 class Sample(NamedTuple):
@@ -39,40 +32,43 @@ class Sample(NamedTuple):
 class HMM(ReadOnlyArrays):
     """A hidden Markov model with K states. PRML (13.10).
 
-    In every method X has shape (N,) or (N, D), with NaN for a missing value. `lengths` splits it into independent
-    sequences. `known_states` gives the state at each step, or −1 or NaN where it is hidden; it counts as data.
+    In every method X has shape (N,) or (N, D), with NaN for a missing value. Independent sequences come in a list, in
+    an array of shape (R, N, D), or stacked with their `lengths`; results are always stacked.
+    `known_states` gives the state at each step, or −1 or NaN where it is hidden; it counts as data.
     """
 
     pi: Floats
     """π_k = p(z_1k = 1), shape (K,). PRML (13.8)."""
     A: Floats
     """A_jk = p(z_nk = 1 | z_{n−1,j} = 1), shape (K, K). PRML (13.7)."""
-    emission: Emission
+    emission: Distribution
     """p(x_n | φ_k). PRML (13.9)."""
+    columns: Columns = field(default=PLAIN, kw_only=True, repr=False)
+    """The names and kinds of the columns that the model was fitted to. Later data must match them."""
 
-    def __init__(self, pi: ArrayLike, A: ArrayLike, emission: Emission) -> None:
-        self._assemble(distributions(pi, "pi", ndim=1), distributions(A, "A", ndim=2), emission)
+    def __init__(self, pi: ArrayLike, A: ArrayLike, emission: Distribution, *, columns: Columns = PLAIN) -> None:
+        self._assemble(stochastic(pi, "pi", ndim=1), stochastic(A, "A", ndim=2), emission, columns)
 
     @classmethod
-    def of_normalised(cls, pi: Floats, A: Floats, emission: Emission) -> "HMM":
+    def of_normalised(cls, pi: Floats, A: Floats, emission: Distribution, columns: Columns) -> "HMM":
         """Return a model whose π and A have just been normalised, and so need no check or copy."""
-        return cls.__new__(cls)._assemble(read_only(pi), read_only(A), emission)
+        return cls.__new__(cls)._assemble(read_only(pi), read_only(A), emission, columns)
 
-    def _assemble(self, pi: Floats, A: Floats, emission: Emission) -> "HMM":
+    def _assemble(self, pi: Floats, A: Floats, emission: Distribution, columns: Columns) -> "HMM":
         K = len(pi)
         if A.shape != (K, K):
             raise ValueError(f"pi has {K} states, so A must have shape {(K, K)}, not {A.shape}")
-        if not isinstance(emission, Emission):
+        if not isinstance(emission, Distribution):
             raise TypeError(f"emission must be an Emission, such as Gaussian(means, covariances), not {emission!r}")
         if emission.n_states != K:
             raise ValueError(f"pi has {K} states, but the emission has {emission.n_states}")
-        vars(self).update(pi=pi, A=A, emission=emission)
+        vars(self).update(pi=pi, A=A, emission=emission, columns=columns)
         return self
 
     def log_emissions(self, X: Data) -> Floats:
         """Return ln p(x_n | φ_k), shape (N, K). It is zero at a missing step."""
-        data = as_sequences(X)
-        require_room("the emission densities", len(data), len(self.pi))
+        data = self.read(X)
+        self._require_room(data, with_messages=True)
         table, row = data.log_emissions(self.emission)
         return table[row]
 
@@ -80,34 +76,36 @@ class HMM(ReadOnlyArrays):
         self, X: Data, lengths: ArrayLike | None = None, *, known_states: ArrayLike | None = None
     ) -> float:
         """Return ln p(X), which is −∞ for impossible data. PRML (13.63)."""
-        return self.unroll(as_sequences(X, lengths, known_states)).log_likelihood()
+        return self.unroll(self.read(X, lengths, known_states), with_messages=False).log_likelihood()
 
     def filter(self, X: Data, lengths: ArrayLike | None = None, *, known_states: ArrayLike | None = None) -> Floats:
         """Return p(z_n | x_1, …, x_n), shape (N, K). PRML (13.55)."""
-        return self.unroll(as_sequences(X, lengths, known_states)).filter()
+        return self.unroll(self.read(X, lengths, known_states)).filter()
 
     def smooth(self, X: Data, lengths: ArrayLike | None = None, *, known_states: ArrayLike | None = None) -> Posterior:
         """Return γ and ξ, the E step. PRML (13.64), (13.65)."""
-        data = as_sequences(X, lengths, known_states, copy=True)  # ξ may be asked for much later.
+        data = self.read(X, lengths, known_states, copy=True)  # ξ may be asked for much later.
         return Posterior.of(self.unroll(data))
 
     def viterbi(self, X: Data, lengths: ArrayLike | None = None, *, known_states: ArrayLike | None = None) -> Path:
         """Return the most probable path and its ln p(X, Z). PRML (13.68), (13.71)."""
-        return self.unroll(as_sequences(X, lengths, known_states)).best_path()
+        return self.unroll(self.read(X, lengths, known_states)).best_path()
 
     def forecast(self, X: ArrayLike, horizon: int = 1) -> "Forecast":
         """Return the law of the step that comes `horizon` steps after the one sequence X. PRML (13.44)."""
         require_count(horizon, "horizon")
-        X = observations(X)
-        require_room("the sequence up to the horizon", len(X) + horizon, X.shape[1])
-        future = np.full((horizon, X.shape[1]), np.nan)
-        return Forecast(self, self.unroll(as_sequences(np.vstack([X, future]))).log_filter_at_end())
+        past = self.read(X)
+        require(len(past.bounds) == 2, "the number of sequences in X", "1", len(past.bounds) - 1)
+        require_room("the sequence up to the horizon", len(past) + horizon)
+        row = np.pad(past.row, (0, horizon), constant_values=len(past.values))  # The future is missing.
+        data = Sequences(past.values, row, np.array([0, len(row)]), None)
+        return Forecast(self, self.unroll(data, with_messages=False).log_filter_at_end())
 
     def sample(self, N: int, seed: Seed = 0) -> Sample:
         """Draw one sequence of N observations, with its states."""
         require_count(N, "N")
         one_observation = self.emission.sample(np.zeros(1, np.int64), np.random.default_rng(0))
-        require_room("the sample", N, one_observation.size)
+        require_room(f"a sample of {N:,} steps", N, 3 * one_observation.size + 1)
         rng, states = np.random.default_rng(seed), np.empty(N, np.int64)
         prior_path(self.pi, self.A, rng.random(N), states)
         return Sample(self.emission.sample(states, rng), states)
@@ -123,11 +121,24 @@ class HMM(ReadOnlyArrays):
     ) -> Integers:
         """Draw whole paths from p(Z | X), shape (n_paths, N)."""
         require_count(n_paths, "n_paths")
-        return self.unroll(as_sequences(X, lengths, known_states)).sample_paths(n_paths, np.random.default_rng(seed))
+        return self.unroll(self.read(X, lengths, known_states)).sample_paths(n_paths, np.random.default_rng(seed))
 
-    def unroll(self, data: Sequences) -> Trellis:
-        """Return the model laid over data that have been checked."""
+    def read(
+        self, X: Data, lengths: ArrayLike | None = None, known_states: ArrayLike | None = None, *, copy: bool = False
+    ) -> Sequences:
+        """Return the data laid out for the recursions, if they have this model's columns."""
+        data = as_sequences(X, lengths, known_states, n_columns=self.emission.n_columns, copy=copy)
+        self.columns.require_same(data.columns)
+        return data
+
+    def unroll(self, data: Sequences, *, with_messages: bool = True) -> Trellis:
+        """Return the model laid over data that it has read, if there is room for a pass that keeps its messages."""
+        self._require_room(data, with_messages)
         return Trellis(self.pi, self.A, partial(data.log_emissions, self.emission), data.bounds)
+
+    def _require_room(self, data: Sequences, with_messages: bool) -> None:
+        K = len(self.pi)
+        require_room(f"{len(data):,} steps with {K} states", data.entries(K, with_messages))
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +156,10 @@ class Forecast:
 
     def log_density(self, candidates: ArrayLike) -> Floats:
         """Return ln p(x_{N+h} | X) for each row of `candidates`. PRML (13.44)."""
-        return logsumexp(self.model.log_emissions(candidates) + self.log_probabilities, axis=1)
+        values, columns = read(candidates, "candidates")
+        self.model.columns.require_same(columns, "candidates")
+        rows = as_sequences(values)
+        return logsumexp(self.model.log_emissions(rows) + self.log_probabilities, axis=1)
 
     def sample(self, N: int, seed: Seed = 0) -> Sample:
         """Draw one possible future: this step and the N − 1 after it."""

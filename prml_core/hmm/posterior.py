@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 from scipy.special import entr
 
-from prml_core.hmm.arrays import Floats, read_only, require_room
 from prml_core.hmm.inference import Trellis
+from prml_core.numerics.arrays import Floats, read_only
+from prml_core.numerics.checks import require_room
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ class Posterior:
     def xi(self) -> Floats:
         """ξ(z_{n−1,j}, z_nk) for each move within a sequence, shape (N − R, K, K), made on demand. PRML (13.14)."""
         (N, K), R = self.gamma.shape, len(self._trellis.bounds) - 1
-        require_room("xi", N - R, K, K)
+        require_room(f"xi for {N:,} steps and {K} states", N, K + 2, K, advice="xi_sum needs none of it")
         xi = np.zeros((N - R, K, K))
         self._trellis.smooth(xi)
         return read_only(xi)

@@ -1,7 +1,7 @@
 """Drawing paths from uniform random numbers: forwards from the prior, and backwards from the posterior."""
 
-from prml_core.hmm.arrays import Floats, Integers
 from prml_core.hmm.logspace import Inflow, exp, predecessors
+from prml_core.numerics.arrays import Floats, Integers
 from prml_core.numerics.compiled import kernel
 
 

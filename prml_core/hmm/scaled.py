@@ -6,8 +6,8 @@ An output with a single row is reused at every step, and a ξ with none is not c
 
 import math
 
-from prml_core.hmm.arrays import Floats, Integers
 from prml_core.hmm.workspace import Workspace, vector
+from prml_core.numerics.arrays import Floats, Integers
 from prml_core.numerics.compiled import kernel
 
 # Underflow loses terms below 1e-308, which are nothing beside this. Its square and its inverse square are finite.

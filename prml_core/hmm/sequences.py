@@ -6,9 +6,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prml_core.hmm.arrays import Floats, Integers, floats, none_zero, observations, read_only, require, require_room
-from prml_core.hmm.emissions import Emission
+from prml_core.distributions import Distribution
+from prml_core.distributions.parameters import observations
+from prml_core.numerics.arrays import Floats, Integers, none_zero, read_only
+from prml_core.numerics.checks import require
 from prml_core.numerics.compiled import kernel
+from prml_core.numerics.reading import PLAIN, Columns
+from prml_core.numerics.sequences import one_for_each_step, read_sequences
 
 UNKNOWN = -1
 
@@ -25,6 +29,7 @@ class Sequences:
     """Sequence r runs from step bounds[r] up to step bounds[r + 1]. Shape (R + 1,)."""
     known_states: Integers | None
     """The state at each step, or UNKNOWN. Shape (N,)."""
+    columns: Columns = PLAIN
 
     def __len__(self) -> int:
         return len(self.row)
@@ -34,11 +39,20 @@ class Sequences:
         """The number of steps that are not wholly missing."""
         return int(np.count_nonzero(self.row < len(self.values)))
 
+    def entries(self, K: int, with_messages: bool) -> int:
+        """Return about how many numbers a pass with K states holds at its peak."""
+        N, table = len(self), K * len(self.values)
+        if self.known_states is not None:
+            table, making = N * K, N * K + table
+        else:
+            making = 2 * table if self.n_observed < N else table
+        return max(making, table + with_messages * N * (K + 1)) + N + len(self.values)
+
     def unpacked(self) -> Floats:
         """Return X, shape (N, D)."""
         return np.vstack([self.values, np.full(self.values.shape[1], np.nan)])[self.row]
 
-    def log_emissions(self, emission: Emission) -> tuple[Floats, Integers]:
+    def log_emissions(self, emission: Distribution) -> tuple[Floats, Integers]:
         """Return a new table and its index, such that table[index[n], k] is ln p(x_n | φ_k).
 
         A missing step has probability 1 in every state, and a step whose state is known has 0 in all the others.
@@ -50,8 +64,7 @@ class Sequences:
         if self.known_states is None:
             return table, self.row
         known = self.known_states[:, None]
-        require(known < K, known, f"known_states must be below the number of states, {K}")
-        require_room("the table of emission densities", len(self), K)
+        require(known < K, "known_states", f"below the number of states, {K}", known)
         table = table[self.row]
         table[(known != UNKNOWN) & (known != np.arange(K))] = -np.inf
         return table, np.arange(len(self))
@@ -71,16 +84,20 @@ Data = ArrayLike | Sequences
 
 
 def as_sequences(
-    X: Data, lengths: ArrayLike | None = None, known_states: ArrayLike | None = None, *, copy: bool = False
+    X: Data,
+    lengths: ArrayLike | None = None,
+    known_states: ArrayLike | None = None,
+    *,
+    n_columns: int | None = None,
+    copy: bool = False,
 ) -> Sequences:
     """Check the data and lay them out, unless that is done already."""
     if isinstance(X, Sequences):
         return X
-    X = observations(X)
-    values, row = _tabulate(X)
-    bounds = np.array([0, len(X)]) if lengths is None else _bounds(lengths, len(X))
-    known = None if known_states is None else _known_states(known_states, len(X))
-    return Sequences(read_only(values.copy() if copy else values), row, bounds, known)
+    X, bounds, columns = read_sequences(X, lengths, n_columns)
+    values, row = _tabulate(observations(X, n_columns))
+    known = None if known_states is None else _known_states(known_states, bounds)
+    return Sequences(read_only(values.copy() if copy else values), row, bounds, known, columns)
 
 
 def _tabulate(X: Floats) -> tuple[Floats, Integers]:
@@ -122,30 +139,17 @@ def _add_rows(gamma: Floats, row: Integers, totals: Floats) -> None:
             totals[row[n], k] += gamma[n, k]
 
 
-def _bounds(lengths: ArrayLike, N: int) -> Integers:
-    lengths = floats(lengths, "lengths")
-    if lengths.ndim != 1:
-        raise ValueError(f"lengths must list one length for each sequence, but has shape {lengths.shape}")
-    require((lengths >= 1) & (lengths == np.floor(lengths)), lengths, "lengths must be positive integers")
-    if lengths.sum() != N:
-        raise ValueError(f"lengths sum to {lengths.sum():.0f}, but X has {N} steps")
-    return np.append(0, lengths.cumsum()).astype(np.int64)
-
-
-def _known_states(known_states: ArrayLike, N: int) -> Integers:
-    states = floats(known_states, "known_states")
-    if states.shape != (N,):
-        raise ValueError(f"known_states must have shape ({N},), one entry for each step, not {states.shape}")
+def _known_states(known_states: ArrayLike, bounds: Integers) -> Integers:
+    states = one_for_each_step(known_states, "known_states", bounds)
     states = np.where(np.isnan(states), UNKNOWN, states)
     valid = (states >= UNKNOWN) & (states < 2**31) & (states == np.floor(states))
-    require(valid, states, "known_states must be state numbers, or -1 or NaN where the state is unknown")
+    require(valid, "known_states", "state numbers, or -1 or NaN where the state is unknown", states)
     return states.astype(np.int64)
 
 
-def _checked_log_density(emission: Emission, X: Floats) -> Floats:
+def _checked_log_density(emission: Distribution, X: Floats) -> Floats:
     """Call a family that may be the reader's own: the compiled loops trust the shape, and overwrite the result."""
     shape, name = (len(X), emission.n_states), type(emission).__name__
-    require_room("the table of emission densities", *shape)
     table = np.asarray(emission.log_density(X), float, order="C")
     if not (table.flags.owndata and table.flags.writeable):
         table = table.copy()

@@ -1,35 +1,41 @@
 """Starting points for EM. Each is the model implied by a rough guess at the state of every step."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from prml_core.hmm.arrays import Floats, Integers, require_room
-from prml_core.hmm.emissions import Emission
-from prml_core.hmm.guesses import free_guess, left_to_right_guess
+from prml_core.distributions import Distribution
+from prml_core.hmm.guesses import free_guesses, left_to_right_guesses
 from prml_core.hmm.model import HMM
 from prml_core.hmm.sequences import UNKNOWN, Sequences
+from prml_core.numerics.arrays import Floats, Integers
 
 LEAST_BLUR = 1e-14
 
 
 def starts(
-    data: Sequences, emission: Emission, n_starts: int, left_to_right: bool, rng: np.random.Generator
+    data: Sequences, emission: Distribution, n_starts: int, left_to_right: bool, rng: np.random.Generator
 ) -> Iterator[HMM]:
     """Yield up to `n_starts` different models with emissions of the given kind."""
     K, seen = emission.n_states, set()
-    require_room("the posterior", len(data), K)
-    require_room("A", K, K)
     data.log_emissions(emission)  # Refuse data that do not belong to the family, before any clustering.
-    for attempt in range(n_starts):
-        guess = (left_to_right_guess if left_to_right else free_guess)(data, emission, attempt, rng)
+    for guess in islice((left_to_right_guesses if left_to_right else free_guesses)(data, emission, rng), n_starts):
         if data.known_states is not None:
             guess = _reconciled(guess, data.known_states, K, rename=not left_to_right)
         if (key := hash(guess.tobytes())) not in seen:
             seen.add(key)
             pi, A = _left_to_right_chain(data.bounds, K) if left_to_right else _free_chain(guess, K)
-            yield HMM(pi, A, _emission(emission, data, guess))
+            yield HMM(pi, A, _emission(emission, data, guess), columns=data.columns)
+
+
+def entries_for_starts(data: Sequences, K: int, family: type[Distribution] | Distribution, n_starts: int) -> int:
+    """Return about how many numbers are held at the peak of making the starts and running them."""
+    state_size, n_features = family.sizes(data.values)
+    clustering = len(data) * (4 * n_features + 11)
+    models = 4 * n_starts + 8  # Each run keeps a few, and an update makes several more.
+    return max(data.entries(K, with_messages=True), clustering) + models * K * (K + state_size)
 
 
 def _reconciled(guess: Integers, known_states: Integers, K: int, rename: bool) -> Integers:
@@ -59,7 +65,7 @@ def _left_to_right_chain(bounds: Integers, K: int) -> tuple[Floats, Floats]:
     return np.eye(K)[0], A
 
 
-def _emission(emission: Emission, data: Sequences, guess: Integers) -> Emission:
+def _emission(emission: Distribution, data: Sequences, guess: Integers) -> Distribution:
     """Return the emissions that an M step would give if γ were the guess, blurred as far as does no harm.
 
     Blur costs a table of probabilities about its own weight in nats. Where states differ by decades it costs far more,
@@ -68,11 +74,11 @@ def _emission(emission: Emission, data: Sequences, guess: Integers) -> Emission:
     K, blur = emission.n_states, emission.start_blur
     harmless = 2 * blur * data.values.shape[1] * np.bincount(guess, minlength=K)
 
-    def blurred(weight: float) -> Emission:
+    def blurred(weight: float) -> Distribution:
         gamma = ((1 - weight) * np.eye(K) + weight / K)[guess]
         return emission.updated(data.values, data.weights(gamma))
 
-    def fit_of_each_state(candidate: Emission) -> np.ndarray:
+    def fit_of_each_state(candidate: Distribution) -> np.ndarray:
         table, row = data.log_emissions(candidate)
         return np.bincount(guess, table[row, guess], minlength=K)
 

@@ -5,7 +5,7 @@ L[n, k] is p(x_n | φ_k).
 
 import numpy as np
 
-from prml_core.hmm.arrays import Floats
+from prml_core.numerics.arrays import Floats
 
 
 def forward(pi: Floats, A: Floats, L: Floats) -> Floats:

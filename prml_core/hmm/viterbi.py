@@ -2,8 +2,8 @@
 
 import math
 
-from prml_core.hmm.arrays import Floats, Integers
 from prml_core.hmm.workspace import Workspace, vector
+from prml_core.numerics.arrays import Floats, Integers
 from prml_core.numerics.compiled import kernel, larger
 
 # ω is brought back to zero once it has sunk this far, so that its differences keep their digits.

@@ -1,7 +1,8 @@
 """Three vectors of K numbers, for the recursions to work in.
 
 A small workspace is a tuple, whose length is part of its type. Numba then compiles the recursions for that K alone,
-with the loops unrolled and the vectors in registers. They run twice as fast.
+with the loops unrolled and the vectors in registers. They run up to twice as fast, without which Viterbi on two
+states would miss its target of twice hmmlearn's speed.
 """
 
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from prml_core.hmm.arrays import Floats
+from prml_core.numerics.arrays import Floats
 
 FEW_STATES = 7
 MANY_STEPS = 10_000

@@ -27,11 +27,12 @@ def require_count(value: Any, name: str, least: int = 1) -> None:
     require(isinstance(value, Integral) and int(value) >= least, name, f"an integer of at least {least}", value)
 
 
-def require_room(name: str, *shape: float, limit: float = MAX_BYTES, advice: str = "") -> None:
-    """Raise a TooLargeError if an array of doubles of this shape would take more than `limit` bytes.
+def require_room(name: str, *shape: float, limit: float | None = None, advice: str = "") -> None:
+    """Raise a TooLargeError if an array of doubles of this shape would take more than `limit` or `MAX_BYTES`.
 
     For a job that holds several arrays at once, pass their total number of entries.
     """
+    limit = MAX_BYTES if limit is None else limit
     if (size := 8 * math.prod(map(float, shape))) > limit:
         message = f"{name} would take {_in_units(size)} of memory, and the limit is {_in_units(limit)}. {advice}"
         raise TooLargeError(message.rstrip())

@@ -13,3 +13,7 @@ class NotNumbersError(ValueError, TypeError):
 
 class NotConvergedWarning(ConvergenceWarning):
     """An iterative method used up its iterations."""
+
+
+class SpikeWarning(UserWarning):
+    """A density has met values that repeat exactly, or too few points, where its likelihood has no maximum."""

@@ -8,12 +8,13 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from prml_core.hmm import HMM, Gaussian, baum_welch_steps, entropy, m_step, q_function
-from prml_core.hmm.arrays import observations, require_count
+from prml_core.hmm.sequences import as_sequences
+from prml_core.numerics.checks import require_count
 from prml_core.plots import INK, MovingPanel
 from prml_core.plots.axes import label_as_text
 from prml_core.plots.hmm import em as plots
 from prml_core.plots.hmm.states import MAX_STATES, draw_ellipses, draw_levels, draw_points, name_states
-from prml_core.widgets.hmm.chain import check_states, start_control
+from prml_core.widgets.hmm.chain import check_states, one_sequence, start_control
 from prml_core.widgets.player import Control, Player, Run, ending, middle, signed, spread
 
 FRAMES = 18
@@ -36,7 +37,7 @@ def em_gamma_xi(
     `states` and `starts` are the presets for K and for the seed of `random_start`; each control starts at its middle
     one. One column is drawn against time. Of more than two, all are fitted and the first two are drawn.
     """
-    data = _complete(X)
+    data = _complete(one_sequence(as_sequences(X)))
     first_K = middle(states)
     for K in states:
         check_states(K)
@@ -51,16 +52,16 @@ def em_gamma_xi(
     return Player("em-gamma-xi", animation, K=Control(size, states), start=start_control(starts))
 
 
-def _complete(X: ArrayLike) -> np.ndarray:
-    data = observations(X)
+def _complete(data: np.ndarray) -> np.ndarray:
     if np.isnan(data).any():
-        raise ValueError("X contains NaN, but this animation takes no missing values")
+        raise ValueError("X contains NaN, NaT, NA or a masked entry, but this animation takes no missing values")
     return data
 
 
 def random_start(X: ArrayLike, K: int, seed: int) -> HMM:
     """Return a naive first guess: K random rows of X as the means, the data's own variances, and uniform π and A."""
-    X = _complete(X)
+    sequences = as_sequences(X)
+    X = _complete(sequences.unpacked())
     require_count(K, "K")
     distinct = np.unique(X, axis=0)
     if len(distinct) < K:
@@ -68,7 +69,8 @@ def random_start(X: ArrayLike, K: int, seed: int) -> HMM:
     if not np.ptp(X, axis=0).all():
         raise ValueError("every column of X must vary")
     means = distinct[np.sort(np.random.default_rng(seed).choice(len(distinct), K, replace=False))]
-    return HMM(np.full(K, 1 / K), np.full((K, K), 1 / K), Gaussian(means, [np.diag(X.var(axis=0))] * K))
+    emission = Gaussian(means, [np.diag(X.var(axis=0))] * K)
+    return HMM(np.full(K, 1 / K), np.full((K, K), 1 / K), emission, columns=sequences.columns)
 
 
 def em_run(X: np.ndarray, start: HMM, xlabel: str, ylabel: str) -> Run:
@@ -133,4 +135,6 @@ def em_run(X: np.ndarray, start: HMM, xlabel: str, ylabel: str) -> Run:
         for i, posterior in zip(iterations, posteriors, strict=True)
     ]
     captions[-1] += ending(history[-1].converged)
+    if models[-1].emission.spikes(X, range(D)):
+        captions[-1] += ". A state has collapsed to a spike, where the likelihood has no maximum"
     return Run(panels, captions)

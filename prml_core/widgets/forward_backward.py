@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import logsumexp, softmax
 
 from prml_core.hmm import HMM
-from prml_core.hmm.arrays import log
+from prml_core.numerics.arrays import log
 from prml_core.plots import GREEN, INK, PURPLE, SKY, MovingPanel
 from prml_core.plots.axes import draw_bars
 from prml_core.plots.hmm import trellis

@@ -1,11 +1,24 @@
 """Fitting from the data alone."""
 
+import warnings
+
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from prml_core.datasets import nile, old_faithful, opticks
-from prml_core.hmm import HMM, Categorical, DiagonalGaussian, Gaussian, Poisson, baum_welch, baum_welch_steps, fit
+from prml_core.hmm import (
+    HMM,
+    Categorical,
+    DiagonalGaussian,
+    Gaussian,
+    Poisson,
+    SpikeWarning,
+    baum_welch,
+    baum_welch_steps,
+    fit,
+)
 from tests.hmm.examples import both_gaussians, every_family, random_emission, sticky, two_levels, with_gaps
 
 
@@ -14,7 +27,7 @@ def test_old_faithful_reaches_the_optimum_that_hmmlearn_finds(K, log_likelihood)
     result = fit(old_faithful()[:, 0], K)
     assert result.converged
     assert not result.degenerate
-    assert_allclose(result.log_likelihood, log_likelihood, atol=1e-3)
+    assert_allclose(result.log_likelihoods[-1], log_likelihood, atol=1e-3)
 
 
 @pytest.mark.parametrize("left_to_right", [False, True])
@@ -56,14 +69,16 @@ def test_units_change_nothing(family, scale, offset):
 def test_an_outlier_takes_a_spare_state_and_is_reported(family):
     X, states = two_levels().sample(300)
     X[150], states[150] = 1e8, 2
-    result = fit(X, 3, family)
+    with pytest.warns(SpikeWarning, match="sits on the value 100000000 in column 0"):
+        result = fit(X, 3, family)
     assert result.degenerate
     assert_allclose(np.sort(result.model.emission.means.ravel()), [0, 5, 1e8], atol=0.3)
 
 
 def test_a_spike_on_rounded_values_does_not_win():
     durations = old_faithful()[:, 1]  # Long eruptions at night were all recorded as 4 minutes.
-    spike = baum_welch(sticky(Gaussian([2, 4, 4.3], [0.1, 1e-4, 0.2]), stay=0), durations)
+    with pytest.warns(SpikeWarning, match="state 1 sits on the value 4 "):
+        spike = baum_welch(sticky(Gaussian([2, 4, 4.3], [0.1, 1e-4, 0.2]), stay=0), durations)
     result = fit(durations, 3)
     assert spike.degenerate
     assert spike.log_likelihood > result.log_likelihood
@@ -136,8 +151,95 @@ def test_columns_of_noise_do_not_hide_the_one_that_matters():
 
 
 @both_gaussians
+@pytest.mark.filterwarnings("ignore::prml_core.hmm.SpikeWarning")
 @pytest.mark.parametrize("fill", [1e20, -9.97e36])
 def test_a_fill_value_does_not_merge_the_real_states(family, fill):
     X = two_levels().sample(300).X
     X[9] = fill
     assert_allclose(np.sort(fit(X, 3, family).model.emission.means.ravel()), np.sort([0, 5, fill]), atol=0.3)
+
+
+UNRELATED = {
+    "flag": lambda rng: rng.random(400) < 0.5,
+    "rare flag": lambda rng: rng.random(400) < 0.01,
+    "flag in other units, with gaps": lambda rng: with_gaps(rng.choice([-1e-3, 1e-3], 400), 0.1, rng),
+    "three flags": lambda rng: rng.random((400, 3)) < 0.3,
+    "small counts": lambda rng: rng.poisson(0.5, 400),
+    "mostly zero": lambda rng: rng.exponential(size=400) * (rng.random(400) < 0.4),
+    "constant": lambda rng: np.ones(400),
+}
+
+
+@both_gaussians
+@pytest.mark.parametrize("column", UNRELATED)
+def test_an_unrelated_column_does_not_take_over_the_states(family, column):
+    x, states = two_levels().sample(400)
+    X = np.c_[x, UNRELATED[column](np.random.default_rng(1))]
+    result = fit(X, 2, family, n_starts=5)
+    assert abs(np.corrcoef(result.model.viterbi(X).states, states)[0, 1]) > 0.95
+    assert not result.spikes
+
+
+def test_a_flag_that_is_the_state_is_no_spike():
+    x, states = sticky(Gaussian([0, 1], [1, 1])).sample(300)
+    result = fit(np.c_[x, states], 2)
+    assert not result.degenerate
+    assert abs(np.corrcoef(result.model.viterbi(np.c_[x, states]).states, states)[0, 1]) > 0.9
+
+
+def test_new_data_may_begin_and_move_as_the_old_never_did():
+    x = np.random.default_rng(0).normal(np.repeat([0, 8], 100))
+    result = fit(x, 2)
+    assert_array_equal(result.model.viterbi([8, 8, 0, 0]).states, [1, 1, 0, 0])
+    assert_allclose(result.model.pi, [0.75, 0.25])
+    assert_allclose(result.log_likelihood, result.model.log_likelihood(x))
+
+
+@pytest.mark.filterwarnings("ignore::prml_core.hmm.SpikeWarning")
+@pytest.mark.parametrize("criterion", ["aic", "bic"])
+def test_no_criterion_chooses_a_spike(criterion):
+    fits = [fit(old_faithful()[:, 1], K) for K in (2, 3, 4)]
+    assert fits[2].spikes
+    assert min(fits, key=lambda result: getattr(result, criterion)).model.emission.covariances.min() > 1e-3
+
+
+@pytest.mark.parametrize("extra", [np.ones_like, lambda x: 3 * x], ids=["constant", "copy"])
+def test_a_redundant_column_leaves_bic_usable(extra):
+    x = two_levels().sample(200).X
+    with warnings.catch_warnings(action="error"):
+        one, two = (fit(np.c_[x, extra(x)], K, n_starts=3) for K in (1, 2))
+    assert two.degenerate
+    assert two.bic < one.bic
+
+
+@both_gaussians
+@pytest.mark.parametrize("filled", ["b", "ab"])
+def test_a_fill_value_is_named_whether_or_not_a_state_collapses_on_it(family, filled):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(two_levels().sample(300).X, size=(300, 2)), columns=["a", "b"])
+    for name in filled:
+        X.loc[rng.random(300) < 0.04, name] = -999
+    with pytest.warns(SpikeWarning, match=f"value -999 (repeats )?in column '[{filled}]'.*NaN"):
+        fit(X, 2, family, n_starts=3)
+
+
+def test_a_state_on_two_points_of_the_plane_is_a_spike():
+    X = np.vstack([np.random.default_rng(0).normal(size=(100, 2)), [[1e4, 2e4], [3e4, 5e4]]])
+    with pytest.warns(SpikeWarning, match="state 1 lies flat"):
+        baum_welch(sticky(Gaussian([[0, 0], [2e4, 3e4]], [np.eye(2), 1e8 * np.eye(2)])), X)
+
+
+def test_large_symbols_fit_as_their_ranks_do():
+    ranks = sticky(Categorical([[0.8, 0.1, 0.1], [0.1, 0.2, 0.7]])).sample(300).X
+    symbols = np.array([3, 404, 10**12])
+    plain, sparse = fit(ranks, 2, Categorical), fit(symbols[ranks], 2, Categorical)
+    assert_allclose(sparse.model.emission.table, plain.model.emission.probabilities)
+    assert_allclose(sparse.bic, plain.bic)
+    assert_array_equal(sparse.model.sample(20).X, symbols[plain.model.sample(20).X])
+    assert_allclose(sparse.model.filter([3, np.nan, 404]), plain.model.filter([0, np.nan, 1]))
+    assert sparse.model.log_likelihood([3, 5]) == sparse.model.log_likelihood([10**13]) == -np.inf
+
+
+def test_probabilities_keep_a_column_for_every_symbol():
+    probabilities = fit([5000, 7, 7, 7], 1, Categorical).model.emission.probabilities
+    assert_allclose(probabilities[0, [0, 7, 5000]], [0, 0.75, 0.25])

@@ -1,7 +1,8 @@
 """Any form of good input gives the same answer, and bad input names its fault."""
 
 import pickle
-from dataclasses import FrozenInstanceError
+from dataclasses import FrozenInstanceError, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -55,7 +56,7 @@ def test_a_posterior_survives_pickling():
 FAULTS = {
     "row 1 of A must sum to 1, but sums to 0.9": lambda: HMM([1, 0], [[1, 0], [0.5, 0.4]], COIN),
     "pi must sum to 1": lambda: HMM([1, 1], HALVES, COIN),
-    "pi must not be negative": lambda: HMM([2, -1], HALVES, COIN),
+    "pi must be at least 0": lambda: HMM([2, -1], HALVES, COIN),
     "pi must be a vector": lambda: HMM(HALVES, HALVES, COIN),
     "A must be finite": lambda: HMM([1, 0], HALVES * np.nan, COIN),
     "A must have shape": lambda: HMM([1, 0], np.eye(3), COIN),
@@ -66,22 +67,22 @@ FAULTS = {
     "covariances must have shape": lambda: Gaussian(HALVES, HALVES),
     "variances must be positive": lambda: DiagonalGaussian([0, 1], [1, 0]),
     "variances must have the shape": lambda: DiagonalGaussian(HALVES, [1, 1]),
-    "rates must not be negative": lambda: Poisson([1, -1]),
-    "between 0 and 1, but found 1.5": lambda: Bernoulli([1.5]),
+    "rates must be at least 0": lambda: Poisson([1, -1]),
+    "between 0 and 1, not 1.5": lambda: Bernoulli([1.5]),
     "row 0 of probabilities must sum to 1": lambda: Categorical([[0.5, 0.6]]),
-    "range 0 to 1, but found 2": lambda: sticky(Categorical(HALVES)).filter([0, 1, 2]),
-    "range 0 to 1, but found -1": lambda: sticky(Categorical(HALVES)).filter([0, -1]),
-    "counts must be non-negative integers, but found 0.5": lambda: fit([1, 0.5, 0], 2, Poisson),
-    "must be 0 or 1, but found 2": lambda: sticky(COIN).viterbi([2]),
+    "range 0 to 1, not 2": lambda: sticky(Categorical(HALVES)).filter([0, 1, 2]),
+    "range 0 to 1, not -1": lambda: sticky(Categorical(HALVES)).filter([0, -1]),
+    "counts must be non-negative integers, not 0.5": lambda: fit([1, 0.5, 0], 2, Poisson),
+    "must be 0 or 1, not 2": lambda: sticky(COIN).viterbi([2]),
     "X has 2 column": lambda: LEVELS.smooth(HALVES),
     "X must be finite": lambda: LEVELS.smooth([0, np.inf]),
     "not empty": lambda: LEVELS.smooth([]),
-    "rectangular array": lambda: LEVELS.smooth([[1, 2], [3]]),
-    "real numbers: it holds complex": lambda: LEVELS.smooth([1j]),
+    "rectangular array": lambda: LEVELS.smooth([[1, 2], 3]),
+    "real numbers: Complex": lambda: LEVELS.smooth([1j]),
     "lengths sum to 2, but X has 3": lambda: LEVELS.smooth([1, 2, 3], [1, 1]),
-    "lengths must be positive integers, but found 0": lambda: LEVELS.smooth([1, 2], [2, 0]),
-    "lengths must be positive integers, but found 1.5": lambda: LEVELS.smooth([1, 2, 3], [1.5, 1.5]),
-    "known_states must have shape": lambda: LEVELS.smooth([1, 2], known_states=[0]),
+    "lengths must be positive integers, not 0": lambda: LEVELS.smooth([1, 2], [2, 0]),
+    "lengths must be positive integers, not 1.5": lambda: LEVELS.smooth([1, 2, 3], [1.5, 1.5]),
+    "the shape of known_states": lambda: LEVELS.smooth([1, 2], known_states=[0]),
     "known_states must be below": lambda: fit([1, 2], 2, known_states=[0, 2]),
     "known_states must be state numbers": lambda: LEVELS.smooth([1, 2], known_states=[0, -2]),
     "fixed names": lambda: baum_welch(LEVELS, [1, 2], fixed=["mean"]),
@@ -90,12 +91,14 @@ FAULTS = {
     "n_states must be an integer": lambda: fit([1, 2], 1.5),
     "only 1 observation": lambda: fit([1, np.nan], 2),
     "horizon must be": lambda: LEVELS.forecast([1], horizon=0),
-    "the sample .* the limit is 4 GiB": lambda: LEVELS.sample(10**12),
-    "the paths .* the limit is 4 GiB": lambda: LEVELS.sample_posterior([1, 2], n_paths=10**12),
-    "symbols up to the largest .* the limit": lambda: fit([0, 10**12], 2, Categorical),
-    "the messages .* the limit": lambda: sticky(Poisson(np.ones(1000))).smooth(np.zeros(600_000)),
-    "emission densities .* the limit": lambda: sticky(Poisson(np.ones(1000))).smooth(np.arange(600_000)),
-    "xi .* the limit is 4 GiB": lambda: sticky(Poisson(np.ones(100))).smooth(np.zeros(54_000)).xi,
+    "2 sequence.* of 5 steps, or 2 row.* of 5 columns": lambda: fit([np.zeros(5), np.ones(5)], 2),
+    r"shape of X\[1\] must be .* not empty": lambda: LEVELS.smooth([[1, 2], []]),
+    r"columns of X\[1\] must be 2": lambda: fit([HALVES, np.ones((2, 3))], 2),
+    "lengths must be left out": lambda: LEVELS.smooth(np.zeros((2, 3, 1)), [3, 3]),
+    "the shapes in known_states": lambda: LEVELS.smooth([[1, 2], [3]], known_states=[[0], [0, 1]]),
+    "number of sequences in X must be 1": lambda: LEVELS.forecast([[1, 2], [3]]),
+    "must hold numbers, not durations": lambda: LEVELS.smooth(np.array([1, 2], "m8[m]")),
+    "holds dates in order": lambda: fit(pd.DataFrame({"day": pd.date_range("2020", periods=9), "x": range(9)}), 2),
 }
 
 
@@ -105,12 +108,57 @@ def test_bad_input_names_its_fault(message):
         FAULTS[message]()
 
 
-@pytest.mark.parametrize("X", [[np.zeros(5), np.ones(4)], np.zeros((2, 5, 3)), [np.zeros(5), np.ones(5)]])
-def test_a_list_of_sequences_is_told_about_lengths(X):
-    with pytest.raises(ValueError, match="their lengths"):
-        fit(X, 3)
-    with pytest.raises(ValueError, match="their lengths"):
-        LEVELS.viterbi(X)
+SEVERAL = {
+    "list": list,
+    "nested lists": np.ndarray.tolist,
+    "three dimensions": np.array,
+    "tuple of frames": lambda X: tuple(map(pd.DataFrame, X)),
+    "series of arrays": lambda X: pd.Series(list(X)),
+}
+
+
+@pytest.mark.parametrize("form", SEVERAL)
+@pytest.mark.parametrize("D", [1, 2])
+def test_several_sequences_read_as_if_stacked(form, D):
+    X = np.random.default_rng(0).normal(size=(3, 20, D)) + 5 * (np.arange(20) > 9)[:, None]
+    stacked, options = X.reshape(60, D), {"n_starts": 1, "max_iter": 3, "tol": None}
+    expected = fit(stacked, 2, lengths=[20] * 3, **options)
+    assert_array_equal(fit(SEVERAL[form](X), 2, **options).log_likelihoods, expected.log_likelihoods)
+    assert expected.model.log_likelihood(SEVERAL[form](X)) == expected.model.log_likelihood(stacked, [20] * 3)
+
+
+def test_the_models_columns_tell_rows_from_sequences():
+    X, plane = [[0, 1], [4, 5], [1, 1]], sticky(DiagonalGaussian(HALVES, HALVES))
+    assert plane.log_likelihood(X) == plane.log_likelihood(np.array(X))
+    assert LEVELS.log_likelihood(X) == LEVELS.log_likelihood(np.ravel(X), [2, 2, 2])
+    assert LEVELS.log_likelihood([[0], [4], [1]]) == LEVELS.log_likelihood([0, 4, 1])
+    assert fit(X, 1).model.emission.means.shape == (1, 2)
+    assert fit([[0, 1, 1], [1, 0, 1]], 1, Categorical).n_observations == 6
+    assert fit([[0, 1, 2], [1, 0]], 1).n_observations == 5
+
+
+def test_known_states_come_as_the_sequences_do():
+    listed = LEVELS.smooth([[1, 2], [3]], known_states=[[1, None], [0]])
+    assert_array_equal(listed.gamma, LEVELS.smooth([1, 2, 3], [2, 1], known_states=[1, -1, 0]).gamma)
+
+
+def test_a_fitted_model_knows_its_columns():
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 2)), columns=["a", "b"])
+    start, swapped = sticky(DiagonalGaussian(np.eye(2), HALVES)), X[["b", "a"]]
+    for model in fit(X, 1).model, replace(baum_welch(start, X, max_iter=1, tol=None).model, pi=[1, 0]):
+        assert model.log_likelihood(X.to_numpy()) == model.log_likelihood(X)
+        for call in model.viterbi, model.forecast, model.forecast(X).log_density, partial(baum_welch, model):
+            with pytest.raises(ValueError, match=r"must have the columns \['a', 'b'\], in that order"):
+                call(swapped)
+    with pytest.raises(ValueError, match=r"X\[1\] must have the columns"):
+        fit([X, swapped], 1)
+
+
+def test_durations_are_seconds_in_any_resolution():
+    minutes = np.array([3, 5, "NaT", 4, 9], "m8[m]")
+    model = fit(minutes, 1).model
+    assert_allclose(model.emission.means, 60 * 21 / 4)
+    assert model.log_likelihood(pd.Series(minutes.astype("m8[ns]"))) == model.log_likelihood(minutes)
 
 
 def test_an_unpickled_fit_is_read_only():

@@ -10,7 +10,10 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from prml_core.hmm import HMM, DiagonalGaussian, Gaussian
-from prml_core.hmm.arrays import observations, ratio, require_count
+from prml_core.hmm.sequences import Sequences
+from prml_core.numerics.arrays import ratio
+from prml_core.numerics.checks import require, require_count
+from prml_core.numerics.reading import PLAIN
 from prml_core.plots import MovingPanel
 from prml_core.plots.hmm import trellis
 from prml_core.plots.hmm.states import MAX_STATES
@@ -67,6 +70,12 @@ def stay_player(name: str, run: Callable[[HMM], Run], model: HMM, stays: Sequenc
     return Player(name, lambda stay: run(with_stay(model, stay)), stay=Control(stay, stays))
 
 
+def one_sequence(data: Sequences) -> np.ndarray:
+    """Return the steps of the only sequence, shape (N, D)."""
+    require(len(data.bounds) == 2, "the number of sequences in X", "1, for an animation", len(data.bounds) - 1)
+    return data.unpacked()
+
+
 def inference_player(
     name: str,
     run: Callable[[HMM, np.ndarray], Run],
@@ -80,7 +89,8 @@ def inference_player(
     if model is None or X is None:
         raise ValueError("give both a model and its observations X, or neither")
     check_drawable(model)
-    data = observations(X)
+    data = one_sequence(model.read(X))
+    model = replace(model, columns=PLAIN)  # X has been held against them, and is now plain numbers.
     if len(data) > MAX_STEPS:
         raise ValueError(f"at most {MAX_STEPS} steps can be drawn, not {len(data)}: pass a stretch, X[:{MAX_STEPS}]")
     return stay_player(name, lambda model: run(model, data), model, stays)

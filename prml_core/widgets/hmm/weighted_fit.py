@@ -5,8 +5,8 @@ from ipywidgets import Dropdown
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from prml_core.distributions.parameters import parameter
 from prml_core.hmm import Gaussian
-from prml_core.hmm.arrays import parameter
 from prml_core.plots import BLUE, GREEN, INK, ORANGE, MovingPanel
 from prml_core.plots.axes import draw_cursor, segments, true_minus
 from prml_core.widgets.player import Control, Player, Run, signed

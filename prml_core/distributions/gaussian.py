@@ -1,43 +1,44 @@
-"""Gaussian emissions with full covariance matrices."""
+"""Gaussians with full covariance matrices."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.blas import dtrmm
 
-from prml_core.hmm.arrays import Floats, Integers, matrix, observations, parameter, read_only
-from prml_core.hmm.emissions import covariance
-from prml_core.hmm.emissions.base import Emission
-from prml_core.hmm.emissions.blocks import BLOCK_ROWS, new_block, read_block
-from prml_core.hmm.emissions.diagonal import DiagonalGaussian
-from prml_core.hmm.emissions.floor import WIDENING, variance_floor
-from prml_core.hmm.emissions.missing import expected_moments, write_marginals
-from prml_core.hmm.emissions.moments import weighted_covariance, weighted_mean
+from prml_core.distributions import covariance
+from prml_core.distributions.blocks import BLOCK_ROWS, new_block, read_block
+from prml_core.distributions.continuous import COLLAPSED, WIDENING, Continuous, checked_floor
+from prml_core.distributions.diagonal import DiagonalGaussian
+from prml_core.distributions.floor import variance_floor
+from prml_core.distributions.missing import expected_moments, write_marginals
+from prml_core.distributions.moments import weighted_covariance, weighted_mean
+from prml_core.distributions.parameters import matrix, observations, parameter
+from prml_core.numerics.arrays import Floats, Integers, read_only
 from prml_core.numerics.compiled import kernel
 
 WIDE = 48  # From this many columns, BLAS is faster than the compiled loop.
 
 
 @dataclass(frozen=True, eq=False, init=False)
-class Gaussian(Emission):
+class Gaussian(Continuous):
     """p(x | φ_k) = N(x | μ_k, Σ_k). Means have shape (K, D) and covariances (K, D, D), or (K,) for one column."""
 
     means: Floats
     covariances: Floats
-    start_blur: ClassVar[float] = 0.0
 
-    def __init__(self, means: ArrayLike, covariances: ArrayLike) -> None:
+    def __init__(self, means: ArrayLike, covariances: ArrayLike, *, floor: ArrayLike | None = None) -> None:
         means, covariances = matrix(parameter(means, "means"), "means"), parameter(covariances, "covariances")
         K, D = means.shape
         if D == 1 and covariances.shape in ((K,), (K, 1)):
             covariances = covariances.reshape(K, 1, 1)
         if covariances.shape != (K, D, D):
             raise ValueError(f"covariances must have shape {(K, D, D)} to match the means, not {covariances.shape}")
-        vars(self).update(means=means, covariances=read_only(covariance.checked(covariances)))
+        covariances = read_only(covariance.checked(covariances))
+        vars(self).update(means=means, covariances=covariances, floor=checked_floor(floor, D))
 
     def log_density(self, X: ArrayLike) -> Floats:
         """Return ln p(x_n | φ_k), shape (N, K). Missing columns are integrated out. PRML (2.43), (2.98)."""
@@ -63,7 +64,7 @@ class Gaussian(Emission):
         if "means" in fixed:
             means, covariances = self.means, covariances + covariance.outer(means - self.means)
         if "covariances" in fixed:
-            return Gaussian(means, self.covariances)
+            return Gaussian(means, self.covariances, floor=self.floor)
         return self._floored(means, covariances, X, gamma)
 
     def sample(self, states: Integers, rng: np.random.Generator) -> Floats:
@@ -78,17 +79,35 @@ class Gaussian(Emission):
         return {"means": K * D, "covariances": K * D * (D + 1) // 2}
 
     @classmethod
+    def sizes(cls, X: Floats) -> tuple[int, int]:
+        D = X.shape[1]
+        return D * (D + 1), D
+
+    @classmethod
     def blank(cls, X: Floats, n_states: int) -> Self:
         diagonal = DiagonalGaussian.blank(X, n_states)
         return cls(diagonal.means, diagonal.variances[:, None] * np.eye(X.shape[1]))
 
     def widened(self, X: Floats) -> Self | None:
-        nearness, directions = covariance.nearness_to_floor(self.covariances, variance_floor(X))
-        collapsed = directions * (nearness > 0.5)[:, :, None]
+        floor = variance_floor(X)
+        collapsed = covariance.collapsed_directions(self.covariances, COLLAPSED * floor)
         if not collapsed.any():
             return None
-        covariances = self.covariances + WIDENING * collapsed.mT @ collapsed
+        covariances = self.covariances + WIDENING * covariance.outer(np.sqrt(floor)[None]) * (collapsed.mT @ collapsed)
         return type(self)(self.means, covariances + covariance.lift(covariances, np.zeros(self.means.shape)))
+
+    @property
+    def _variances(self) -> Floats:
+        return self.covariances.diagonal(axis1=1, axis2=2)
+
+    def _raised_to(self, floor: Floats) -> Self:
+        return type(self)(self.means, self.covariances + covariance.lift(self.covariances, floor), floor=floor)
+
+    def _lost_directions(self, floor: Floats) -> Integers:
+        pooled = (self.covariances + covariance.outer(self.means - self.means.mean(axis=0))).mean(axis=0, keepdims=True)
+        directions = covariance.collapsed_directions(np.vstack([pooled, self.covariances]), COLLAPSED * floor)
+        counts = directions.any(axis=2).sum(axis=1)
+        return counts[1:] - counts[0]
 
     @cached_property
     def _whitening(self) -> Floats:
@@ -97,16 +116,18 @@ class Gaussian(Emission):
 
     def _floored(self, means: Floats, covariances: Floats, X: Floats, gamma: Floats) -> "Gaussian":
         """Return the update with its covariances raised to the floor, in such a way that Q cannot fall."""
-        floor = variance_floor(X)
+        floor = self._floor_for(X)
         if not covariance.lift(covariances, floor).any():
-            return Gaussian(means, covariances)
-        nearness, _ = covariance.nearness_to_floor(self.covariances, floor)
-        lift = covariance.lift(covariances, floor / np.maximum(nearness[:, :1], 1))  # Never above the present Σ_k.
-        raised = Gaussian(means, covariances + lift)
+            return Gaussian(means, covariances, floor=self.floor)
+        # A matrix that began below the floor may stay there. The floor gives way by whole halvings: one that followed
+        # the matrix exactly would sink by its rounding at every update, and EM would never converge.
+        halvings = np.ceil(np.log2(covariance.nearness_to_floor(self._whitening, floor)) - 0.01).clip(min=0)
+        raised = Gaussian(means, covariances + covariance.lift(covariances, floor / 2 ** halvings[:, None]))
         # A matrix on the floor is nearly singular, and its rounding alone can cost more than the update gains.
         candidates = raised, Gaussian(means, self.covariances)
         q_raised, q_kept = (np.einsum("nk,nk->k", gamma, candidate.log_density(X)) for candidate in candidates)
-        return Gaussian(means, np.where((q_kept > q_raised)[:, None, None], self.covariances, raised.covariances))
+        best = np.where((q_kept > q_raised)[:, None, None], self.covariances, raised.covariances)
+        return Gaussian(means, best, floor=self.floor)
 
 
 def _wide_log_density(X: Floats, means: Floats, W: Floats, log_normaliser: Floats, result: Floats) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prml_core.hmm.arrays import Floats, read_only
+from prml_core.numerics.arrays import Floats, read_only
 from prml_core.numerics.compiled import kernel
 
 BLOCK_ROWS = 256  # Few enough to stay in the cache.

@@ -1,35 +1,36 @@
-"""Gaussian emissions whose columns are independent given the state."""
+"""Gaussians whose columns are independent given the state."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prml_core.hmm.arrays import Floats, Integers, matrix, observations, parameter, require
-from prml_core.hmm.emissions.base import Emission
-from prml_core.hmm.emissions.blocks import BLOCK_ROWS, new_block, read_block
-from prml_core.hmm.emissions.floor import WIDENING, is_clear_of_floor, variance_floor
-from prml_core.hmm.emissions.moments import mean_and_variance, middle, weighted_mean, weighted_variance
+from prml_core.distributions.blocks import BLOCK_ROWS, new_block, read_block
+from prml_core.distributions.continuous import COLLAPSED, WIDENING, Continuous, checked_floor
+from prml_core.distributions.floor import is_clear_of_floor, variance_floor
+from prml_core.distributions.moments import mean_and_variance, middle, weighted_mean, weighted_variance
+from prml_core.distributions.parameters import matrix, observations, parameter
+from prml_core.numerics.arrays import Floats, Integers
+from prml_core.numerics.checks import require
 from prml_core.numerics.compiled import kernel
 
 
 @dataclass(frozen=True, eq=False, init=False)
-class DiagonalGaussian(Emission):
+class DiagonalGaussian(Continuous):
     """p(x | φ_k) = Π_d N(x_d | μ_kd, σ²_kd). Both parameters have shape (K, D), or (K,) for one column."""
 
     means: Floats
     variances: Floats
-    start_blur: ClassVar[float] = 0.0
 
-    def __init__(self, means: ArrayLike, variances: ArrayLike) -> None:
+    def __init__(self, means: ArrayLike, variances: ArrayLike, *, floor: ArrayLike | None = None) -> None:
         means = matrix(parameter(means, "means"), "means")
         variances = matrix(parameter(variances, "variances"), "variances")
         if variances.shape != means.shape:
             raise ValueError(f"variances must have the shape of the means, {means.shape}, not {variances.shape}")
-        require(variances > 0, variances, "variances must be positive")
-        vars(self).update(means=means, variances=variances)
+        require(variances > 0, "variances", "positive", variances)
+        vars(self).update(means=means, variances=variances, floor=checked_floor(floor, means.shape[1]))
 
     def log_density(self, X: ArrayLike) -> Floats:
         """Return ln p(x_n | φ_k) of the observed columns, shape (N, K)."""
@@ -44,12 +45,12 @@ class DiagonalGaussian(Emission):
         """Return the means and variances weighted by γ. PRML (13.20), (13.21)."""
         means = self.means if "means" in fixed else weighted_mean(X, gamma, guess=self.means)
         if "variances" in fixed:
-            return DiagonalGaussian(means, self.variances)
+            return DiagonalGaussian(means, self.variances, floor=self.floor)
         variances = weighted_variance(X, gamma, means, otherwise=self.variances)
-        if is_clear_of_floor(variances, X):
-            return DiagonalGaussian(means, variances)
-        floor = np.minimum(variance_floor(X), self.variances)  # Raising a variance to the floor could lower Q.
-        return DiagonalGaussian(means, np.maximum(variances, floor))
+        if self.floor or not is_clear_of_floor(variances, X):
+            # Raising a variance that began below the floor could lower Q.
+            variances = np.maximum(variances, np.minimum(self._floor_for(X), self.variances))
+        return DiagonalGaussian(means, variances, floor=self.floor)
 
     def sample(self, states: Integers, rng: np.random.Generator) -> Floats:
         return rng.normal(self.means[states], np.sqrt(self.variances)[states])
@@ -64,8 +65,15 @@ class DiagonalGaussian(Emission):
         if is_clear_of_floor(self.variances, X):
             return None
         floor = variance_floor(X)
-        collapsed = self.variances < 2 * floor
+        collapsed = self.variances < COLLAPSED * floor
         return type(self)(self.means, self.variances + WIDENING * floor * collapsed) if collapsed.any() else None
+
+    @property
+    def _variances(self) -> Floats:
+        return self.variances
+
+    def _raised_to(self, floor: Floats) -> Self:
+        return type(self)(self.means, np.maximum(self.variances, floor), floor=floor)
 
 
 @kernel

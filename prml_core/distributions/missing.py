@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prml_core.hmm.arrays import Floats, Integers, ratio
-from prml_core.hmm.emissions.blocks import one_type
-from prml_core.hmm.emissions.covariance import outer
-from prml_core.hmm.emissions.moments import state_weights, weighted_covariance, weighted_mean
+from prml_core.distributions.blocks import one_type
+from prml_core.distributions.covariance import outer
+from prml_core.distributions.moments import state_weights, weighted_covariance, weighted_mean
+from prml_core.numerics.arrays import Floats, Integers, ratio
 from prml_core.numerics.compiled import add_multiple, kernel
 
 STRETCH = 2**14  # Rows are completed this many at a time, so that they stay in the cache from one state to the next.

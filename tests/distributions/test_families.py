@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.stats import expon, multivariate_normal
 
+from prml_core.distributions import missing
 from prml_core.hmm import (
     HMM,
     Bernoulli,
@@ -20,7 +21,6 @@ from prml_core.hmm import (
     baum_welch_steps,
     fit,
 )
-from prml_core.hmm.emissions import missing
 from tests.hmm.examples import both_gaussians, every_family, generators, random_emission, sticky, with_gaps
 from tests.hmm.oracles import by_enumeration, log_densities
 

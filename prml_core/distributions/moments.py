@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from prml_core.hmm.arrays import Floats, ratio
-from prml_core.hmm.emissions.blocks import BLOCK_ROWS, new_block, one_type, read_block
+from prml_core.distributions.blocks import BLOCK_ROWS, new_block, one_type, read_block
+from prml_core.numerics.arrays import Floats, ratio
 from prml_core.numerics.compiled import kernel
 
 BLOCK_SIZE = 2**16  # Residuals for a covariance are made about this many at a time, so that they stay in the cache.

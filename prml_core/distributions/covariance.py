@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg.lapack import dtrtri
 
-from prml_core.hmm.arrays import Floats
+from prml_core.numerics.arrays import Floats
 
 # The least eigenvalue of a correlation matrix that EM produces. A hundredth of it is taken to be zero.
 CONDITION = 1e-12
@@ -24,13 +24,16 @@ def whitening(covariances: Floats) -> Floats:
     return _triangular_inverse(np.linalg.cholesky(covariances / outer(sigma))) / sigma[:, None]
 
 
-def nearness_to_floor(covariances: Floats, floor: Floats) -> tuple[Floats, Floats]:
-    """Return floor / variance along D principal directions, largest first, and those directions as rows.
+def nearness_to_floor(W: Floats, floor: Floats) -> Floats:
+    """Return the largest floor / variance in any direction, shape (K,), for the whitening W and a diagonal floor."""
+    return np.linalg.svd(W * np.sqrt(floor), compute_uv=False)[:, 0] ** 2
 
-    The floor is diagonal, and each direction has the length of the floor's standard deviation along it.
-    """
-    _, singular_values, directions = np.linalg.svd(whitening(covariances) * np.sqrt(floor))
-    return singular_values**2, directions * np.sqrt(floor)
+
+def collapsed_directions(covariances: Floats, floor: Floats) -> Floats:
+    """Return D rows for each matrix: a unit vector where it is narrower than the floor or all but singular, or 0."""
+    units = outer(np.sqrt(np.maximum(floor, 2 * CONDITION * covariances.diagonal(axis1=1, axis2=2))))
+    eigenvalues, U = np.linalg.eigh(covariances / units)
+    return U.mT * (eigenvalues < 1)[:, :, None]
 
 
 def lift(covariances: Floats, floors: Floats) -> Floats:

@@ -1,0 +1,50 @@
+"""The least variance that EM may give a Gaussian, without which the likelihood has no maximum. PRML section 9.2.1."""
+
+import numpy as np
+
+from prml_core.numerics.arrays import Floats
+
+FLOOR = 1e-10
+"""The floor, as a share of the squared spread of a column."""
+
+MOST_STEPS = 32
+"""A column that spans more of its own steps than this counts as continuous."""
+
+
+def variance_floor(X: Floats) -> Floats:
+    """Return the floor for each column, shape (D,). It follows the column's units, and ignores its offset."""
+    return FLOOR * spreads(X) ** 2
+
+
+def is_clear_of_floor(variances: Floats, X: Floats) -> bool:
+    """Return True only if all are over twice their floor. A spread is 1, or at most twice the range."""
+    return bool(X.size and variances.min() ** 0.5 > (2 * FLOOR) ** 0.5 * (1 + 2 * np.ptp(X)))
+
+
+def rounding_floor(X: Floats) -> Floats:
+    """Return δ²/2π for a column of a few values δ apart, such as a flag or a rating, and 0 for any other.
+
+    Such a value stands for an interval of width δ. At this variance the density peaks at 1/δ, a probability of 1.
+    """
+    return np.array([_step(column[~np.isnan(column)]) for column in X.T]) ** 2 / (2 * np.pi)
+
+
+def spreads(X: Floats) -> Floats:
+    """Return each column's width if all its gaps were the median gap. Outliers and far clusters do not inflate it."""
+    return np.array([_spread(column) for column in X.T])
+
+
+def _spread(column: Floats) -> float:
+    for values in (column[:: len(column) // 512 + 1], column):  # A sample will do, unless it is constant.
+        ordered = np.sort(values)
+        gaps = ordered[1:] - ordered[:-1]
+        gaps = np.sort(gaps[gaps > 0])
+        if len(gaps):
+            return len(gaps) * gaps[(len(gaps) - 1) // 2]
+    return 1.0
+
+
+def _step(column: Floats) -> float:
+    gaps = np.diff(np.unique(column))
+    values_repeat = 0 < 2 * len(gaps) < len(column) - 1
+    return gaps.min() if values_repeat and gaps.sum() <= MOST_STEPS * gaps.min() else 0.0
