@@ -5,7 +5,8 @@ ENVIRONMENT := .venv/.installed
 
 .PHONY: book test audit lab outputs lint
 
-# Run every notebook and build the site in _build/html. Any warning fails.
+# Run the notebooks whose code or library has changed, and build the site in _build/html. Any warning fails.
+# With --all every page is read again, so that no warning of an earlier build is forgotten.
 book: $(ENVIRONMENT)
 	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
 

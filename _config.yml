@@ -5,8 +5,8 @@ only_build_toc_files: true
 exclude_patterns: [".*", "build", "prml_core*", "tests"]
 
 execute:
-  # A cache would serve stale outputs after an edit to the library.
-  execute_notebooks: force
+  # The extension empties the cache whenever the library changes.
+  execute_notebooks: cache
   timeout: 300
   stderr_output: warn
 
@@ -28,6 +28,11 @@ sphinx:
     language: en_GB
     myst_heading_anchors: 3
 
+    add_module_names: false
+    autodoc_typehints: none
+    default_role: code
+    toc_object_entries_show_parents: hide
+
     html_static_path: [book/_static]
     html_css_files: [book.css, reference.css, print.css]
     html_js_files: [print.js]
@@ -43,7 +48,6 @@ sphinx:
 
     nb_code_prompt_show: source
     nb_code_prompt_hide: hide source
-    nb_merge_streams: true
     # The default fetches the widget manager from a CDN.
     nb_ipywidgets_js: {}
 

@@ -1,8 +1,6 @@
 """What turns the notebooks into a site.
 
-`extension` is the Sphinx extension, `ledger` its record of what the notebooks checked, `reference` the pages that are
-generated from it, and `outputs` the tool that refreshes the notebooks' stored outputs. A notebook needs only the
-names here, which load no Sphinx.
+A notebook needs only the names here, which load no Sphinx. The Sphinx extension is `prml_core.site.extension`.
 """
 
 from prml_core.site.source import show_source

@@ -1,60 +1,54 @@
-"""The API reference, as HTML made from the docstrings."""
+"""The API page: autodoc is run on every public package, and is handed docstrings that are written in Markdown."""
 
-import inspect
 import re
-from collections.abc import Container, Iterator
-from functools import cached_property
-from html import escape
-from importlib import import_module
+import textwrap
+from types import ModuleType
 from typing import Any
 
 from markdown_it import MarkdownIt
+from sphinx.application import Sphinx
+from sphinx.ext import napoleon
 
 from prml_core.site.citations import NUMBER
+from prml_core.site.packages import exports, homes, public_packages
 
-SECTION = re.compile(r"\n(?=\w+\n-{3,}\n)")  # scikit-learn's lists of parameters keep their layout
-
-
-def public_members(package: str) -> Iterator[tuple[str, Any]]:
-    """Yield each public function and class of a package, and after a class its documented members."""
-    module = import_module(package)
-    for name in sorted(module.__all__, key=str.lower):
-        if callable(member := getattr(module, name)):
-            yield name, member
-        if inspect.isclass(member):
-            for attribute in dir(member):
-                value = inspect.getattr_static(member, attribute)
-                if not attribute.startswith("_") and _is_ours(value) and value.__doc__:
-                    yield f"{name}.{attribute}", value
+PLACEHOLDER = '<div data-generated="api"></div>'
+SECTION = re.compile(r"\n(?=\w+\n-{3,}\n)")  # where scikit-learn's lists of parameters and attributes begin
+LIST_STYLE: Any = napoleon.Config(napoleon_use_param=False, napoleon_custom_sections=[("Attributes", "params_style")])
 
 
-def reference(package: str, labels: Container[str]) -> str:
-    """Return a package's reference, in which each of these labels is a link."""
-
-    def linked(number: re.Match[str]) -> str:
-        return f'<a data-cite="{number[1]}">{number[0]}</a>' if number[1] in labels else number[0]
-
-    def entry(name: str, member: Any) -> str:
-        prose, *sections = SECTION.split(inspect.cleandoc(member.__doc__ or ""), maxsplit=1)
-        text = MarkdownIt("commonmark", {"html": False}).render(prose)
-        text += "".join(f"<pre>{escape(section)}</pre>" for section in sections)
-        heading = f"<code><b>{name}</b>{escape(_parameters(member))}</code>"
-        style = "prml-member" if "." in name else "prml-name"
-        return f'<div class="{style}"><dt id="{package}.{name}">{heading}</dt><dd>{NUMBER.sub(linked, text)}</dd></div>'
-
-    entries = [entry(*pair) for pair in public_members(package)]
-    return f'<p><code>from {package} import …</code></p><dl class="prml-api">{"".join(entries)}</dl>'
+def list_packages(app: Sphinx, name: str, source: list[str]) -> None:
+    """Put a section for each public package where a page asks for the API."""
+    if PLACEHOLDER in source[0]:
+        home = homes()
+        source[0] = source[0].replace(PLACEHOLDER, "\n".join(section(package, home) for package in public_packages()))
 
 
-def _is_ours(member: Any) -> bool:
-    function = (
-        member.fget if isinstance(member, property) else member.func if isinstance(member, cached_property) else member
-    )
-    return inspect.isfunction(function) and function.__module__.startswith("prml_core")
+def section(package: ModuleType, home: dict[Any, str]) -> str:
+    """Return a package's section in MyST. What it only passes on from another package is a link."""
+    own = [name.rpartition(".")[2] for name, member in exports(package) if home[member] == name]
+    links = [f"{{py:obj}}`~{home[member]}`" for name, member in exports(package) if home[member] != name]
+    return f"""## {package.__name__}
+
+```{{eval-rst}}
+.. automodule:: {package.__name__}
+   {f":members: {', '.join(own)}" if own else ""}
+   :inherited-members:
+```
+
+{f"It also offers {', '.join(links)}." if links else ""}
+"""
 
 
-def _parameters(member: Any) -> str:
-    if not callable(member) or (inspect.isclass(member) and issubclass(member, Exception)):
-        return ""
-    parameters = inspect.signature(member).parameters.values()
-    return str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters if p.name != "self"]))
+def skip_foreign(app: Sphinx, what: str, name: str, member: Any, skip: bool, options: Any) -> bool:
+    """Leave out what a class inherits from another library, such as scikit-learn."""
+    definition = getattr(member, "fget", None) or getattr(member, "func", member)  # of a property, cached or not
+    return skip or not (getattr(definition, "__module__", None) or "").startswith("prml_core")
+
+
+def render_docstring(app: Sphinx, what: str, name: str, member: Any, options: Any, lines: list[str]) -> None:
+    """Turn a docstring into reStructuredText, in which an equation's number leads to its derivation if there is one."""
+    prose, *lists = SECTION.split("\n".join(lines), maxsplit=1)
+    if html := NUMBER.sub(r'<a data-mention="\1">\g<0></a>', MarkdownIt("commonmark", {"html": False}).render(prose)):
+        lines[:] = [".. raw:: html", "", *textwrap.indent(html, "   ").splitlines(), ""]
+        lines += napoleon.NumpyDocstring("".join(lists), LIST_STYLE).lines()

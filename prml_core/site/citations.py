@@ -3,12 +3,12 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-NUMBER = re.compile(r"\(((?:\d+|C)\.\d+)\)")
+NUMBER = re.compile(r"\(((?:\d+|[A-E])\.\d+)\)")
 CITATION = re.compile(rf"PRML\s+(?:{NUMBER.pattern}(?:,?\s+(?:and\s+)?|[-–])?)+")
-RANGE = re.compile(r"\((\d+|C)\.(\d+)\)[-–]\(\1\.(\d+)\)")
+RANGE = re.compile(r"\((\d+|[A-E])\.(\d+)\)[-–]\(\1\.(\d+)\)")
 
 
 def cited_labels(docstring: str) -> Iterator[str]:
@@ -18,10 +18,10 @@ def cited_labels(docstring: str) -> Iterator[str]:
             yield from (f"{chapter}.{n}" for n in range(int(first) + 1, int(last)))
 
 
-def citing(folder: Path) -> dict[str, list[tuple[Path, str]]]:
+def citing(files: Iterable[Path]) -> dict[str, list[tuple[Path, str]]]:
     """Return, for each label, the file and the name of every function, class and method that cites it."""
     found = defaultdict(list)
-    for path in sorted(folder.rglob("*.py")):
+    for path in sorted(files):
         for name, docstring in _docstrings(ast.parse(path.read_text(encoding="utf-8"))):
             for label in dict.fromkeys(cited_labels(docstring)):
                 found[label].append((path, name))

@@ -33,10 +33,15 @@ class Ledger:
                 entry["parts"], entry["steps"] = len(parts), sum(part["steps"] for part in parts)
 
 
-def position(entry: Entry) -> tuple[bool, int, int]:
-    """Order as PRML does, but with its appendix first and all the exercises last."""
-    chapter, number = (int(x) if x.isdigit() else 0 for x in entry["label"].removeprefix("ex").partition(".")[::2])
-    return entry["label"].startswith("ex"), chapter, number
+def position(entry: Entry) -> tuple[bool, int, str, int]:
+    """Order as PRML does, but with its appendices first and all the exercises last."""
+    chapter, _, rest = entry["label"].removeprefix("ex").partition(".")
+    number = rest.partition("/")[0]
+    return entry["label"].startswith("ex"), _whole(chapter), chapter, _whole(number)
+
+
+def _whole(text: str) -> int:
+    return int(text) if text.isdigit() else 0
 
 
 def faults(ledger: list[Entry]) -> Iterator[str]:

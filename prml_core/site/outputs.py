@@ -32,17 +32,6 @@ def strip(notebook: NotebookNode) -> None:
                 output.metadata = {}
 
 
-def join_streams(outputs: list[NotebookNode]) -> list[NotebookNode]:
-    """Return a cell's outputs, with the neighbouring pieces of a stream joined exactly as they were printed."""
-    joined: list[NotebookNode] = []
-    for output in outputs:
-        if joined and output.output_type == "stream" and joined[-1].get("name") == output.name:
-            joined[-1] = NotebookNode(output, text=joined[-1].text + output.text)
-        else:
-            joined.append(output)
-    return joined
-
-
 def refresh(path: Path) -> None:
     """Run a notebook in its own folder and store its outputs. If a cell raises, the file is left as it was."""
     notebook = nbformat.read(path, as_version=4)

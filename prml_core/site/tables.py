@@ -1,4 +1,4 @@
-"""The reference tables that are generated from the ledger: the index of equations, the rules and the kinds."""
+"""The reference tables that are generated from the ledger: the index of equations, the rules, kinds and slips."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -6,14 +6,13 @@ from html import escape
 from itertools import groupby
 from pathlib import Path
 
-import prml_core
-from prml_core.site.api import public_members
 from prml_core.site.citations import citing
 from prml_core.site.ledger import Entry, position
+from prml_core.site.packages import LIBRARY, homes
 from prml_core.symbolic import Rule
 
-PACKAGE = Path(prml_core.__file__).parent
-MODELS = ("rvm", "hmm")
+# The index names the functions that compute an equation, and not those that state, check or draw it.
+NOT_NUMERICAL = ("equations", "plots", "site", "symbolic", "widgets")
 KINDS = {
     "proved": "Derived in checked steps",
     "definition": "Says what a symbol means",
@@ -23,19 +22,27 @@ KINDS = {
 }
 
 
-def equation_index(ledger: list[Entry], titles: Mapping[str, str], tests: Path) -> str:
-    """Return a table for each of PRML's chapters. `titles` names each page, and `tests` need not exist."""
-    functions = {model: citing(PACKAGE / model) for model in MODELS}
-    public = {model: dict(public_members(f"prml_core.{model}")) for model in MODELS}
-    tested = citing(tests)
+def equation_index(ledger: list[Entry], titles: Mapping[str, str], documented: Mapping[str, str], tests: Path) -> str:
+    """Return a table for each of PRML's chapters.
+
+    `titles` names each page, `documented` has the address of each name on the API page, and `tests` need not exist.
+    """
+    functions = citing(
+        path for path in LIBRARY.rglob("*.py") if path.relative_to(LIBRARY).parts[0] not in NOT_NUMERICAL
+    )
+    public = {(member.__module__, name.rpartition(".")[2]): name for member, name in homes().items()}
+    tested = citing(tests.rglob("*.py"))
 
     def code(label: str) -> Iterable[str]:
-        for model in MODELS:
-            for path, name in functions[model][label]:
-                if name in public[model]:
-                    yield f'<a href="api.html#prml_core.{model}.{name}"><code>{model}.{name}</code></a>'
-                elif not name.startswith("_"):
-                    yield f"<code>{'.'.join(path.relative_to(PACKAGE).with_suffix('').parts)}.{name}</code>"
+        for path, name in functions[label]:
+            module = ".".join(["prml_core", *path.relative_to(LIBRARY).with_suffix("").parts])
+            owner, dot, method = name.partition(".")
+            full_name = public.get((module, owner), f"{module}.{owner}") + dot + method
+            shown = f"<code>{full_name.removeprefix('prml_core.')}</code>"
+            if full_name in documented:
+                yield f'<a href="{documented[full_name]}">{shown}</a>'
+            elif "._" not in full_name:
+                yield shown
         for path, name in [(path, name) for path, name in tested[label] if name.startswith("test_")][:1]:
             yield f"<small>{path.relative_to(tests.parent).as_posix()}::<wbr>{name.replace('_', '_<wbr>')}</small>"
 
@@ -70,9 +77,13 @@ def kinds(ledger: list[Entry]) -> str:
     )
 
 
+def slips(entries: list[Entry]) -> str:
+    return "".join(f'<div class="prml-listed">{slip["html"]}</div>' for slip in sorted(entries, key=position))
+
+
 def _heading(entry: Entry) -> str:
-    is_exercise, chapter, _ = position(entry)
-    return "Exercises" if is_exercise else f"Chapter {chapter}" if chapter else "Appendix C"
+    is_exercise, number, chapter, _ = position(entry)
+    return "Exercises" if is_exercise else f"Chapter {chapter}" if number else f"Appendix {chapter}"
 
 
 def _table(headings: list[str], rows: Iterable[list[str]], style: str = "") -> str:

@@ -1,19 +1,11 @@
 """A small book, built with the real configuration and read with no kernel."""
 
-import json
-import shutil
-import subprocess
-import sys
-from pathlib import Path
-
-import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 
-from prml_core.site.outputs import METADATA
+from tests.site.small_book import build, result, write_book
 
-ROOT = Path(__file__).parents[2]
 PLAYERS = ["alpha-pruning", "em-gamma-xi"]
 ANIMATIONS = """
 from prml_core import datasets, widgets
@@ -23,34 +15,11 @@ display(widgets.em_gamma_xi(datasets.old_faithful(), states=(2, 3), starts=(0,),
 """
 
 
-def result(label, *cites):
-    """Return a cell that shows a result as the checker does."""
-    links = "".join(f'<a data-cite="{cited}">({cited})</a>' for cited in cites)
-    bundle = {"text/html": rf'<div id="eq-{label}"><span class="math">\(\mathbf{{C}}\)</span>{links}</div>'}
-    metadata = {"prml_ledger": [{"label": label, "anchor": f"eq-{label}", "cites": list(cites)}]}
-    return new_code_cell(f"display({bundle}, raw=True, metadata={metadata})", metadata={"tags": ["hide-input"]})
-
-
-def build(folder, pages):
-    shutil.copy(ROOT / "_config.yml", folder)
-    shutil.copytree(ROOT / "book/_static", folder / "book/_static")
-    for name, cells in pages.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        nbformat.write(
-            new_notebook(cells=[new_markdown_cell("# Page"), *cells], metadata=METADATA), folder / f"{name}.ipynb"
-        )
-    root, *chapters = pages
-    toc = {"format": "jb-book", "root": root, "chapters": [{"file": name} for name in chapters]}
-    (folder / "_toc.yml").write_text(json.dumps(toc))
-    command = [Path(sys.executable).with_name("jupyter-book"), "build", folder, "--warningiserror", "--keep-going"]
-    return subprocess.run(command, capture_output=True, text=True)
-
-
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     pages = {"book/welcome": [result("1", "2")], "book/part/page": [result("2"), new_code_cell(ANIMATIONS)]}
-    built = build(folder, pages)
+    built = build(write_book(folder, pages))
     assert built.returncode == 0, built.stderr
     return folder / "_build/html"
 
@@ -69,19 +38,6 @@ def visit(page, site):
 def player(request, page, visit):
     visit("book/part/page.html")
     return page.locator(f'[data-player="{request.param}"]')
-
-
-def test_ledger_lists_what_the_notebooks_showed(site):
-    assert json.loads((site / "ledger.json").read_text()) == [
-        {"label": "2", "anchor": "eq-2", "cites": [], "page": "book/part/page.html"},
-        {"label": "1", "anchor": "eq-1", "cites": ["2"], "page": "book/welcome.html"},
-    ]
-
-
-def test_faulty_ledger_fails_the_build(tmp_path):
-    built = build(tmp_path, {"book/welcome": [result("1", "2")], "book/other": [result("2", "1")]})
-    assert built.returncode != 0
-    assert "the argument is circular" in built.stderr
 
 
 def test_root_leads_to_typeset_mathematics_a_folded_source_and_a_working_citation(page, visit, site):

@@ -1,9 +1,9 @@
 import nbformat
 import pytest
 from nbclient.exceptions import CellExecutionError
-from nbformat.v4 import new_code_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_notebook
 
-from prml_core.site.outputs import join_streams, refresh
+from prml_core.site.outputs import refresh
 
 
 def notebook_of(path, *sources):
@@ -34,10 +34,3 @@ def test_failing_notebook_is_left_as_it_was(tmp_path):
     with pytest.raises(CellExecutionError, match="ZeroDivisionError"):
         refresh(path)
     assert path.read_text() == before
-
-
-def test_a_flush_in_the_middle_of_a_row_does_not_end_it():
-    start, end, later = (new_output("stream", text=text) for text in ("50  0.24 ", " 0.57\n", "done\n"))
-    picture = new_output("display_data", {"text/plain": "x"})
-    row = new_output("stream", text="50  0.24  0.57\n")
-    assert join_streams([start, end, picture, later]) == [row, picture, later]
