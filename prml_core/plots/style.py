@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from cycler import cycler
-from matplotlib import rc_context
+from matplotlib import style
 
 INK, PAPER = "#000000", "#ffffff"
 """Stand-ins for the colours of the page's text and background."""
@@ -50,11 +50,12 @@ STYLE: dict[Any, Any] = {
 
 @contextmanager
 def drawing() -> Iterator[None]:
-    """Apply the style, and put off garbage collection: new artists would set off sweep after sweep of the heap."""
+    """Apply the style in place of the user's own, and put off garbage collection."""
+    # New artists would set off sweep after sweep of the heap.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        with rc_context(STYLE):
+        with style.context(STYLE, after_reset=True):
             yield
     finally:
         if collecting:
