@@ -1,40 +1,56 @@
-"""nbval can fail: in a copy of the project, a wrong step and a wrong number are both caught."""
+"""nbval can fail: in a copy of a real page, a wrong step, a wrong library and a changed output are each caught."""
 
 import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell
 
-ROOT = Path(__file__).parents[1]
-NOTEBOOK = "book/rvm/alpha-update.ipynb"
+from tests.site.small_book import ROOT
+
+WRONG_STEP = """
+from prml_core.symbolic import derive, matrix
+P, Q = matrix("P", 2, 2), matrix("Q", 2, 2)
+derive("1.1", P * Q, (Q * P, "They commute."))
+"""
+WRONG_LIBRARY = """
+import functools, prml_core.rvm
+right = prml_core.rvm.reestimate_alpha
+prml_core.rvm.reestimate_alpha = functools.wraps(right)(lambda posterior, right=right: 2 * right(posterior))
+"""
+
+
+def insert(source):
+    return lambda cells: cells.insert(0, new_code_cell(source))
+
+
+def change_an_output(cells):
+    compared = [
+        cell for cell in cells if cell.get("outputs") and "nbval-ignore-output" not in cell.metadata.get("tags", [])
+    ]
+    next(output for cell in compared for output in cell.outputs if "data" in output).data["text/plain"] += " + 1"
 
 
 @pytest.mark.parametrize(
-    ("path", "right", "wrong", "symptom"),
+    ("spoil", "symptom"),
     [
-        (NOTEBOOK, "(-(m[i] ** 2), ", "(m[i] ** 2, ", "step 5 of (10) fails: it is refuted"),
-        (
-            "prml_core/linear/evidence.py",
-            "float(residual @ residual)",
-            "float(2 * residual @ residual)",
-            "Not equal to tolerance",
-        ),
-        ("prml_core/symbolic/notes.py", '"> 0"', '"> 1"', "mismatch 'text/"),
+        (insert(WRONG_STEP), "StepError"),
+        (insert(WRONG_LIBRARY), "Not equal to tolerance"),
+        (change_an_output, "mismatch 'text/plain'"),
     ],
-    ids=["a flipped sign in a step", "a changed number in the library", "a changed output that nothing asserts"],
+    ids=["a wrong step", "a wrong number from the library", "an output that nothing asserts"],
 )
-def test_nbval_catches(tmp_path, path, right, wrong, symptom):
-    for folder in ("book", "prml_core"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    source = (tmp_path / path).read_text(encoding="utf-8")
-    assert source.count(right) == 1
-    (tmp_path / path).write_text(source.replace(right, wrong), encoding="utf-8")
+def test_nbval_catches(tmp_path, spoil, symptom):
+    notebook = nbformat.read(ROOT / "book/rvm/alpha-update.ipynb", as_version=4)
+    spoil(notebook.cells)
+    nbformat.write(notebook, tmp_path / "page.ipynb")
+    shutil.copy(ROOT / "book/conftest.py", tmp_path)
 
-    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "--exitfirst", NOTEBOOK]
-    environment = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONUTF8": "1"}
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "--exitfirst", "page.ipynb"]
+    environment = os.environ | {"PYTHONUTF8": "1"}
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
     assert run.returncode == pytest.ExitCode.TESTS_FAILED
     assert symptom in run.stdout
