@@ -57,5 +57,6 @@ parts:
       - file: book/reference/animations
       - file: book/reference/api
       - file: book/reference/performance
+      - file: book/reference/your-copy
       - file: book/reference/adding-a-chapter
       - file: book/reference/data

@@ -11,6 +11,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from prml_core.cli.notebooks import READERS_ID
 from prml_core.site.static import NO_PROGRESS_BARS
 
 UNSTORED = ("text/html", "image/svg+xml", "image/png", "image/jpeg", "application/vnd.jupyter.widget-view+json")
@@ -26,6 +27,8 @@ def strip(notebook: NotebookNode) -> None:
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)
+        if READERS_ID.fullmatch(cell.get("id", "")):
+            cell.id = cell.id[:8]
         for output in cell.get("outputs", []):
             if "data" in output:
                 output.data = {mime: value for mime, value in output.data.items() if mime not in UNSTORED}

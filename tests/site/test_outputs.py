@@ -28,6 +28,13 @@ def test_only_text_is_stored_and_a_second_refresh_changes_nothing(tmp_path):
     assert path.read_text() == stored
 
 
+def test_a_cell_that_an_author_adds_in_jupyterlab_gets_a_short_id(tmp_path):
+    ids = ["0a1b2c3d-0000-4000-8000-123456789abc", "average-task"]
+    nbformat.write(new_notebook(cells=[new_code_cell("", id=id) for id in ids]), path := tmp_path / "page.ipynb")
+    refresh(path)
+    assert [cell.id for cell in nbformat.read(path, as_version=4).cells] == ["0a1b2c3d", "average-task"]
+
+
 def test_failing_notebook_is_left_as_it_was(tmp_path):
     path = notebook_of(tmp_path / "page.ipynb", "print(1)", "1 / 0")
     before = path.read_text()
