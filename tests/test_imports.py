@@ -16,6 +16,7 @@ from tests.site.small_book import ROOT, copy_library
         ({"toy/a": "prml_core.toy.b", "toy/b": "prml_core.toy.a"}, "No circle"),
         ({"toy/a": "prml_core.hmm", "hmm/extra": "prml_core.toy"}, "No circle"),
         ({"toy/a": "prml_core.symbolic"}, "The numerics use no checker"),
+        ({"linear/extra": "prml_core.toy"}, "What the models share knows no model"),
         ({"toy/a": "matplotlib"}, "Only what makes the pages needs the book's extra"),
         ({"equations/toy": "prml_core.toy"}, "The checker uses no numerics, and knows no chapter"),
     ],

@@ -34,6 +34,18 @@ def functions(package, wanted):
     }
 
 
+def complete(calls, *arguments):
+    """Return the calls that need only these arguments. A new function is timed once this file has data for it."""
+    ready = {}
+    for name, call in calls.items():
+        try:
+            inspect.signature(call).bind(*arguments)
+            ready[name] = call
+        except TypeError as error:
+            print(f"{name} is left out: {error}", file=sys.stderr)
+    return ready
+
+
 def players():
     """Return a way to make each player, on the book's data if it needs some."""
     makers = functions(widgets, lambda s: s.return_annotation is widgets.Player and "run" not in s.parameters)
@@ -45,7 +57,7 @@ def players():
         "summing_out": {"model": model, "X": series[:4]},
         "weighted_fit": {"x": series, "gamma": model.smooth(series).gamma[:, 0]},
     }
-    return {make.__name__: partial(make, **data.get(make.__name__, {})) for make in makers.values()} | {
+    return complete({make.__name__: partial(make, **data.get(make.__name__, {})) for make in makers.values()}) | {
         "alpha_pruning, motorcycle": partial(widgets.alpha_pruning, *datasets.motorcycle(), widths=(1, 4, 8)),
         "em_gamma_xi, three Gaussians": partial(widgets.em_gamma_xi, datasets.three_gaussians().X),
     }
@@ -106,7 +118,7 @@ def drawings(N, label="a label"):
     for name, draw in functions(plots, lambda signature: "ax" in signature.parameters).items():
         values = usual | own.get(name, {})
         bound[name] = partial(draw, **{key: values[key] for key in inspect.signature(draw).parameters if key in values})
-    return bound
+    return complete(bound, "ax")
 
 
 def timed(action, *arguments):

@@ -3,9 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from prml_core.linear import Posterior, predictive_mean, predictive_variance
 from prml_core.plots.axes import label_as_text
 from prml_core.plots.style import BLUE, INK
-from prml_core.rvm import Posterior, predictive_mean, predictive_variance
 
 
 def draw_targets(ax: Axes, X: np.ndarray, t: np.ndarray) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 from ipywidgets import FloatLogSlider
 from matplotlib.axes import Axes
 
-from prml_core import rvm
+from prml_core import linear
 from prml_core.datasets import noisy_sine
 from prml_core.plots import BLUE, INK, MovingPanel
 from prml_core.plots.gaussians.ellipses import draw_ellipse
@@ -29,7 +29,7 @@ def _bumps(X: np.ndarray) -> np.ndarray:
 def _run(alpha_2: float) -> Run:
     X, t = noisy_sine(N, NOISE)
     alpha, basis = np.array([1.0, alpha_2]), _bumps(CURVE)
-    posteriors = [rvm.posterior(_bumps(X[:seen]), t[:seen], alpha, NOISE**-2) for seen in range(N + 1)]
+    posteriors = [linear.posterior(_bumps(X[:seen]), t[:seen], alpha, NOISE**-2) for seen in range(N + 1)]
 
     def plane(ax: Axes) -> None:
         draw_ellipse(ax, np.zeros(2), np.diag(1 / alpha), color=INK, alpha=0.5, linestyle="--", label="prior")

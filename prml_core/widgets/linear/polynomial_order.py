@@ -4,7 +4,7 @@ import numpy as np
 from ipywidgets import IntSlider
 from matplotlib.axes import Axes
 
-from prml_core import rvm
+from prml_core import linear
 from prml_core.datasets import noisy_sine
 from prml_core.linear.evidence import log_occam_factor
 from prml_core.plots import BLUE, MovingPanel
@@ -27,8 +27,8 @@ def polynomial_order() -> Player:
 def _run(N: int) -> Run:
     X, t = noisy_sine(N, NOISE)
     settings = [(X ** ORDERS[: order + 1], t, np.full(order + 1, ALPHA), NOISE**-2) for order in ORDERS]
-    posteriors = [rvm.posterior(*setting) for setting in settings]
-    evidences = np.array([rvm.log_evidence(*setting) for setting in settings])
+    posteriors = [linear.posterior(*setting) for setting in settings]
+    evidences = np.array([linear.log_evidence(*setting) for setting in settings])
     occam = np.array([log_occam_factor(p) for p in posteriors])
     best_fits = evidences - occam
 
