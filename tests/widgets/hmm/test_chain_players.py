@@ -1,15 +1,19 @@
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from scipy.special import logsumexp
 
-from prml_core.hmm import HMM, Categorical, Gaussian
+from prml_core.hmm import HMM, Categorical, Gaussian, fit
 from prml_core.hmm.enumeration import log_joint_of_paths
+from prml_core.widgets import em_gamma_xi
 from prml_core.widgets.filtering import filtering
 from prml_core.widgets.forward_backward import forward_backward, log_betas
 from prml_core.widgets.hmm.chain import log_alphas, three_levels, with_stay
 from prml_core.widgets.hmm.sampling import sampling
+from prml_core.widgets.hmm.scaling import scaling
 from prml_core.widgets.hmm.summing_out import summing_out
+from prml_core.widgets.player import signed
 from prml_core.widgets.player.static import film
 from prml_core.widgets.viterbi import survivors, viterbi
 
@@ -17,7 +21,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 MODEL, X = three_levels()
 LEFT_TO_RIGHT = HMM([1, 0, 0], [[0.6, 0.4, 0], [0, 0.7, 0.3], [0, 0, 1]], Categorical([[1, 0], [0.3, 0.7], [0.5, 0.5]]))
-INFERENCE = [forward_backward, viterbi, filtering]
+INFERENCE = [forward_backward, viterbi, filtering, scaling]
 
 
 def first_panels(player):
@@ -91,3 +95,21 @@ def test_what_cannot_be_drawn_is_refused(make, arguments, message):
 def test_swapped_arguments_are_explained():
     with pytest.raises(TypeError, match="must be an HMM"):
         viterbi(X, MODEL)
+
+
+def test_the_scales_add_up_to_the_sum_over_all_paths():
+    assert scaling(MODEL, X).face.run.captions[-1].endswith(signed(logsumexp(log_joint_of_paths(MODEL, X))))
+
+
+def test_players_read_columns_as_the_model_does():
+    frame = pd.DataFrame({"wait": pd.to_timedelta(X + 2, "min"), "size": X[::-1]})
+    model, coarse = fit(frame, 1).model, frame.astype({"wait": "m8[s]"})
+    assert viterbi(model, coarse).face.run.captions == viterbi(model, frame).face.run.captions
+    with pytest.raises(ValueError, match="in that order"):
+        viterbi(model, frame[["size", "wait"]])
+    with pytest.raises(ValueError, match="number of sequences"):
+        viterbi(model, [frame, frame])
+
+
+def test_em_says_when_it_ends_on_a_spike():
+    assert "spike" in em_gamma_xi(np.r_[X, X + 0.05, -999], states=[2], starts=[0]).face.run.captions[-1]
