@@ -97,7 +97,7 @@ class Distribution(ReadOnlyArrays, ABC):
         raise TypeError(f"pass fit any {cls.__name__} with {n_states} states, in place of the class")
 
     def suited_to(self, X: Floats) -> Self:
-        """Return the member as `fit` should use it on X."""
+        """Return the member as `fit` should use it on X, which here has a row for every step."""
         return self
 
     def features(self, X: Floats, rng: np.random.Generator) -> Floats:

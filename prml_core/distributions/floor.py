@@ -45,6 +45,9 @@ def _spread(column: Floats) -> float:
 
 
 def _step(column: Floats) -> float:
-    gaps = np.diff(np.unique(column))
+    values, counts = np.unique(column, return_counts=True)
+    if len(values) > 2:  # Gaps that were filled with the mean make a value that lies between the steps.
+        values = values[(abs(values - column.mean()) > 1e-6 * np.ptp(values)) | (counts == counts.max())]
+    gaps = np.diff(values)
     values_repeat = 0 < 2 * len(gaps) < len(column) - 1
     return gaps.min() if values_repeat and gaps.sum() <= MOST_STEPS * gaps.min() else 0.0

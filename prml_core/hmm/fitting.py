@@ -105,7 +105,8 @@ def _require_fittable(data: Sequences, K: int) -> None:
     if data.n_observed < K:
         raise ValueError(f"n_states is {K}, but X has only {data.n_observed} observation(s). Each row of X is one")
     for d, kind in data.columns.times:
-        if kind == DATES and np.count_nonzero(np.diff(data.unpacked()[:, d]) < 0) < len(data.bounds) - 1:
+        changes = np.delete(np.diff(data.unpacked()[:, d]), data.bounds[1:-1] - 1)
+        if kind == DATES and (changes > 0).any() != (changes < 0).any():
             raise ValueError(
                 f"column {d} of X holds dates in order, so the states would only tell early from late. "
                 "Leave it out, make it the index, or pass the durations between the dates"
@@ -116,12 +117,12 @@ def _member(emission: type[Distribution] | Distribution, data: Sequences, K: int
     member = emission if isinstance(emission, Distribution) else emission.blank(data.values, K)
     if member.n_states != K:
         raise ValueError(f"n_states is {K}, but the emission has {member.n_states}")
-    return member.suited_to(data.values)
+    return member.suited_to(data.unpacked())
 
 
 def _warn_of_fill_values(emission: Distribution, data: Sequences) -> None:
     names = data.columns.names or range(data.values.shape[1])
-    for d, value in emission.fill_values(data.values)[:1]:
+    for d, value in emission.fill_values(data.unpacked())[:1]:
         message = (
             f"The value {value:.12g} repeats in column {names[d]!r}, far from all others, and was fitted as data. "
             "If it stands for missing data, replace it by NaN"

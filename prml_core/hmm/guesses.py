@@ -6,7 +6,6 @@ from itertools import cycle
 import numpy as np
 from scipy.cluster.vq import kmeans, vq
 from scipy.ndimage import uniform_filter1d
-from sklearn.cluster import kmeans_plusplus
 
 from prml_core.distributions import Distribution
 from prml_core.hmm.sequences import Sequences
@@ -68,7 +67,9 @@ VIEWS = as_they_are, running_means, local_spreads, weighted_ranks, clumped_colum
 
 def _clusters(points: Floats, K: int, rng: np.random.Generator) -> Integers:
     """Return the labels of k-means, numbered in order of appearance."""
-    # The threads of scikit-learn's KMeans stall on a busy machine, so only its seeding is used.
+    # scikit-learn is slow to import, and the threads of its KMeans stall on a busy machine: take only its seeding.
+    from sklearn.cluster import kmeans_plusplus
+
     subset = rng.choice(points, min(len(points), max(K_MEANS_ROWS, K)), replace=False)
     seedings = (kmeans_plusplus(subset, K, random_state=seed)[0] for seed in rng.integers(2**31, size=K_MEANS_TRIES))
     centres, _ = min((kmeans(subset, seeds, thresh=1e-3) for seeds in seedings), key=lambda outcome: outcome[1])

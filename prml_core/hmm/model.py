@@ -1,6 +1,6 @@
 """The hidden Markov model, and the questions that it answers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -157,8 +157,7 @@ class Forecast:
     def log_density(self, candidates: ArrayLike) -> Floats:
         """Return ln p(x_{N+h} | X) for each row of `candidates`. PRML (13.44)."""
         values, columns = read(candidates, "candidates")
-        self.model.columns.require_same(columns, "candidates")
-        rows = as_sequences(values)
+        rows = replace(as_sequences(values), columns=columns)  # A list of candidates is never a list of sequences.
         return logsumexp(self.model.log_emissions(rows) + self.log_probabilities, axis=1)
 
     def sample(self, N: int, seed: Seed = 0) -> Sample:

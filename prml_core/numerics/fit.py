@@ -8,9 +8,9 @@ from typing import Generic
 
 import numpy as np
 
+from prml_core.numerics import errors
 from prml_core.numerics.arrays import Floats, ReadOnlyArrays, read_only
 from prml_core.numerics.em import Model, Run
-from prml_core.numerics.errors import NotConvergedWarning, SpikeWarning
 
 MOST_SPIKES_NAMED = 3
 
@@ -62,12 +62,12 @@ def report(run: Run[Model], n_parameters: int, degenerate: bool = False, spikes:
     model, _, converged = run.last
     if run.tol is not None and not converged:
         message = f"EM has not converged after {len(run.log_likelihoods) - 1} updates; raise max_iter or tol"
-        warnings.warn(message, NotConvergedWarning, stacklevel=3)
+        warnings.warn(message, errors.NotConvergedWarning, stacklevel=3)
     if spikes:
         message = (
             f"The fit has collapsed: {'; '.join(spikes[:MOST_SPIKES_NAMED])}. Its likelihood is unbounded, so AIC and "
             "BIC are infinite. If a value stands for missing data, replace it by NaN; otherwise try fewer states"
         )
-        warnings.warn(message, SpikeWarning, stacklevel=3)
+        warnings.warn(message, errors.SpikeWarning, stacklevel=3)
     trace = read_only(np.array(run.log_likelihoods))
     return Fit(model, trace, converged, run.start, degenerate, n_parameters, run.n_observations, tuple(spikes))

@@ -92,7 +92,13 @@ def _read(values: Any) -> tuple[np.ndarray, list[str]]:
 
 
 def _side_by_side(columns: Iterable[Any]) -> tuple[np.ndarray, list[str]]:
-    numbers, kinds = zip(*(_of_one_kind(_as_array(column)) for column in columns), strict=True)
+    converted = []
+    for d, column in enumerate(columns):
+        try:
+            converted.append(_of_one_kind(_as_array(column)))
+        except (TypeError, ValueError) as error:
+            raise TypeError(f"in column {d}, {error}") from None
+    numbers, kinds = zip(*converted, strict=True)
     return np.stack(numbers, axis=-1), list(kinds)
 
 

@@ -37,8 +37,9 @@ def one_for_each_step(values: Any, name: str, bounds: Integers) -> Floats:
     """Return a vector as long as the stack, from one such vector or from one for each sequence."""
     if _is_nested(values) or np.ndim(values) == 2:
         parts = [floats(part, name) for part in (values if _is_nested(values) else floats(values, name))]
-        shapes, expected = [part.shape for part in parts], [(N,) for N in np.diff(bounds).tolist()]
-        require(shapes == expected, f"the shapes in {name}", f"{expected}, one entry for each step", shapes)
+        require(len(parts) == len(bounds) - 1, f"the number of sequences in {name}", str(len(bounds) - 1), len(parts))
+        for r, (part, N) in enumerate(zip(parts, np.diff(bounds), strict=True)):
+            require(part.shape == (N,), f"the shape of {name}[{r}]", f"({N},), one entry a step", part.shape)
         return np.concatenate(parts)
     vector = floats(values, name)
     require(vector.shape == (bounds[-1],), f"the shape of {name}", f"({bounds[-1]},), one entry a step", vector.shape)

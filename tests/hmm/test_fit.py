@@ -159,10 +159,15 @@ def test_a_fill_value_does_not_merge_the_real_states(family, fill):
     assert_allclose(np.sort(fit(X, 3, family).model.emission.means.ravel()), np.sort([0, 5, fill]), atol=0.3)
 
 
+def filled(x):
+    return np.nan_to_num(x, nan=np.nanmean(x))
+
+
 UNRELATED = {
     "flag": lambda rng: rng.random(400) < 0.5,
     "rare flag": lambda rng: rng.random(400) < 0.01,
     "flag in other units, with gaps": lambda rng: with_gaps(rng.choice([-1e-3, 1e-3], 400), 0.1, rng),
+    "flag filled with its mean": lambda rng: filled(with_gaps(rng.random(400) < 0.5, 0.05, rng)),
     "three flags": lambda rng: rng.random((400, 3)) < 0.3,
     "small counts": lambda rng: rng.poisson(0.5, 400),
     "mostly zero": lambda rng: rng.exponential(size=400) * (rng.random(400) < 0.4),
@@ -243,3 +248,9 @@ def test_large_symbols_fit_as_their_ranks_do():
 def test_probabilities_keep_a_column_for_every_symbol():
     probabilities = fit([5000, 7, 7, 7], 1, Categorical).model.emission.probabilities
     assert_allclose(probabilities[0, [0, 7, 5000]], [0, 0.75, 0.25])
+
+
+@pytest.mark.parametrize("offset", [0, 0.5])
+def test_ratings_alone_make_no_spike_whatever_their_offset(offset):
+    ratings = sticky(Gaussian([2, 4], [0.5, 0.5])).sample(300).X.round().clip(1, 5) + offset
+    assert not any(fit(ratings, K, tol=1e-4).degenerate for K in (2, 5))

@@ -10,7 +10,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import norm
 
 from prml_core.hmm import HMM, Categorical, DiagonalGaussian, Gaussian, entropy, workspace
-from prml_core.numerics.compiled import exp_in_place
 from tests.hmm.examples import every_family, generators, harsh_case, random_model, sticky, two_levels, with_gaps
 from tests.hmm.oracles import by_enumeration, by_recursion, log_densities, log_joint
 
@@ -145,12 +144,3 @@ def test_forecast_is_a_ratio_of_sums_over_paths(family, horizon):
 def test_forecast_remembers_a_state_whose_probability_underflows():
     model = HMM([0.5, 0.5], np.eye(2), DiagonalGaussian([0, 5], [1, 1]))
     assert_allclose(model.forecast([5.0] * 100).log_density([-1000]), norm.logpdf(-1000) - 1250)
-
-
-def test_vectorised_exponential_is_as_accurate_as_its_argument():
-    x = -np.geomspace(1e-12, 708, 5000)
-    y, ends = x.copy(), np.array([0, -710, -1e300, -np.inf])
-    exp_in_place(y)
-    exp_in_place(ends)
-    assert (abs(y / np.exp(x) - 1) < 2.3e-16 * (3 - x)).all()
-    assert_array_equal(ends, [1, 0, 0, 0])

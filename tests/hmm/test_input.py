@@ -95,9 +95,10 @@ FAULTS = {
     r"shape of X\[1\] must be .* not empty": lambda: LEVELS.smooth([[1, 2], []]),
     r"columns of X\[1\] must be 2": lambda: fit([HALVES, np.ones((2, 3))], 2),
     "lengths must be left out": lambda: LEVELS.smooth(np.zeros((2, 3, 1)), [3, 3]),
-    "the shapes in known_states": lambda: LEVELS.smooth([[1, 2], [3]], known_states=[[0], [0, 1]]),
+    r"the shape of known_states\[0\]": lambda: LEVELS.smooth([[1, 2], [3]], known_states=[[0], [0, 1]]),
     "number of sequences in X must be 1": lambda: LEVELS.forecast([[1, 2], [3]]),
     "must hold numbers, not durations": lambda: LEVELS.smooth(np.array([1, 2], "m8[m]")),
+    "column 0 of X holds dates": lambda: fit([np.array([3, 2, 1], "M8[D]"), np.array([5, 4], "M8[D]")], 2),
     "holds dates in order": lambda: fit(pd.DataFrame({"day": pd.date_range("2020", periods=9), "x": range(9)}), 2),
 }
 
@@ -158,6 +159,7 @@ def test_durations_are_seconds_in_any_resolution():
     minutes = np.array([3, 5, "NaT", 4, 9], "m8[m]")
     model = fit(minutes, 1).model
     assert_allclose(model.emission.means, 60 * 21 / 4)
+    assert_allclose(model.forecast(minutes).log_density(minutes).sum(), model.log_likelihood(minutes))
     assert model.log_likelihood(pd.Series(minutes.astype("m8[ns]"))) == model.log_likelihood(minutes)
 
 

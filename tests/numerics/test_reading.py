@@ -76,6 +76,7 @@ def test_a_mixed_table_reads_alike_in_every_form():
     [
         ([[1, 2], [3]], "inhomogeneous"),
         (["rain"], "rain"),
+        (pd.DataFrame({"x": [1], "sky": ["rain"]}), "in column 1, .*rain"),
         ([1j], "Complex"),
         ([datetime.date(2020, 1, 1), 3.0], "mixes dates and numbers"),
         (csr_array(np.eye(2)), "sparse"),
