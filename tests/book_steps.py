@@ -9,8 +9,9 @@ from unittest import mock
 
 import nbformat
 
-from prml_core.symbolic import Task, Verdict, derivation
+from prml_core.symbolic import Task, Verdict
 from prml_core.symbolic.expressions import as_expression
+from prml_core.symbolic.page import derivation
 
 BOOK = Path(__file__).parents[1] / "book"
 MAIN_DERIVATIONS = ("ex7.12/", "13.17")

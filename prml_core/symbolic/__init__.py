@@ -5,15 +5,16 @@ and `rules` lists what the provers trust. Nothing here knows any chapter.
 """
 
 from prml_core.symbolic.concrete import evaluate, explicit
-from prml_core.symbolic.derivation import Derivation, derive
 from prml_core.symbolic.errors import ShapeError, StepError
 from prml_core.symbolic.expressions import Chain, Distribution, Observations
-from prml_core.symbolic.forms import one_probability, solved_for, using, without
-from prml_core.symbolic.question import Question
-from prml_core.symbolic.results import Result, recall
+from prml_core.symbolic.page.derivation import Derivation, derive
+from prml_core.symbolic.page.forms import Form, one_probability, solved_for, using, without
+from prml_core.symbolic.page.question import Question
+from prml_core.symbolic.page.results import Result, recall
+from prml_core.symbolic.page.solution import Solution
+from prml_core.symbolic.page.unproved import approximation, argued, assumed, definitions, slip, solved
+from prml_core.symbolic.page.working import Task, check_working, puzzle
 from prml_core.symbolic.rules import Rule
-from prml_core.symbolic.solution import Solution
-from prml_core.symbolic.unproved import approximation, argued, assumed, definitions, slip, solved
 from prml_core.symbolic.verdict import Verdict, check
 from prml_core.symbolic.vocabulary import (
     as_written,
@@ -48,12 +49,12 @@ from prml_core.symbolic.vocabulary import (
     vector,
     zeros,
 )
-from prml_core.symbolic.working import Task, check_working, puzzle
 
 __all__ = [
     "Chain",
     "Derivation",
     "Distribution",
+    "Form",
     "Observations",
     "Question",
     "Result",

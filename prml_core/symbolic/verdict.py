@@ -1,35 +1,24 @@
 """`check`: one claim, one verdict."""
 
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from threading import RLock
 from typing import Any, Literal
 
-import sympy
-from sympy import Basic, Expr, Symbol
+from sympy import Expr, Tuple
 
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import (
-    Equation,
-    Foreign,
-    as_expression,
-    common_shape,
-    margins,
-    parts,
-    size_symbols,
-    substitute,
-)
-from prml_core.symbolic.notes import proved_note, refuted_notes
-from prml_core.symbolic.printing.ambiguity import require_distinct_names
+from prml_core.symbolic.expressions import Equation, as_expression
+from prml_core.symbolic.printing.ambiguity import require_clear_names
 from prml_core.symbolic.printing.panel import Panel, Phrase, Row, Shown, relation
 from prml_core.symbolic.provers import Condition, prove
-from prml_core.symbolic.refuter import Counterexample, refute
+from prml_core.symbolic.refuter import Counterexample, is_defined_somewhere, refute
 from prml_core.symbolic.rules import Rule
+from prml_core.symbolic.small_print import proved_note, refuted_notes
+from prml_core.symbolic.well_formed import declared, well_formed
 
-ADVICE = {
-    sympy.Float: "it looks rounded, so write it exactly, with SymPy's pi, sqrt, log or Rational",
-    sympy.Indexed: 'declare vector("x", N), and write x[n]',
-    sympy.Integral: "for a Gaussian, write integral(body, w)",
-    sympy.KroneckerDelta: "write identity(N)[i, j], which gives the indices a range",
-}
+_ONE_AT_A_TIME = RLock()  # SymPy numbers its dummy symbols from one counter, which has no lock
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,40 +53,45 @@ def check(lhs: Any, rhs: Any) -> Verdict:
     """Check that two expressions are equal, or that two equations have the same solutions, at every size.
 
     The sides may be our nodes or ordinary SymPy expressions. Symbols are real, and sizes are positive integers.
-    Raises ValueError if the shapes differ, if an index is out of range, or if two symbols share a name.
+    Raises ValueError if the shapes differ, if an index is out of range, or if a name would mislead the reader.
     """
-    lhs, rhs = as_expression(lhs), as_expression(rhs)
-    try:
-        lhs, rhs = _well_formed(lhs, rhs).args
-        if counterexample := refute(lhs, rhs):
-            return Verdict(lhs, rhs, "refuted", counterexample=counterexample)
-        proof = prove(lhs, rhs)
-    except Unsupported as reason:
-        return Verdict(lhs, rhs, "undecided", reason=str(reason))
-    except RecursionError:
-        return Verdict(lhs, rhs, "undecided", reason="the claim is too long to check in one step")
-    return Verdict(lhs, rhs, "proved", proof.conditions, proof.rules)
+    with _ONE_AT_A_TIME:
+        lhs, rhs = as_expression(lhs), as_expression(rhs)
+        try:
+            sides = well_formed(lhs, rhs).args
+            if counterexample := refute(*sides):
+                return Verdict(lhs, rhs, "refuted", counterexample=counterexample)
+            try:
+                proof = prove(*sides)
+            except Unsupported:
+                if isinstance(lhs, Equation) and (counterexample := search_thoroughly(*sides)):
+                    return Verdict(lhs, rhs, "refuted", counterexample=counterexample)
+                raise
+            require_possible(sides, proof.conditions)
+        except Unsupported as reason:
+            return Verdict(lhs, rhs, "undecided", reason=str(reason))
+        except RecursionError:
+            return Verdict(lhs, rhs, "undecided", reason="the claim is too long to check in one step")
+        return Verdict(lhs, rhs, "proved", proof.conditions, proof.rules)
 
 
-def _well_formed(lhs: Expr, rhs: Expr) -> Equation:
-    if isinstance(lhs, Equation) != isinstance(rhs, Equation):
-        raise ValueError(f"cannot compare an equation with an expression: {lhs}, and {rhs}")
-    common_shape("compare the two sides", lhs, rhs)
-    claim = Equation(lhs, rhs)
-    if unknown := next((part for part in parts(claim) if isinstance(part, Foreign)), None):
-        raise Unsupported(_no_rule(unknown.original))
-    require_distinct_names(claim)
-    sizes = {
-        size: Symbol(size.name, **{**size.assumptions0, "integer": True, "positive": True})
-        for size in size_symbols(claim)
-        if not (size.is_integer and size.is_positive)
-    }
-    claim = substitute(claim, sizes) if sizes else claim
-    if any(margin.is_negative for margin in margins(claim)):
-        raise ValueError(f"an index leaves its range in {claim}; indices count from 1, but from 0 in a MatrixSymbol")
-    return claim
+def search_thoroughly(lhs: Expr, rhs: Expr) -> Counterexample | None:
+    """Return a counter-example if one is found before the search grows too large."""
+    with suppress(Unsupported):
+        return refute(lhs, rhs, thorough=True)
+    return None
 
 
-def _no_rule(original: Basic) -> str:
-    advice = ADVICE.get(type(original))
-    return f"the checker has no rule for {original}" + (f"; {advice}" if advice else "")
+def require_one_story(lines: Sequence[Expr], verdicts: Iterable[Verdict]) -> None:
+    """Raise ValueError unless a name means one thing on all the lines, and their conditions can hold together."""
+    require_clear_names(Tuple(*lines))
+    if len(lines) > 2:
+        require_possible(lines, [condition for verdict in verdicts for condition in verdict.conditions])
+
+
+def require_possible(lines: Sequence[Expr], conditions: Iterable[Condition]) -> None:
+    """Raise Unsupported unless there is a point at which all the conditions hold together."""
+    conditions = list(dict.fromkeys(conditions))
+    witnesses = [witness for condition in conditions for witness in condition.witnesses]
+    if conditions and not is_defined_somewhere(*declared(Tuple(Tuple(*witnesses), Tuple(*lines)))):
+        raise Unsupported(f"found no point at which all of this holds: {', '.join(map(str, conditions))}")

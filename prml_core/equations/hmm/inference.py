@@ -16,7 +16,7 @@ from prml_core.symbolic import (
     total,
 )
 from prml_core.symbolic.expressions import Probability, parts
-from prml_core.symbolic.forms import Form
+from prml_core.symbolic.page.forms import Form
 
 X = Observations("x", N)
 p = hidden_markov(Z, X)  # the parameters are fixed throughout, so they are not written

@@ -1,6 +1,7 @@
 """The expressions that the checker reads, prints and evaluates."""
 
 from prml_core.symbolic.expressions import conversion
+from prml_core.symbolic.expressions.binding import Binder, Unknown, free_variables, primed, substitute
 from prml_core.symbolic.expressions.calculus import At, Derivative, Gradient, Indexed, Log, Product, Sum
 from prml_core.symbolic.expressions.gaussian import Expectation, Integral, OverVector
 from prml_core.symbolic.expressions.markov import HiddenMarkov, Observations, model_factors, steps_ahead
@@ -47,13 +48,14 @@ from prml_core.symbolic.expressions.probability import (
     SumOver,
     Variable,
 )
-from prml_core.symbolic.expressions.ranges import dimensions, free_indices, margins, size_symbols
+from prml_core.symbolic.expressions.ranges import counters, dimensions, free_indices, margins, size_symbols
 from prml_core.symbolic.expressions.statements import Equation, Foreign, Named, Notation, unfold
-from prml_core.symbolic.expressions.traversal import map_arguments, parts, substitute
+from prml_core.symbolic.expressions.traversal import map_arguments, parts
 
 __all__ = [
     "SCALAR",
     "At",
+    "Binder",
     "Chain",
     "Derivative",
     "Determinant",
@@ -98,19 +100,23 @@ __all__ = [
     "Trace",
     "Transpose",
     "Unit",
+    "Unknown",
     "Variable",
     "Varying",
     "Zero",
     "as_expression",
     "common_shape",
     "conversion",
+    "counters",
     "dimensions",
     "factors",
     "free_indices",
+    "free_variables",
     "map_arguments",
     "margins",
     "model_factors",
     "parts",
+    "primed",
     "shape",
     "size_symbols",
     "steps_ahead",

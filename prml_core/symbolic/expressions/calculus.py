@@ -3,6 +3,7 @@
 from sympy import Expr, Symbol
 
 from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions.binding import Binder
 from prml_core.symbolic.expressions.matrices import Matrix
 from prml_core.symbolic.expressions.node import Entry, Index, Node, Shape, scalar_shape, shape
 
@@ -14,7 +15,7 @@ class Log(Node):
         return scalar_shape("the operand of a logarithm", self.operand)
 
 
-class Derivative(Node):
+class Derivative(Binder, Node):
     """The partial derivative by a real symbol, by one free entry of a matrix, or by a whole matrix.
 
     That of a scalar by a matrix has the matrix's shape, and is symmetric if the matrix is. That of a column by a
@@ -23,6 +24,12 @@ class Derivative(Node):
 
     operand: Expr
     variable: Expr
+
+    places, closes = (1, 0), False
+
+    @property
+    def bound(self) -> Expr:
+        return self.variable.matrix if isinstance(self.variable, Entry) else self.variable
 
     def checked_shape(self) -> Shape:
         match self.variable, shape(self.operand):
@@ -39,12 +46,14 @@ class Gradient(Derivative):
     """A derivative that is written with ∇."""
 
 
-class At(Node):
+class At(Binder, Node):
     """The value of an expression when a symbol takes a value. Derivatives inside are taken first."""
 
     operand: Expr
     variable: Symbol
     value: Expr
+
+    places = (1, 0)
 
     def checked_shape(self) -> Shape:
         if self.variable not in [
@@ -55,7 +64,7 @@ class At(Node):
         return shape(self.operand)
 
 
-class Indexed(Node):
+class Indexed(Binder, Node):
     """A body repeated while an index runs from `first` to `last`, both included."""
 
     index: Symbol
@@ -63,9 +72,7 @@ class Indexed(Node):
     last: Index
     body: Expr
 
-    @property
-    def free_symbols(self) -> set[Symbol]:
-        return self.body.free_symbols - {self.index} | self.first.free_symbols | self.last.free_symbols
+    places = (0, 3)
 
 
 class Sum(Indexed):

@@ -11,6 +11,7 @@ from sympy import E, Expr, S
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions.binding import substitute
 from prml_core.symbolic.expressions.calculus import Derivative, Log, Product, Sum
 from prml_core.symbolic.expressions.matrices import Determinant, Explicit, Identity, Matrix, Trace, Zero
 from prml_core.symbolic.expressions.node import (
@@ -27,7 +28,6 @@ from prml_core.symbolic.expressions.node import (
     as_expression,
 )
 from prml_core.symbolic.expressions.statements import Equation, Foreign, Notation
-from prml_core.symbolic.expressions.traversal import substitute
 
 UNARY = {sympy.Transpose: Transpose, sympy.Trace: Trace, sympy.Determinant: Determinant, sympy.log: Log}
 DEFINED: dict[type, tuple[str, Callable[[Expr], Expr]]] = {
@@ -37,6 +37,7 @@ DEFINED: dict[type, tuple[str, Callable[[Expr], Expr]]] = {
     sympy.Abs: (r"\operatorname{abs}(#1)", lambda a: Power(Power(a, 2), S.Half)),
 }
 LONGEST_RUN = 50  # terms; a longer sum is bracketed into runs, so that its tree stays shallow
+MAX_DIGITS = 1000
 MAX_ENTRIES = 144  # of an explicit matrix
 MAX_DENOMINATOR = 10_000  # of a fraction that a float may stand for
 
@@ -55,6 +56,8 @@ def _convert(value: Any) -> Expr:
             return expr
         case sympy.Float():
             return _convert_float(expr)
+        case sympy.Rational() if max(abs(expr.p), expr.q) > 10**MAX_DIGITS:
+            raise Unsupported(f"a number has more than {MAX_DIGITS} digits; write it as a power, or use a symbol")
         case sympy.Rational():
             size = abs(expr) if expr.q == 1 else Quotient(abs(expr.p), expr.q)
             return Negative(size) if expr < 0 else size

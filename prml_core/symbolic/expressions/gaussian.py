@@ -3,15 +3,18 @@
 from sympy import Expr
 
 from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions.binding import Binder
 from prml_core.symbolic.expressions.matrices import Identity, Matrix
 from prml_core.symbolic.expressions.node import Node, Shape, common_shape, scalar_shape
 
 
-class OverVector(Node):
+class OverVector(Binder, Node):
     """A scalar body in which a column is bound."""
 
     variable: Matrix
     body: Expr
+
+    places = (0, 1)
 
     def checked_shape(self) -> Shape:
         match self.variable:

@@ -6,12 +6,12 @@ from typing import Any, Literal, get_args
 from sympy import Expr, S, Symbol
 
 from prml_core.symbolic.errors import ShapeError
+from prml_core.symbolic.expressions.binding import Unknown
 from prml_core.symbolic.expressions.node import (
     SCALAR,
     Index,
     Node,
     Shape,
-    as_expression,
     describe_shape,
     scalar_shape,
     shape,
@@ -21,7 +21,7 @@ from prml_core.symbolic.expressions.node import (
 Structure = Literal["general", "positive", "symmetric", "positive definite", "orthogonal"]
 
 
-class Matrix(Node):
+class Matrix(Unknown, Node):
     """Any real matrix of this shape and structure. "positive" speaks of its entries."""
 
     name: str
@@ -41,7 +41,7 @@ class Matrix(Node):
         return self.structure in ("symmetric", "positive definite")
 
 
-class Varying(Node):
+class Varying(Unknown, Node):
     """Any matrix that is a smooth function of one scalar."""
 
     name: str
@@ -59,7 +59,7 @@ class Explicit(Node):
     entries: tuple[tuple[Expr, ...], ...]
 
     def __new__(cls, rows: Iterable[Iterable[Any]]) -> Any:
-        return super().__new__(cls, tuple(tuple(map(as_expression, row)) for row in rows))
+        return super().__new__(cls, tuple(map(tuple, rows)))
 
     def checked_shape(self) -> Shape:
         for row in self.entries:

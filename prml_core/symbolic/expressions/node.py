@@ -7,15 +7,16 @@ Their leaves are ordinary SymPy symbols and integers. A 1×1 matrix and a scalar
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator
-from functools import cached_property, singledispatch
+from collections.abc import Callable, Iterator
+from functools import lru_cache, reduce, singledispatch
 from numbers import Integral
-from typing import Annotated, Any, ClassVar, dataclass_transform
+from typing import Annotated, Any, ClassVar, dataclass_transform, get_args
 
-from sympy import Basic, Expr, S, Symbol, Tuple, sympify
+from sympy import Basic, Dummy, Expr, S, Symbol, Tuple, sympify
 from sympy.core.symbol import Str
 
-from prml_core.symbolic.errors import ShapeError
+from prml_core.symbolic.errors import ShapeError, Unsupported
+from prml_core.symbolic.expressions.binding import free_variables, substitute
 
 Index = Annotated[Expr, "a size or an index, which stays a plain SymPy expression"]
 Shape = tuple[Index, Index]
@@ -25,6 +26,7 @@ WANTED = {
     Symbol: (Symbol, "a SymPy symbol"),
     Index: ((Expr, Integral), "a whole number or a SymPy symbol for a size or an index"),
 }
+PRINTERS: dict[str, Callable[[Expr], str]] = {}  # `printing` enters "text" and "latex"
 
 
 @singledispatch
@@ -76,9 +78,23 @@ def _as_argument(field: Any, annotation: Any = None) -> Basic:
         return field if isinstance(field, Node) else as_expression(field)
     if annotation in WANTED and not isinstance(field, WANTED[annotation][0]):
         raise TypeError(f"expected {WANTED[annotation][1]}, not {field!r}")
+    if annotation == Index:
+        return _as_index(sympify(field, strict=True))
     if isinstance(field, str):
         return Str(field)
-    return Tuple(*map(_as_argument, field)) if isinstance(field, tuple) else sympify(field, strict=True)
+    if isinstance(field, tuple | Tuple):
+        return Tuple(*(_as_argument(x, next(iter(get_args(annotation)), None)) for x in field))
+    return sympify(field, strict=True)
+
+
+@lru_cache(maxsize=1_000)
+def _as_index(index: Expr) -> Expr:
+    if index.is_infinite:
+        raise Unsupported("the checker has no rule for infinite sums or sizes; use a symbol for the limit")
+    wholes = {x: Dummy(integer=True) for x in index.free_symbols if x.is_integer is None}
+    if index.has(Node) or not index.xreplace(wholes).is_integer:
+        raise Unsupported(f"a size or an index must be a whole number for all values of its symbols, unlike {index}")
+    return index
 
 
 def _as_field(argument: Basic) -> Any:
@@ -119,16 +135,15 @@ class Node(Expr):
 
     @property
     def free_symbols(self) -> set[Symbol]:
-        return set(self._free_symbols)
+        return {variable for variable in free_variables(self) if variable.is_Symbol}
 
-    @cached_property
-    def _free_symbols(self) -> frozenset[Symbol]:
-        return frozenset(symbol for argument in self.args for symbol in argument.free_symbols)
+    def subs(self, old: Any, new: Any = None, *, simultaneous: bool = False) -> Expr:
+        """Substitute as SymPy does: one pair, or a mapping or a list of pairs. No bound variable is captured."""
+        pairs = [(old, new)] if new is not None else old.items() if hasattr(old, "items") else old
+        rounds = [dict(pairs)] if simultaneous else [{old: new} for old, new in pairs]
+        return reduce(substitute, rounds, self)
 
     def _eval_subs(self, old: Expr, new: Expr) -> Expr:
-        """Keep `subs` from capturing a summed index."""
-        from prml_core.symbolic.expressions.traversal import substitute
-
         return substitute(self, {old: new})
 
     def as_coefficient(self, expr: Expr) -> None:
@@ -189,14 +204,10 @@ class Node(Expr):
         return Inverse(self)
 
     def _sympystr(self, printer: Any) -> str:
-        from prml_core.symbolic.printing import text
-
-        return text(self)
+        return PRINTERS["text"](self)
 
     def _latex(self, printer: Any) -> str:
-        from prml_core.symbolic.printing import latex
-
-        return latex(self)
+        return PRINTERS["latex"](self)
 
 
 class Plus(Node):

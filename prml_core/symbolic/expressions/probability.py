@@ -6,10 +6,11 @@ from typing import Any
 
 from sympy import Expr
 
+from prml_core.symbolic.expressions.binding import Binder, Unknown
 from prml_core.symbolic.expressions.node import Index, Node, Shape, scalar_shape
 
 
-class Chain(Node):
+class Chain(Unknown, Node):
     """The variables z₁ … z_N, each in one of K states. `Z[n]` is one of them, and `Z[n, k]` is z_nk."""
 
     name: str
@@ -107,11 +108,17 @@ class Probability(Node):
         return super().checked_shape()
 
 
-class OverStates(Node):
+class OverStates(Binder, Node):
     """A scalar body in which some variables are bound."""
 
     block: Variable | Span | Rest
     body: Expr
+
+    places, closes = (0, 1), False
+
+    @property
+    def bound(self) -> Chain:
+        return self.block.chain
 
     def checked_shape(self) -> Shape:
         return scalar_shape("the body of a sum or a maximum over variables", self.body)

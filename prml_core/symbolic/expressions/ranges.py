@@ -7,7 +7,7 @@ from sympy import Basic, Expr, Symbol, default_sort_key
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions.calculus import Indexed
-from prml_core.symbolic.expressions.matrices import Unit
+from prml_core.symbolic.expressions.matrices import Identity, Matrix, Unit, Varying, Zero
 from prml_core.symbolic.expressions.node import Entry, Node, shape
 from prml_core.symbolic.expressions.probability import Chain, Indicator, Next, Rest, Span, Variable
 from prml_core.symbolic.expressions.traversal import parts
@@ -24,24 +24,40 @@ def size_symbols(expr: Expr) -> list[Symbol]:
     return sorted(symbols & expr.free_symbols, key=default_sort_key)
 
 
+def counters(expr: Expr) -> set[Symbol]:
+    """Return the symbols, free or bound, that give a size, pick an entry or limit a sum."""
+    wholes = [*dimensions(expr), *(margin for part in parts(expr) for margin in _own_margins(part))]
+    return {symbol for whole in wholes for symbol in whole.free_symbols}
+
+
 def free_indices(expr: Expr) -> list[Symbol]:
     """Return the free symbols, other than sizes, that pick an entry or limit a sum."""
-    symbols = {symbol for part in parts(expr) for margin in _own_margins(part) for symbol in margin.free_symbols}
-    return sorted(symbols & expr.free_symbols - set(size_symbols(expr)), key=default_sort_key)
+    return sorted(counters(expr) & expr.free_symbols - set(size_symbols(expr)), key=default_sort_key)
+
+
+def margins(expr: Basic) -> frozenset[Expr]:
+    """Return the quantities that must not be negative if every index is to stay in its range."""
+    return frozenset(margin for margin in _margins(expr) if not margin.is_nonnegative)
 
 
 @lru_cache(maxsize=10_000)
-def margins(expr: Basic) -> frozenset[Expr]:
-    """Return the quantities that must not be negative if every index is to stay in its range."""
+def _margins(expr: Basic) -> frozenset[Expr]:
+    """What was declared of a bound index says nothing of its range, so none is dropped until all are free."""
     if isinstance(expr, Indexed):
-        inner = {_least(margin, expr) for margin in margins(expr.body)}
+        inner = {_least(margin, expr) for margin in _margins(expr.body)}
     else:
-        inner = {margin for argument in expr.args for margin in margins(argument)}
-    return frozenset(margin for margin in {*inner, *_own_margins(expr)} if not margin.is_nonnegative)
+        inner = {margin for argument in expr.args for margin in _margins(argument)}
+    return frozenset({*inner, *_own_margins(expr)})
 
 
 def _own_margins(expr: Basic) -> Iterator[Expr]:
     match expr:
+        case Matrix(_, rows, cols) | Varying(_, rows, cols) | Zero(rows, cols):
+            yield from (rows - 1, cols - 1)
+        case Identity(size):
+            yield size - 1
+        case Chain(_, length):
+            yield from (length - 1, expr.states - 1)
         case Indexed(_, first, last):
             yield last - first + 1  # a range may be empty, but may not run backwards
         case Entry(matrix, row, col):
@@ -64,8 +80,6 @@ def _own_margins(expr: Basic) -> Iterator[Expr]:
 
 
 def _between(index: Expr, size: Expr) -> tuple[Expr, Expr]:
-    if index.has(Node) or index.is_integer is False or index.is_Float:
-        raise Unsupported(f"an index must be an integer or built from integer symbols, not {index}")
     return index - 1, size - index
 
 

@@ -1,9 +1,9 @@
 """Definitions and equations."""
 
-from sympy import Basic, Expr, Symbol, sympify
+from sympy import Basic, Expr, sympify
 
+from prml_core.symbolic.expressions.binding import substitute
 from prml_core.symbolic.expressions.node import SCALAR, Node, Shape, common_shape, shape
-from prml_core.symbolic.expressions.traversal import substitute
 
 
 class Named(Node):
@@ -26,8 +26,8 @@ class Notation(Named):
     name: str
     body: Expr
     label: str
-    shown: tuple[Expr, ...]
-    indices: tuple[Symbol, ...]
+    shown: tuple[Basic, ...]
+    indices: tuple[Basic, ...]
 
     def __call__(self, *indices: Expr) -> Expr:
         if len(indices) != len(self.indices):

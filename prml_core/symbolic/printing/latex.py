@@ -4,59 +4,41 @@ The printer is trusted: the reader sees nothing else. A bracket is dropped only 
 """
 
 import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
 
 import sympy
-from sympy import Expr, Symbol
+from sympy import Expr
 
 from prml_core.symbolic.expressions import (
     SCALAR,
-    At,
-    Derivative,
-    Determinant,
-    Diagonal,
+    Chain,
     Entry,
-    Equation,
-    Expectation,
-    Explicit,
-    Foreign,
-    Gradient,
-    Identity,
     Indexed,
-    Indicator,
-    Integral,
-    Inverse,
     Log,
-    Matrix,
-    Minus,
     Named,
     Negative,
     Node,
     Notation,
     OverStates,
-    Plus,
-    Power,
     Probability,
-    Product,
-    Quotient,
-    Sigmoid,
-    SquaredNorm,
-    Sum,
-    SumOver,
     Times,
-    Trace,
-    Transpose,
-    Unit,
-    Varying,
-    Zero,
     as_expression,
     factors,
     shape,
 )
-from prml_core.symbolic.printing.names import BREAK, bracket, literal, name_latex, subscripted
-from prml_core.symbolic.printing.probability import Random, probability_latex
+from prml_core.symbolic.printing import authored
+from prml_core.symbolic.printing.names import BREAK, NAME, bracket, literal, name_latex, subscripted
+from prml_core.symbolic.printing.notations import Grip, spelling
 
 WIDE_FACTOR = 50  # characters of LaTeX; a line may wrap before a factor that is longer
 WIDE_RUN = 100  # or before one half as long, if that brings the factors since the last such place to this
+LONG_LIST = 3  # a probability of this many variables and ellipses may wrap before its bar
+LONGEST_LINE = 100_000
+FIELD = re.compile(r"<(\w*)((?::[^:>]+)*)>")
+SLOT = re.compile(r"#(\d)")
+OPENING, CLOSING = re.compile(r"(^|[{(\[,|]|\\mid|\\to)\s*$"), re.compile(r"\s*($|[})\],|]|\\mid|\\to)")
 
 
 def latex(expr: Expr) -> str:
@@ -67,109 +49,89 @@ def latex_pieces(expr: Expr) -> list[str]:
     """Return the LaTeX, cut at each place where a long line may wrap."""
     try:
         return _print(as_expression(expr)).split(BREAK)
-    except RecursionError:
+    except (RecursionError, OverflowError):
         return [r"\text{(too long to show)}"]
 
 
+@lru_cache(maxsize=10_000)
 def _print(expr: Expr) -> str:
-    match expr:
-        case Equation(left, right):
-            return f"{_print(left)} {BREAK}= {_print(right)}"
-        case Plus(left, right):
-            return f"{_print(left)} {BREAK}+ {_term(right)}"
-        case Minus(left, right):
-            return f"{_print(left)} {BREAK}- {_term(right)}"
-        case Negative(operand):
-            return f"-{_term(operand)}"
-        case Times():
-            return _product(list(factors(expr)))
-        case Quotient(numerator, denominator):
-            return rf"\frac{{{latex(numerator)}}}{{{latex(denominator)}}}"
-        case Power(sympy.E, exponent):
-            return rf"\exp{bracket(_print(exponent))}"
-        case Power(base, exponent):
-            return f"{_base(base)}^{{{latex(exponent)}}}"
-        case Inverse(operand):
-            return f"{_base(operand)}^{{-1}}"
-        case Transpose(operand):
-            return rf"{_base(operand)}^{{\mathsf{{T}}}}"
-        case Entry():
-            return _entry(expr)
-        case Explicit(entries):
-            cells = r" \\ ".join(" & ".join(map(latex, row)) for row in entries)
-            return rf"\begin{{pmatrix}}{cells}\end{{pmatrix}}"
-        case Trace(operand):
-            return rf"\operatorname{{Tr}}{bracket(latex(operand))}"
-        case Sigmoid(operand):
-            return rf"\operatorname{{\sigma}}{bracket(latex(operand))}"
-        case Diagonal(operand):
-            return rf"\operatorname{{diag}}{bracket(latex(operand))}"
-        case Determinant(operand) if shape(operand) == SCALAR:  # bars would read as an absolute value
-            return rf"\operatorname{{det}}{bracket(latex(operand))}"
-        case Determinant(operand):
-            return bracket(latex(operand), r"\lvert ", r"\rvert ").strip()
-        case SquaredNorm(operand):
-            return bracket(latex(operand), r"\lVert ", r"\rVert") + "^{2}"
-        case Log(operand):
-            return rf"\ln {_argument(operand)}"
-        case Gradient(operand, variable):
-            return rf"\nabla_{{{latex(variable)}}} {_argument(operand)}"
-        case Derivative(operand, variable) if _is_short(operand):
-            return rf"\frac{{\partial {latex(operand)}}}{{\partial {latex(variable)}}}"
-        case Derivative(operand, variable):
-            return rf"\frac{{\partial}}{{\partial {latex(variable)}}} \, {_argument(operand)}"
-        case At(operand, variable, value):
-            return bracket(_print(operand), "[", "]") + f"_{{{latex(variable)} = {latex(value)}}}"
-        case Integral(variable, body):
-            return rf"\int {_term(body)} \, \mathrm{{d}}{latex(variable)}"
-        case Expectation(variable, body, mean, covariance):
-            law = rf"{latex(variable)} \sim \mathcal{{N}}({latex(mean)}, {latex(covariance)})"
-            return rf"\mathbb{{E}}_{{{law}}}{bracket(_print(body), '[', ']')}"
-        case Sum(index, first, last, body) | Product(index, first, last, body):
-            sign = r"\sum" if isinstance(expr, Sum) else r"\prod"
-            return f"{sign}_{{{latex(index)}={_index(first)}}}^{{{_index(last)}}} {BREAK}{_term(body)}"
-        case OverStates(block, body):
-            sign = r"\sum" if isinstance(expr, SumOver) else r"\max"
-            return f"{sign}_{{{latex(block)}}} {BREAK}{_term(body)}"
-    return probability_latex(expr, _index) if isinstance(expr, Random) else _symbol(expr)
+    def styled(field: re.Match[str]) -> str:
+        value = getattr(expr, field[1]) if field[1] else expr
+        for style in field[2].split(":")[1:]:
+            value = STYLES[style](value)
+        return _written(value)
+
+    printed = FIELD.sub(styled, spelling(expr).template.replace("¦", BREAK))
+    if len(printed) > LONGEST_LINE:
+        raise OverflowError
+    return printed
 
 
-def _symbol(expr: Expr) -> str:
-    match expr:
-        case Notation(template, shown=shown):
-            return re.sub(r"#(\d)", lambda slot: _index(shown[int(slot[1]) - 1]), template)
-        case Matrix(name) | Varying(name) | Named(name):
-            return name_latex(name, bold=shape(expr) != SCALAR)
-        case Identity(size):
-            return rf"\mathbf{{I}}_{{{_index(size)}}}"
-        case Zero():
-            return r"\mathbf{0}"
-        case Unit(index):
-            return rf"\mathbf{{e}}_{{{_index(index)}}}"
-        case Foreign(original):
-            return bracket(literal(str(original)))
-        case Symbol():
-            return name_latex(expr.name)
-    return sympy.latex(expr)  # an integer, π or e
+def _written(value: Expr | str) -> str:
+    return value if isinstance(value, str) else _print(value)
+
+
+def _whole(expr: Expr) -> str:
+    return _print(as_expression(expr)).replace(BREAK, "")
+
+
+def _grip(expr: Expr) -> Grip:
+    if isinstance(expr, Notation):
+        return authored.grip(_print(expr))
+    if isinstance(name := getattr(expr, "name", None), str) and not NAME.fullmatch(name):
+        return Grip.ATOM if re.fullmatch(r"[\w']+", name) else Grip.SUM  # it may look like any arithmetic
+    if isinstance(expr, Times) and _grip(next(factors(expr))) is Grip.SIGNED:
+        return Grip.SIGNED
+    return spelling(expr).grip
+
+
+def _bracketed(*loose: Grip) -> Callable[[Expr], str]:
+    return lambda expr: bracket(_print(expr)) if _grip(expr) in loose else _print(expr)
+
+
+def _base(expr: Expr) -> str:
+    return _whole(expr) if _grip(expr) is Grip.ATOM else bracket(_whole(expr))
 
 
 def _index(index: Expr) -> str:
-    return latex(index) if index.has(Node) else latex(index).replace(" + ", "+").replace(" - ", "-")
+    return _whole(index) if index.has(Node) else _whole(index).replace(" + ", "+").replace(" - ", "-")
 
 
-def _entry(entry: Entry) -> str:
-    matrix = entry.matrix
-    indices = [index for index, size in zip((entry.row, entry.col), shape(matrix), strict=True) if size != 1]
-    plain = isinstance(matrix, Matrix | Varying | Named) and not isinstance(matrix, Notation)
-    stem = name_latex(matrix.name) if plain else bracket(latex(matrix))
+def _filled(notation: Notation) -> str:
+    """Put what is shown in its slots, bracketed unless the slot is an argument or a script of its own."""
+
+    def shown(slot: re.Match[str]) -> str:
+        if not 1 <= int(slot[1]) <= len(notation.shown):
+            raise ValueError(f"the notation {notation.name} has nothing to show for {slot[0]}")
+        expr = notation.shown[int(slot[1]) - 1]
+        alone = OPENING.search(notation.name, 0, slot.start()) and CLOSING.match(notation.name, slot.end())
+        return _index(expr) if alone or _grip(as_expression(expr)) is Grip.ATOM else bracket(_index(expr))
+
+    return SLOT.sub(shown, notation.name)
+
+
+def _entry(stem: str, entry: Entry) -> str:
+    indices = [index for index, size in zip((entry.row, entry.col), shape(entry.matrix), strict=True) if size != 1]
     return subscripted(stem, [_index(index) for index in indices or [entry.row]])
 
 
-def _product(written: list[Expr]) -> str:
-    printed = ""
+def _of_chain(chain: Chain, *indices: Expr) -> str:
+    return subscripted(name_latex(chain.name.lower(), bold=len(indices) == 1), list(map(_index, indices)))
+
+
+def _list(exprs: Sequence[Expr]) -> str:
+    return ", ".join(map(_whole, exprs))
+
+
+def _events(blocks: Sequence[Expr]) -> str:
+    return f"{_list(blocks)} " + (BREAK if _list(blocks).count(", ") >= LONG_LIST else "")
+
+
+def _factors(product: Times) -> str:
+    printed, written = "", list(factors(product))
     for place, factor in enumerate(written):
         first, last = place == 0, place == len(written) - 1
-        if isinstance(factor, Plus | Minus | Times) or (_is_signed(factor) and not first):
+        if isinstance(factor, Times) or _grip(factor) is Grip.SUM or (_grip(factor) is Grip.SIGNED and not first):
             piece = bracket(_print(factor))
         elif _is_open(factor) and not last:
             piece = bracket(_print(factor), *("[]" if isinstance(factor, Indexed | OverStates) else "()"))
@@ -177,7 +139,8 @@ def _product(written: list[Expr]) -> str:
             piece = _print(factor)
         if not first:
             wide = isinstance(factor, Probability | Notation | Log | Indexed | OverStates) or _is_wide(piece, printed)
-            printed += r" \cdot " if re.match(r"\d|\\frac\{\d+\}\{\d+\}", piece) else f" {BREAK}" if wide else " "
+            is_number = re.match(r"\d|\\frac\{\d+\}\{\d+\}", piece)
+            printed += r" \cdot " if is_number else f" {BREAK}" if wide else " "
         printed += piece
     return printed
 
@@ -187,36 +150,39 @@ def _is_wide(piece: str, before: str) -> bool:
     return len(piece) > (WIDE_FACTOR // 2 if len(run) > WIDE_RUN else WIDE_FACTOR)
 
 
-def _term(expr: Expr) -> str:
-    return bracket(_print(expr)) if isinstance(expr, Plus | Minus) or _is_signed(expr) else _print(expr)
-
-
-def _argument(expr: Expr) -> str:
-    return bracket(_print(expr)) if isinstance(expr, Plus | Minus | Negative | Times) else _print(expr)
-
-
-def _base(expr: Expr) -> str:
-    closed = expr.is_Atom or isinstance(expr, Matrix | Varying | Named | Identity | Unit | Zero | Entry | Indicator)
-    return latex(expr) if closed or isinstance(expr, Probability | Determinant | Explicit) else bracket(latex(expr))
-
-
-def _is_short(expr: Expr) -> bool:
-    """Say whether an operand fits above the bar of its derivative."""
-    core = expr.operand if isinstance(expr, Inverse | Transpose) else expr
-    return isinstance(core, Symbol | Matrix | Varying | Named) and not isinstance(core, Notation)
-
-
-def _is_signed(expr: Expr) -> bool:
-    return isinstance(next(factors(expr)), Negative)
-
-
 def _is_open(expr: Expr) -> bool:
     """Say whether an expression ends in an operator that would swallow the next factor."""
-    match expr:
-        case Negative(last) | Times(_, last):
-            return _is_open(last)
-        case Derivative(operand):
-            return isinstance(expr, Gradient) or not _is_short(operand)
-        case Notation(template):
-            return template.startswith(r"\ln")
-    return isinstance(expr, Log | Indexed | OverStates | Integral)
+    if isinstance(expr, Named) and _grip(expr) is Grip.SIGNED:
+        return True
+    return _is_open(expr.args[-1]) if isinstance(expr, Negative | Times) else _grip(expr) is Grip.OPEN
+
+
+STYLES: dict[str, Callable[[Any], str]] = {
+    "term": _bracketed(Grip.SUM, Grip.SIGNED),
+    "argument": _bracketed(Grip.SUM, Grip.SIGNED, Grip.PRODUCT),
+    "base": _base,
+    "()": lambda x: bracket(_written(x)),
+    "[]": lambda x: bracket(_written(x), "[", "]"),
+    "||": lambda x: bracket(_written(x), r"\lvert ", r"\rvert ").strip(),
+    "norm": lambda x: bracket(_written(x), r"\lVert ", r"\rVert"),
+    "whole": _whole,
+    "index": _index,
+    "indices": lambda indices: ",".join(map(_index, indices)),
+    "list": _list,
+    "as typed": str,
+    "literal": lambda x: literal(str(x)),
+    "number": sympy.latex,
+    "name": lambda x: name_latex(x.name, bold=shape(x) != SCALAR),
+    "filled": _filled,
+    "factors": _factors,
+    "cells": lambda rows: r" \\ ".join(" & ".join(map(_whole, row)) for row in rows),
+    "entry": lambda entry: _entry(name_latex(entry.matrix.name), entry),
+    "entry of a bracket": lambda entry: _entry(bracket(_whole(entry.matrix)), entry),
+    "events": _events,
+    "conditions": lambda p: ", ".join(filter(None, [_list(p.given), p.distribution.context])),
+    "capital": lambda chain: name_latex(chain.name.upper(), bold=True),
+    "first": lambda span: _of_chain(span.chain, span.first),
+    "last": lambda span: _of_chain(span.chain, span.last),
+    "variable": lambda z: _of_chain(z.chain, z.position),
+    "indicator": lambda z: _of_chain(z.chain, z.position, z.state),
+}

@@ -11,7 +11,7 @@ from sympy import Expr
 
 from prml_core.symbolic.expressions import Equation
 from prml_core.symbolic.printing.latex import latex, latex_pieces
-from prml_core.symbolic.printing.text import latex_to_text, text
+from prml_core.symbolic.printing.text import latex_to_text, printable, text
 
 STYLE = re.sub(r"/\*.*?\*/|\n\s*", "", (Path(__file__).parent / "panel.css").read_text(encoding="utf-8"))
 GLUE = re.compile(r'(<span class="math">[^<]*</span>)(<span class="tex2jax[^>]*>)([.,:])')
@@ -98,7 +98,7 @@ class Shown:
         return []
 
     def __repr__(self) -> str:
-        return self.panel().text()
+        return printable(self.panel().text())
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         panel = self.panel()

@@ -1,51 +1,39 @@
 """Plain text for error messages, made from the LaTeX so that the two cannot disagree."""
 
 import re
+import sys
 
 from sympy import Expr
 
 from prml_core.symbolic.printing.latex import latex
-from prml_core.symbolic.printing.names import GREEK
+from prml_core.symbolic.printing.notations import ACCENTS, CHARACTERS, SUPERSCRIPTS
 
-COMMANDS = GREEK | {"partial": "∂", "sum": "∑", "prod": "∏", "cdot": "·", "mid": "|", "ln": "ln", "neq": "≠"}
-COMMANDS |= {
-    "lvert": "|",
-    "rvert": "|",
-    "lVert": "‖",
-    "rVert": "‖",
-    "leq": "≤",
-    "geq": "≥",
-    "approx": "≈",
-    "varphi": "ϕ",
-    "exp": "exp",
-    "max": "max",
-    "ldots": "…",
-    "nabla": "∇",
-    "int": "∫",
-    "sim": "~",
-    "to": "→",
-    "nLeftrightarrow": "⇎",
-    "quad": " ",
-    "Leftrightarrow": "⇔",
-}
-SUPERSCRIPTS = {"T": "ᵀ", "-1": "⁻¹", "2": "²"}
 FONT = re.compile(r"\\(?:math[a-z]+|boldsymbol|operatorname|text)\{([^{}]*)\}")
-ACCENTS = {"hat": "\N{COMBINING CIRCUMFLEX ACCENT}", "tilde": "\N{COMBINING TILDE}"}
-ACCENT = re.compile(r"\\(hat|tilde)\{([^{}]*)\}")
+ACCENT = re.compile(rf"\\({'|'.join(ACCENTS)})\{{([^{{}}]*)\}}")
 SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
 MATRIX = re.compile(r"\\begin\{pmatrix\}(.*?)\\end\{pmatrix\}")
 FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
+SPELT_OUT = {character: f"\\{command} " for command, character in CHARACTERS.items()}
+SPELT_OUT |= {"ᵀ": "^T", "⁻": "^-", "¹": "1", "²": "^2", "−": "-", "✓": "OK:", "✗": "X:"}
 
 
 def text(expr: Expr) -> str:
     return latex_to_text(latex(expr))
 
 
+def printable(words: str) -> str:
+    """Spell out each character that standard output cannot take, as under Windows' cp1252."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    spelt = "".join(c if c.encode(encoding, "ignore") else SPELT_OUT.get(c, c) for c in words)
+    return spelt.encode(encoding, "backslashreplace").decode(encoding)
+
+
 def latex_to_text(source: str) -> str:
     source = MATRIX.sub(_matrix, source)
-    source = re.sub(r"\\widehat\{(\\?[A-Za-z]+)\}", "\\1\N{COMBINING CIRCUMFLEX ACCENT}", source)
+    for script, plain in SUPERSCRIPTS.items():
+        source = source.replace(script, plain)
     source = re.sub(r"\\[Bb]igg?[lr]|(?<=\\l[vV]ert) ", lambda size: "\\," if size[0] == " " else "", source)
-    source = re.sub(r"\\([A-Za-z]+)", lambda command: COMMANDS.get(command[1], command[0]), source)
+    source = re.sub(r"\\([A-Za-z]+)", lambda command: CHARACTERS.get(command[1], command[0]), source)
     source = re.sub(r"\\unicode\{(\d+)\}", r"〈\1〉", source).replace("\\,", "").replace("∂ ", "∂")
     previous = None
     while source != previous:  # each pass resolves the innermost braces
@@ -69,8 +57,6 @@ def _accent(match: re.Match[str]) -> str:
 
 
 def _script(match: re.Match[str]) -> str:
-    if match[1] == "^" and match[2] in SUPERSCRIPTS:
-        return SUPERSCRIPTS[match[2]]
     return match[1] + _group(match[2])
 
 

@@ -10,6 +10,7 @@ from functools import lru_cache
 import sympy
 from sympy import Expr, Mul, Tuple
 
+from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
@@ -20,15 +21,12 @@ from prml_core.symbolic.expressions import (
     Log,
     MaxOver,
     Minus,
-    Named,
-    Negative,
     Next,
     Observations,
     Plus,
     Power,
     Probability,
     Product,
-    Quotient,
     Rest,
     Span,
     Sum,
@@ -41,6 +39,7 @@ from prml_core.symbolic.expressions import (
     shape,
     unfold,
 )
+from prml_core.symbolic.provers.arithmetic import Arithmetic, raised
 from prml_core.symbolic.provers.cuts import Cutting, cuttings
 from prml_core.symbolic.provers.factors import Factors, Variables, logarithm
 from prml_core.symbolic.provers.signs import is_definite
@@ -117,38 +116,35 @@ def _telescoped(model: HiddenMarkov, product: Product) -> Expr:
     raise Unsupported(f"the chain prover cannot telescope {product}")
 
 
-class _ShortChain:
+class _ShortChain(Arithmetic[Expr]):
     """The model on one cutting. A variable is a chain and one of its merged steps."""
 
     def __init__(self, model: HiddenMarkov, cutting: Cutting) -> None:
-        self.model, self.cutting, self.factors = model, cutting, Factors()
+        self.model, self.cutting, self.factors, self.budget = model, cutting, Factors(), Budget()
         Z, X, steps = model.chain, model.observations, range(cutting.length)
         transitions = [self.factors.conditional((Z, n), *([(Z, n - 1)] if n else [])) for n in steps]
         self.joint = Mul(*transitions, *(self.factors.conditional((X, n), (Z, n)) for n in steps))
         self.everything = frozenset((chain, n) for chain in (Z, X) for n in steps)
 
-    def form(self, expr: Expr) -> Expr:
+    def constant(self, value: Expr) -> Expr:
+        if not value.is_Integer:
+            raise Unsupported(f"no rule for chains covers {value}")
+        return value
+
+    def add(self, first: Expr, second: Expr, times: Expr) -> Expr:
+        return first + times * second
+
+    def multiply(self, left: Expr, right: Expr) -> Expr:
+        return left * right
+
+    def own_form(self, expr: Expr) -> Expr:
         match expr if shape(expr) == SCALAR else None:
-            case sympy.Integer():
-                return expr
-            case Named(_, body):
-                return self.form(body)
             case Probability(_, of, given):
                 return self._marginal(of + given) / self._marginal(given)
-            case Plus(left, right):
-                return self.form(left) + self.form(right)
-            case Minus(left, right):
-                return self.form(left) - self.form(right)
-            case Negative(operand):
-                return -self.form(operand)
-            case Times(left, right):
-                return self.form(left) * self.form(right)
-            case Quotient(numerator, denominator):
-                return self.form(numerator) * self.form(Inverse(denominator))
             case Inverse(operand) if (divisor := self.form(operand)).is_positive:
                 return 1 / divisor
             case Power(base, sympy.Integer() as exponent) if exponent <= MAX_POWER:
-                return self.form(base) ** exponent
+                return raised(self.form(base), exponent)
             case Log(operand):
                 return logarithm(self.form(operand))
             case SumOver(block, body) if self.model.covers(block):

@@ -1,29 +1,37 @@
 """What must hold for a claim to make sense, less what holds by construction."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
-from sympy import Add, Expr, Integer, Symbol, default_sort_key
+from sympy import Add, Basic, Expr, Integer, Symbol, default_sort_key
 
+from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
     At,
     Determinant,
     Expectation,
     HiddenMarkov,
+    Indexed,
     Inverse,
     Log,
+    Matrix,
     Power,
     Probability,
     Quotient,
+    Sum,
     Times,
+    Zero,
     free_indices,
+    free_variables,
     margins,
     parts,
+    primed,
     shape,
 )
-from prml_core.symbolic.printing import latex, latex_to_text
+from prml_core.symbolic.printing import latex, latex_to_text, printable
 from prml_core.symbolic.provers.signs import is_definite, is_invertible, is_whole
 
 
@@ -33,34 +41,76 @@ class Condition:
 
     latex: str
     ranged: Symbol | None = None  # the index whose range this is
+    witnesses: tuple[Expr, ...] = field(default=(), compare=False, repr=False)  # defined only where it holds
 
     def __str__(self) -> str:
-        return latex_to_text(self.latex)
+        return printable(latex_to_text(self.latex))
 
 
-Requirement = tuple[Literal["positive", "invertible"], Expr]
+class Requirement(NamedTuple):
+    kind: Literal["positive", "invertible"]
+    expr: Expr
+    loops: tuple[Indexed, ...] = ()  # those whose index it mentions, innermost first
+
+    def latex(self) -> str:
+        for_scalar, for_matrix = WORDING[self.kind]
+        return latex(self.expr) + (for_scalar if shape(self.expr) == SCALAR else for_matrix)
+
+    def witness(self) -> Expr:
+        """Return an expression that has a value exactly where the requirement is met."""
+        if self.kind == "invertible":
+            witness = Inverse(self.expr)
+        else:  # only a positive definite matrix is a covariance
+            w = primed(Matrix("w", size := shape(self.expr)[0], 1, "general"), self.expr)
+            witness = Log(self.expr) if size == 1 else Expectation(w, 0, Zero(size, 1), self.expr)
+        for loop in self.loops:
+            witness = Sum(loop.index, loop.first, loop.last, witness)
+        return witness
+
+
 WORDING = {"positive": (" > 0", r"\text{ positive definite}"), "invertible": (r" \neq 0", r"\text{ invertible}")}
 
 
 def conditions(claim: Expr) -> tuple[Condition, ...]:
     """Return the ranges of the free indices, then what must be positive, invertible or not zero."""
     has_model = any(isinstance(part, HiddenMarkov) for part in parts(claim))
-    printed = [r"\text{positive probabilities}"] if has_model else []
-    for kind, expr in requirements(claim):
-        for_scalar, for_matrix = WORDING[kind]
-        printed.append(latex(expr) + (for_scalar if shape(expr) == SCALAR else for_matrix))
-    return (*ranges(claim), *map(Condition, printed))
+    witnesses: dict[str, tuple[Expr, ...]] = {r"\text{positive probabilities}": ()} if has_model else {}
+    for need in requirements(claim):
+        witnesses[need.latex()] = (*witnesses.get(need.latex(), ()), need.witness())
+    return (*ranges(claim), *(Condition(printed, None, own) for printed, own in witnesses.items()))
 
 
-def requirements(claim: Expr) -> Iterator[Requirement]:
-    needed = dict.fromkeys(requirement for part in parts(claim) for requirement in _requirements(part))
-    for kind, expr in needed:
+def requirements(claim: Basic) -> Iterator[Requirement]:
+    needed = _all_requirements(claim)
+    for kind, expr, loops in needed:
         if kind == "positive":
             holds = is_definite(expr)
         else:
-            holds = is_invertible(expr) or ("positive", expr) in needed or ("positive", Determinant(expr)) in needed
+            stronger = [("positive", x, loops) for x in (expr, Determinant(expr))]
+            holds = is_invertible(expr) or any(need in needed for need in stronger)
         if not holds:
-            yield kind, expr
+            yield Requirement(kind, expr, loops)
+
+
+@lru_cache(maxsize=10_000)
+def _all_requirements(expr: Basic) -> dict[Requirement, None]:
+    needed = list(_requirements(expr))
+    for argument in expr.args:
+        is_scope = isinstance(expr, Indexed | At) and argument is expr.scope
+        needed += [_outside(expr, need) if is_scope else need for need in _all_requirements(argument)]
+    return dict.fromkeys(needed)
+
+
+def _outside(binder: Indexed | At, need: Requirement) -> Requirement:
+    """Return what a requirement within a binder's scope asks of the variables outside it."""
+    if binder.bound not in free_variables(need.witness()):
+        return need
+    if isinstance(binder, Indexed):
+        return need._replace(loops=(*need.loops, Sum(binder.index, binder.first, binder.last, 0)))
+    try:
+        return need._replace(expr=binder.with_scope(need.expr).opened(binder.value))
+    except (TypeError, Unsupported):  # the variable of a derivative, or of a matrix that varies, must stay one
+        return need._replace(expr=binder.with_scope(need.expr))
 
 
 def _requirements(expr: Expr) -> Iterator[Requirement]:
@@ -68,15 +118,15 @@ def _requirements(expr: Expr) -> Iterator[Requirement]:
         case Inverse(divisor) | Quotient(_, divisor):
             yield from _invertible(divisor)
         case At(_, variable, value) if variable.is_positive:
-            yield "positive", value
+            yield Requirement("positive", value)
         case Log(operand) | Expectation(covariance=operand):
-            yield "positive", operand
+            yield Requirement("positive", operand)
         case Power(base, exponent) if not is_whole(exponent):
-            yield "positive", base
+            yield Requirement("positive", base)
         case Power(base, exponent) if not exponent.is_Atom or not exponent.is_nonnegative:
             yield from _invertible(base)
         case Probability(distribution, _, given) if given:
-            yield "positive", distribution(*given)
+            yield Requirement("positive", distribution(*given))
 
 
 def _invertible(expr: Expr) -> Iterator[Requirement]:
@@ -89,12 +139,14 @@ def _invertible(expr: Expr) -> Iterator[Requirement]:
         case Inverse():
             pass  # its own operand is listed
         case _:
-            yield "invertible", expr
+            yield Requirement("invertible", expr)
 
 
 def ranges(claim: Expr) -> Iterator[Condition]:
-    remaining = set(margins(claim))
-    for index in free_indices(claim):
+    indices = free_indices(claim)
+    least = {index - 1 if index.is_positive else index for index in indices if index.is_nonnegative}  # as declared
+    remaining = {*margins(claim), *least}
+    for index in indices:
         lows, highs = ({m for m in remaining if m.diff(index) == slope} for slope in (1, -1))
         remaining -= lows | highs
         bounds = [_tightest(lows, index, 1), [latex(index)], _tightest(highs, index, -1)]

@@ -12,6 +12,7 @@ from prml_core.symbolic.expressions import (
     Entry,
     Explicit,
     Identity,
+    Indexed,
     Inverse,
     Log,
     Matrix,
@@ -32,10 +33,11 @@ from prml_core.symbolic.expressions import (
     Unit,
     Varying,
     Zero,
+    free_variables,
     map_arguments,
     parts,
+    primed,
     shape,
-    substitute,
 )
 from prml_core.symbolic.provers.logarithms import split_log
 from prml_core.symbolic.rules import Rule
@@ -51,7 +53,7 @@ def carry_out_derivatives(expr: Expr, used: set[Rule]) -> Expr:
     if isinstance(expr, At):
         if any(isinstance(part, Varying) for part in parts(operand)):
             raise Unsupported(f"the prover cannot set {variable} inside a matrix that varies with it")
-        return substitute(_without_names(operand), {variable: carry_out_derivatives(expr.value, used)})
+        return expr.with_scope(_without_names(operand)).opened(carry_out_derivatives(expr.value, used))
     used.add(Rule.CALCULUS)
     if isinstance(variable, Matrix):
         return _by_matrix(operand, variable, used)
@@ -74,7 +76,7 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule]) -> 
     """Return the rate at which an expression changes as one symbol or matrix moves in a direction."""
 
     def varies(x: Expr) -> bool:
-        return leaf in (x.free_symbols if leaf.is_Symbol else parts(x))
+        return leaf in free_variables(x)
 
     def d(x: Expr) -> Expr:
         return _differentiate(x, leaf, direction, used)
@@ -118,15 +120,12 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule]) -> 
         case Determinant(operand):
             used.add(Rule.LOG_DETERMINANT_DERIVATIVE)
             return expr * Trace(Inverse(operand) * d(operand))
-        case Sum(index, first, last, body) | Product(index, first, last, body):
-            if index in direction.free_symbols:  # in ∂/∂αᵢ ∑ᵢ, the two i are different
-                fresh = Dummy(f"{index.name}'", integer=True)
-                index, body = fresh, substitute(body, {index: fresh})
-            if isinstance(expr, Sum):
-                return Sum(index, first, last, d(body))
+        case Indexed(index) if index in direction.free_symbols:  # in ∂/∂αᵢ ∑ᵢ, the two i are different
+            return d(expr.rebound(primed(index, expr, direction)))
+        case Product(index, first, last, body):
             return expr * Sum(index, first, last, Quotient(d(body), body))
-        case SumOver(block, body):
-            return SumOver(block, d(body))
+        case Sum() | SumOver():
+            return expr.with_scope(d(expr.scope))
     raise Unsupported(f"the prover cannot differentiate {expr}")
 
 

@@ -1,5 +1,7 @@
 """The matrix prover: bring both sides to a normal form that holds for every size, and compare."""
 
+from collections import defaultdict
+
 import sympy
 from sympy import Dummy, Expr, S
 
@@ -20,9 +22,6 @@ from prml_core.symbolic.expressions import (
     Log,
     Matrix,
     Minus,
-    Named,
-    Negative,
-    Plus,
     Power,
     Product,
     Quotient,
@@ -37,11 +36,11 @@ from prml_core.symbolic.expressions import (
     Zero,
     parts,
     shape,
-    substitute,
     unfold,
 )
 from prml_core.symbolic.provers import gaussians, rank_one, words
 from prml_core.symbolic.provers.algebra import Algebra
+from prml_core.symbolic.provers.arithmetic import Arithmetic, raised, require_small
 from prml_core.symbolic.provers.contraction import Contraction
 from prml_core.symbolic.provers.determinants import determinant
 from prml_core.symbolic.provers.logarithms import split_log
@@ -50,16 +49,15 @@ from prml_core.symbolic.provers.words import Polynomial, constant, monomial
 from prml_core.symbolic.rules import Rule
 
 ROUNDS = 3  # each learns from the inverses that the one before it met
-MAX_POWER = 32
 
 
-class MatrixProver:
+class MatrixProver(Arithmetic[Polynomial]):
     def __init__(self, used: set[Rule]) -> None:
         self.algebra = Algebra(used)
-        self.scalars = self.algebra.scalars
+        self.scalars, self.budget = self.algebra.scalars, self.algebra.budget
         self.forms: dict[Expr, Polynomial] = {}
         self.inverses: dict[Expr, Polynomial] = {}
-        self.bound: dict[tuple[int, Expr], Dummy] = {}
+        self.indices: dict[Expr, list[Dummy]] = defaultdict(list)  # for each upper limit
 
     @property
     def assumed_nonzero(self) -> list[Expr]:
@@ -97,20 +95,28 @@ class MatrixProver:
 
     def form(self, expr: Expr) -> Polynomial:
         if expr not in self.forms:
-            form = self._normalise(expr)
-            self.forms[expr] = self.algebra.reduce(form if isinstance(form, dict) else constant(form))
+            self.forms[expr] = self.algebra.reduce(super().form(expr))
         return self.forms[expr]
 
     def scalar(self, expr: Expr) -> Expr:
         return self.form(expr).get((), S.Zero)
 
+    def constant(self, value: Expr) -> Polynomial:
+        return constant(value)
+
+    def add(self, first: Polynomial, second: Polynomial, times: Expr) -> Polynomial:
+        return words.add(first, second, times)
+
+    def multiply(self, left: Polynomial, right: Polynomial) -> Polynomial:
+        return self.algebra.multiply(left, right)
+
+    def own_form(self, expr: Expr) -> Polynomial:
+        form = self._normalise(expr)
+        return form if isinstance(form, dict) else constant(form)
+
     def _normalise(self, expr: Expr) -> Polynomial | Expr:
         algebra = self.algebra
         match expr:
-            case sympy.Atom():
-                return expr
-            case Named(_, body):
-                return self.form(body)
             case Matrix(_, size, 1, "positive") if size != 1:
                 return monomial(algebra.diagonal(expr, size, [expr]), algebra.ones(size))
             case Matrix(_, size, _, "orthogonal") if size != 1:
@@ -139,16 +145,6 @@ class MatrixProver:
                 return self.form(column)
             case Diagonal(column):
                 return words.collect((algebra.diagonal_matrix(word), c) for word, c in self.form(column).items())
-            case Plus(left, right):
-                return words.add(self.form(left), self.form(right))
-            case Minus(left, right):
-                return words.add(self.form(left), self.form(right), S.NegativeOne)
-            case Negative(operand):
-                return words.add({}, self.form(operand), S.NegativeOne)
-            case Times(left, right):
-                return algebra.multiply(self.form(left), self.form(right))
-            case Quotient(numerator, denominator):
-                return words.add({}, self.form(numerator), self.scalars.reciprocal(self.scalar(denominator)))
             case Power(base, exponent):
                 return self._power(base, self.scalar(exponent))
             case Inverse(operand):
@@ -167,16 +163,16 @@ class MatrixProver:
             case Log(operand):
                 return self._log(operand)
             case Integral():
-                return sympy.exp(gaussians.log_integral(self, expr))
+                return sympy.exp(gaussians.log_integral(self.algebra, self.form, expr))
             case Expectation():
-                return gaussians.expectation(self, expr)
+                return gaussians.expectation(self.algebra, self.form, expr)
             case Sum(first=1) | Product(first=1) if expr.last.is_positive:
                 return self._contract(expr)
         raise Unsupported(f"no matrix rule covers {expr}")
 
     def _log(self, operand: Expr) -> Expr:
         if isinstance(integral := unfold(operand), Integral):
-            return gaussians.log_integral(self, integral)
+            return gaussians.log_integral(self.algebra, self.form, integral)
         if (split := split_log(operand, self.algebra.used)) is not None:
             return self.scalar(split)
         self.algebra.used.add(Rule.LOG_OF_PRODUCT)
@@ -188,13 +184,12 @@ class MatrixProver:
         return self.algebra.sigmoid(a, size)
 
     def _power(self, base: Expr, exponent: Expr) -> Polynomial | Expr:
-        if exponent.is_Number and abs(exponent) > MAX_POWER:
-            raise Unsupported(f"an exponent is larger than {MAX_POWER}")
         if shape(base) != SCALAR:
+            require_small(exponent)
             return self.algebra.multiply(*[self.form(base)] * exponent)
         if exponent.is_negative:
             self.scalars.note_nonzero(self.scalar(base))
-        return self.scalars.exp(exponent) if base == sympy.E else self.scalar(base) ** exponent
+        return self.scalars.exp(exponent) if base == sympy.E else raised(self.scalar(base), exponent)
 
     def _inverse(self, operand: Expr) -> Polynomial:
         if isinstance(inner := unfold(operand), Inverse):
@@ -216,9 +211,12 @@ class MatrixProver:
         return determinant(self.algebra, self.form(operand), shape(operand)[0])
 
     def _contract(self, loop: Indexed) -> Polynomial | Expr:
-        """Sum or multiply over a private index, named by the loop's height so that no inner loop shares it."""
-        index = self.bound.setdefault((_height(loop), loop.last), Dummy(integer=True, positive=True))
-        body = self.form(substitute(loop.body, {loop.index: index}))
+        """Sum or multiply over a private index: the first that the loop does not use, so that equal loops agree."""
+        known = self.indices[loop.last]
+        if set(known) <= loop.free_symbols:
+            known.append(Dummy(integer=True, positive=True))
+        index = next(index for index in known if index not in loop.free_symbols)
+        body = self.form(loop.opened(index))
         contraction = Contraction(self.algebra, index, loop.last)
         if isinstance(loop, Product):
             return contraction.product(body.get((), S.Zero))
@@ -229,7 +227,3 @@ def _is_exponential(expr: Expr) -> bool:
     """Say whether a scalar is a positive product with an exponential in it, best compared by its logarithm."""
     is_product = isinstance(unfold(expr), Times | Quotient | Power | Product | Integral)
     return is_product and shape(expr) == SCALAR and is_definite(expr) and sympy.E in parts(expr)
-
-
-def _height(loop: Indexed) -> int:
-    return 1 + max((_height(part) for part in parts(loop.body) if isinstance(part, Indexed)), default=0)

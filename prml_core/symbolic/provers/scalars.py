@@ -6,6 +6,7 @@ import sympy
 from sympy import Dummy, Expr, S, Symbol
 
 from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.provers.arithmetic import raised
 from prml_core.symbolic.provers.words import degree
 
 TRIAL_DIVISION_LIMIT = 10_000
@@ -84,7 +85,7 @@ class Scalars:
         for term in sympy.Add.make_args(value):
             c, atom = term.as_coeff_Mul()
             base = self.logarithms.get(atom)
-            product *= base**c if base is not None and base.is_positive else sympy.exp(term)
+            product *= raised(base, c) if base is not None and base.is_positive else raised(sympy.E, term)
         return product
 
     def _log_magnitude(self, factor: Expr) -> Expr:

@@ -41,13 +41,13 @@ def is_definite(expr: Expr) -> bool:
         case Identity() | Matrix(structure="positive definite"):
             return True
         case Matrix() | Sigmoid():
-            return expr.shape == SCALAR and _has_positive_entries(expr)
+            return expr.shape == SCALAR and has_positive_entries(expr)
         case Minus(left, right):
             return _is_identity(left) and _is_below_one(right)
         case Diagonal(column):
-            return _has_positive_entries(column)
+            return has_positive_entries(column)
         case Entry(matrix, row, col):
-            return _has_positive_entries(matrix) or (row == col and is_definite(matrix))
+            return has_positive_entries(matrix) or (row == col and is_definite(matrix))
         case Power(_, exponent) if not is_whole(exponent):
             return True  # that its base is positive is a condition of any claim that holds it
         case Inverse(x) | Transpose(x) | Trace(x) | Determinant(x) | Power(x) | Product(body=x) | Integral(body=x):
@@ -77,11 +77,13 @@ def is_invertible(expr: Expr) -> bool:
 
 
 def is_whole(exponent: Expr) -> bool:
-    core = exponent.operand if isinstance(exponent, Negative) else exponent
-    return core.is_Atom and bool(core.is_integer)
+    match exponent := unfold(exponent):
+        case Plus() | Minus() | Negative() | Times():
+            return all(map(is_whole, exponent.args))
+    return exponent.is_Atom and bool(exponent.is_integer)
 
 
-def _has_positive_entries(expr: Expr) -> bool:
+def has_positive_entries(expr: Expr) -> bool:
     match unfold(expr):
         case Matrix(structure="positive") | Sigmoid():
             return True

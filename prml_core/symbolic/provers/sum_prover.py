@@ -21,13 +21,10 @@ from prml_core.symbolic.expressions import (
     Log,
     Matrix,
     Minus,
-    Named,
-    Negative,
     Plus,
     Power,
     Probability,
     Product,
-    Quotient,
     Rest,
     Sum,
     SumOver,
@@ -38,9 +35,9 @@ from prml_core.symbolic.expressions import (
     Zero,
     parts,
     shape,
-    substitute,
     unfold,
 )
+from prml_core.symbolic.provers.arithmetic import Arithmetic, raised
 from prml_core.symbolic.provers.logarithms import split_log
 from prml_core.symbolic.provers.scalars import factorise
 from prml_core.symbolic.provers.selection import product_as_sum
@@ -52,7 +49,7 @@ from prml_core.symbolic.rules import Rule
 MAX_POWER = 6
 
 
-class SumProver:
+class SumProver(Arithmetic[list[Term]]):
     def __init__(self, used: set[Rule]) -> None:
         self.used, self.budget = used, Budget()
         self.assumed_nonzero: list[Expr] = []
@@ -79,21 +76,27 @@ class SumProver:
 
     def value(self, expr: Expr) -> Expr:
         """Return the expression as a ratio of polynomials in entries, probabilities and the sums that remain."""
-        return cancel(sympy.Add(*(term.simplified(self.states, self.used).closed() for term in self.terms(expr))))
+        return cancel(sympy.Add(*(term.simplified(self.states, self.used).closed() for term in self.form(expr))))
 
-    def terms(self, expr: Expr) -> list[Term]:
-        """Return the expression as a sum of terms, whose indices are all new."""
+    def constant(self, value: Expr) -> list[Term]:
+        return [Term({}, value)] if value != 0 else []
+
+    def add(self, first: list[Term], second: list[Term], times: Expr) -> list[Term]:
+        return first + [Term(term.ranges, times * term.product) for term in second]
+
+    def multiply(self, left: list[Term], right: list[Term]) -> list[Term]:
+        self.budget.spend(10 * len(left) * len(right))
+        return [a.times(b) for a in left for b in right]
+
+    def own_form(self, expr: Expr) -> list[Term]:
+        """Return a scalar as a sum of terms, whose indices are all new."""
         match expr if shape(expr) == SCALAR else None:
-            case sympy.Atom():
-                return [Term({}, expr)]
-            case Named(_, body):
-                return self.terms(body)
             case Zero():
                 return []
             case Identity():
                 return [Term({}, S.One)]
             case Transpose(operand):
-                return self.terms(operand)
+                return self.form(operand)
             case Entry(matrix, row, col):
                 return self._entry(unfold(matrix), row, col)
             case Indicator(chain, position, state):
@@ -103,38 +106,26 @@ class SumProver:
                 self.used.update([Rule.PRODUCT_RULE] if given else [])
                 tag = self.tags[distribution]
                 return [Term({}, _joint(tag, of + given) / _joint(tag, given))]
-            case Plus(left, right):
-                return self.terms(left) + self.terms(right)
-            case Minus(left, right):
-                return self.terms(left) + self.terms(Negative(right))
-            case Negative(operand):
-                return [Term(term.ranges, -term.product) for term in self.terms(operand)]
-            case Times(left, right):
-                lefts, rights = self.terms(left), self.terms(right)
-                self.budget.spend(10 * len(lefts) * len(rights))
-                return [a.times(b) for a in lefts for b in rights]
-            case Quotient(numerator, denominator):
-                return self.terms(Times(numerator, Inverse(denominator)))
             case Inverse(operand) if (divisor := self.value(operand)) != 0:
                 self.divisors.update(factorise(sympy.numer(divisor)))
                 return [Term({}, 1 / divisor)]
             case Power(base, sympy.Integer() as exponent) if 0 <= exponent <= MAX_POWER:
-                return self.terms(reduce(Times, [base] * exponent, S.One))
+                return self.form(reduce(Times, [base] * exponent, S.One))
             case Power(sympy.E, exponent):
                 return [Term({}, sympy.Mul(*map(_exponential, sympy.Add.make_args(self.value(exponent)))))]
             case Power(base, exponent) if is_definite(base) and not exponent.is_Number:
-                return [Term({}, self.value(base) ** self.value(exponent))]
+                return [Term({}, raised(self.value(base), self.value(exponent)))]
             case Product() if (selected := product_as_sum(expr)) is not None:
-                return self.terms(selected)
+                return self.form(selected)
             case Log(operand):
                 return self._log(operand)
-            case Sum(index, first, last, body):
+            case Sum(_, first, last):
                 self.used.add(Rule.LINEARITY)
                 fresh = Dummy(integer=True)
-                return [term.summed(fresh, (first, last)) for term in self.terms(substitute(body, {index: fresh}))]
+                return [term.summed(fresh, (first, last)) for term in self.form(expr.opened(fresh))]
             case SumOver(block, body):
                 self.used.add(Rule.LINEARITY)
-                return [self._sum_over(block, term) for term in self.terms(body)]
+                return [self._sum_over(block, term) for term in self.form(body)]
         raise Unsupported(f"no rule for sums covers {expr}")
 
     def _entry(self, matrix: Expr, row: Expr, col: Expr) -> list[Term]:
@@ -145,7 +136,7 @@ class SumProver:
         self.used.add(Rule.ENTRIES)
         match matrix:
             case _ if shape(matrix) == SCALAR:
-                return self.terms(matrix)
+                return self.form(matrix)
             case Zero():
                 return []
             case Unit(index, size):
@@ -153,20 +144,20 @@ class SumProver:
             case Identity(size):
                 return [Term({}, Same(row, col, size))]
             case Transpose(operand):
-                return self.terms(operand[col, row])
+                return self.form(operand[col, row])
             case Plus(left, right) | Minus(left, right):
-                return self.terms(matrix.func(left[row, col], right[row, col]))
+                return self.form(matrix.func(left[row, col], right[row, col]))
             case Times(left, right) if SCALAR in (shape(left), shape(right)):
-                return self.terms(Times(*(x if shape(x) == SCALAR else x[row, col] for x in (left, right))))
+                return self.form(Times(*(x if shape(x) == SCALAR else x[row, col] for x in (left, right))))
             case Times(left, right):
                 inner = Dummy(integer=True)
-                return self.terms(Sum(inner, 1, shape(left)[1], left[row, inner] * right[inner, col]))
+                return self.form(Sum(inner, 1, shape(left)[1], left[row, inner] * right[inner, col]))
         raise Unsupported(f"no rule for sums covers the entries of {matrix}")
 
     def _log(self, operand: Expr) -> list[Term]:
         """Split a logarithm. No probability is negative, so each that is a factor of a positive product is positive."""
         if (split := split_log(operand, self.used)) is not None:
-            return self.terms(split)
+            return self.form(split)
         value = self.value(operand)
         powers = {base: n for base, n in value.as_powers_dict().items() if isinstance(base, Marginal | Path)}
         rest = value / sympy.Mul(*(base**n for base, n in powers.items()))
@@ -175,7 +166,7 @@ class SumProver:
 
     def _sum_over(self, block: Variable | Rest, term: Term) -> Term:
         """Sum out the variables that the term does not mention, then sum over the states of those that it does."""
-        chain, mentioned = block.chain, {state.args[0] for state in term.product.atoms(State)}
+        chain, mentioned = block.chain, term.positions()
         if isinstance(block, Variable):
             summed = {block.position}
             _require_distinct(itertools.product(summed, mentioned - summed))
@@ -204,7 +195,7 @@ class SumProver:
 def _exponential(exponent: Expr) -> Expr:
     """Return exp(c ln a) as a to the power c, and any other exponential as it is."""
     c, logarithm = exponent.as_independent(sympy.log, as_Add=False)
-    return logarithm.args[0] ** c if isinstance(logarithm, sympy.log) else sympy.exp(exponent)
+    return raised(logarithm.args[0], c) if isinstance(logarithm, sympy.log) else raised(sympy.E, exponent)
 
 
 def _joint(tag: Dummy, blocks: tuple[Variable | Rest, ...]) -> Expr:

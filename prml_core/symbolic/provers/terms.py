@@ -53,6 +53,11 @@ class Total(Expr):
 
     is_commutative = True
 
+    @property
+    def bound_indices(self) -> set[Dummy]:
+        height, ranges, _ = self.args
+        return {_bound_index(height, place) for place in range(len(ranges))}
+
 
 class Marginal(Expr):
     """Marginal(p, (n, s), …): the probability under p that each variable n is in its state s."""
@@ -75,6 +80,14 @@ class Term:
         if any(limit.has(index) for others in self.ranges.values() for limit in others):
             raise Unsupported("the limits of one sum depend on the index of another")
         return Term(self.ranges | {index: limits}, self.product)
+
+    def positions(self) -> set[Expr]:
+        """Return the position of each variable that the term mentions."""
+        positions = {state.args[0] for state in self.product.atoms(State)}
+        bound = {index for total in self.product.atoms(Total) for index in total.bound_indices}
+        if any(position.free_symbols & bound for position in positions):
+            raise Unsupported("a function of a sum over time ties all the variables together")
+        return positions
 
     def simplified(self, states: Range | None, used: set[Rule]) -> Term:
         """Carry out every sum that a delta or the sum rule settles, or whose body is constant."""

@@ -19,14 +19,12 @@ from prml_core.symbolic.expressions import (
     OverVector,
     Plus,
     Power,
-    Product,
     Quotient,
     Sigmoid,
     Sum,
     Times,
     map_arguments,
     shape,
-    substitute,
     unfold,
 )
 
@@ -43,8 +41,8 @@ def written_out(expr: Expr, budget: Budget) -> Expr:
             return expr
         case Entry(column, row, _) if isinstance(sigmoid := unfold(column), Sigmoid):
             return written_out(Sigmoid(Entry(sigmoid.operand, row, 1)), budget)
-        case Sum(index, first, last, body) | Product(index, first, last, body) if _is_short(expr):
-            terms = (written_out(substitute(body, {index: n}), budget) for n in range(first, last + 1))
+        case Indexed(_, first, last) if _is_short(expr):
+            terms = (written_out(expr.opened(n), budget) for n in range(first, last + 1))
             return reduce(Plus if isinstance(expr, Sum) else Times, terms)
     match expr := map_arguments(lambda argument: written_out(argument, budget), expr):
         case Sigmoid(operand) if shape(operand) == SCALAR:

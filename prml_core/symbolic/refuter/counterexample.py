@@ -10,14 +10,14 @@ import sympy
 from sympy import Expr
 
 from prml_core.symbolic.expressions import Distribution, Equation, HiddenMarkov, SumOver, parts
-from prml_core.symbolic.printing import latex, latex_to_text
+from prml_core.symbolic.printing import latex, latex_to_text, printable
 from prml_core.symbolic.refuter.dual import as_sympy
 from prml_core.symbolic.refuter.evaluation import Point
 
-MAX_EXACT_CHARACTERS = 24  # a longer value is shown rounded
+MAX_EXACT = 10**22  # a fraction is shown rounded if its numerator times its denominator is larger
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Counterexample:
     """Values for the symbols, and what each side then comes to: for an equation, its left less its right.
 
@@ -50,9 +50,9 @@ class Counterexample:
         sides = zip(names, (self.left, self.right), strict=True)
         return (rf"\text{{{name}}} {_relation(value)}" for name, value in sides)
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         assignments, outcomes = (", ".join(map(latex_to_text, x)) for x in (self.assignments(), self.outcomes()))
-        return f"at {assignments}: {outcomes}" if assignments else outcomes
+        return printable(f"at {assignments}: {outcomes}" if assignments else outcomes)
 
 
 def _exact(array: np.ndarray) -> Expr:
@@ -62,7 +62,7 @@ def _exact(array: np.ndarray) -> Expr:
 
 def _relation(value: Expr) -> str:
     rows = value.tolist() if value.is_Matrix else [[value]]
-    exact = all(entry.is_Rational and len(str(entry)) <= MAX_EXACT_CHARACTERS for row in rows for entry in row)
+    exact = all(entry.is_Rational and abs(entry.p * entry.q) <= MAX_EXACT for row in rows for entry in row)
     cells = r" \\ ".join(" & ".join(str(entry if exact else entry.n(6)) for entry in row) for row in rows)
     return ("= " if exact else r"\approx ") + (
         rf"\begin{{pmatrix}}{cells}\end{{pmatrix}}" if value.is_Matrix else cells

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 import sympy
 from flint import arb, fmpq
 
 from prml_core.symbolic.errors import Undefined, Unsupported
 
 Number = Any  # an exact rational, an interval, a float, a SymPy scalar, or a Dual of these
+INTERVAL_TOLERANCE, FLOAT_TOLERANCE = 2.0**-256, 1e-7
 INTERVALS = SimpleNamespace(log=lambda x: arb(x).log(), exp=lambda x: arb(x).exp())
 
 
@@ -73,6 +75,20 @@ def is_nonzero(x: Number) -> bool:
     return (sympy.cancel(value) if isinstance(value, sympy.Expr) else value) != 0
 
 
+def vanishes(gap: np.ndarray, scale: np.ndarray | None = None) -> bool:
+    """Say whether every entry is zero: exactly, or as a float or an interval that is tiny beside `scale`."""
+
+    def is_zero(x: Number) -> bool:
+        if not isinstance(x, float) and is_nonzero(x):
+            return False
+        if not isinstance(x, arb | float):
+            return True
+        size = 1 + (0 if scale is None else sum(abs(standard_part(entry)) for entry in scale.flat))
+        return abs(x) < size * (FLOAT_TOLERANCE if isinstance(x, float) else arb(INTERVAL_TOLERANCE))
+
+    return all(is_zero(standard_part(entry)) for entry in gap.flat)
+
+
 def is_positive(x: Number) -> bool:
     """Say whether a number is certainly positive. A symbolic one has the benefit of the doubt."""
     value = standard_part(x)
@@ -92,7 +108,7 @@ def log(x: Number) -> Number:
     if isinstance(x, Dual):
         return Dual(log(x.value), x.slope * reciprocal(x.value), x.level)
     if not is_positive(x):
-        raise Undefined(f"the logarithm of {x}")
+        raise Undefined("the logarithm of a number that is not positive")
     return _library(x).log(x)
 
 
@@ -123,7 +139,8 @@ def constant(symbol: sympy.NumberSymbol, one: Number) -> Number:
 def as_sympy(x: Number) -> sympy.Expr:
     """Return a rational exactly, and an interval as its midpoint."""
     if isinstance(x, arb):
-        return sympy.Float(x.mid().str(20, radius=False))
+        mantissa, exponent = map(int, x.mid().man_exp())
+        return sympy.Float(2) ** exponent * mantissa
     return sympy.Rational(int(x.p), int(x.q)) if isinstance(x, fmpq) else sympy.sympify(x)
 
 

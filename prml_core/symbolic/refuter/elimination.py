@@ -1,4 +1,4 @@
-"""Inverses and determinants of arrays of any kind of number, by Gaussian elimination."""
+"""Inverses, determinants and linear equations, for arrays of any kind of number, by Gaussian elimination."""
 
 import numpy as np
 import sympy
@@ -28,6 +28,24 @@ def determinant(matrix: np.ndarray, one: Number) -> Number:
     return _eliminate(matrix.copy(), one)
 
 
+def solve(matrix: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Return an x with matrix @ x = wanted, if there is one. Unknowns that are left free are zero."""
+    rows, x, pivots = np.c_[matrix, wanted], 0 * matrix[0], {}
+    for col in range(len(x)):
+        free = (row for row in range(len(rows)) if row not in pivots and is_nonzero(rows[row, col]))
+        if (row := next(free, None)) is not None:
+            pivots[row] = col
+            _clear_column(rows, row, col)
+    x[list(pivots.values())] = rows[list(pivots), -1]
+    return x
+
+
+def _clear_column(rows: np.ndarray, row: int, col: int) -> None:
+    rows[row, col:] = rows[row, col:] * reciprocal(rows[row, col])
+    others = np.arange(len(rows)) != row
+    rows[others, col:] -= rows[others, col : col + 1] * rows[row, col:]
+
+
 def _eliminate(rows: np.ndarray, one: Number) -> Number:
     """Turn the leading square into the identity, in place, and return the determinant that it had."""
     product = one
@@ -40,9 +58,7 @@ def _eliminate(rows: np.ndarray, one: Number) -> Number:
         if pivot != k:
             rows[[k, pivot]], product = rows[[pivot, k]], -product
         product = product * rows[k, k]
-        rows[k, k:] = rows[k, k:] * reciprocal(rows[k, k])
-        others = np.arange(len(rows)) != k
-        rows[others, k:] -= rows[others, k : k + 1] * rows[k, k:]
+        _clear_column(rows, k, k)
     return product
 
 

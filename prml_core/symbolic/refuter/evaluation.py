@@ -4,11 +4,8 @@ One evaluator serves exact rationals, floats and SymPy symbols. It knows no iden
 a determinant is elimination, and a probability is a sum over paths. So it shares no rule with the provers.
 """
 
-from __future__ import annotations
-
-import math
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache, reduce
 
 import numpy as np
@@ -16,11 +13,11 @@ import sympy
 from flint import arb
 from sympy import Expr, Symbol
 
-from prml_core.symbolic.budget import Budget
-from prml_core.symbolic.errors import Undefined, Unsupported
+from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
     At,
+    Binder,
     Chain,
     Derivative,
     Determinant,
@@ -34,10 +31,10 @@ from prml_core.symbolic.expressions import (
     Inverse,
     Log,
     Matrix,
+    MaxOver,
     Minus,
     Named,
     Negative,
-    OverStates,
     OverVector,
     Plus,
     Power,
@@ -47,33 +44,27 @@ from prml_core.symbolic.expressions import (
     Sigmoid,
     SquaredNorm,
     Sum,
+    SumOver,
     Times,
     Trace,
     Transpose,
     Unit,
     Zero,
+    free_variables,
     parts,
     shape,
 )
 from prml_core.symbolic.refuter import dual, elimination, paths, quadratics
+from prml_core.symbolic.refuter.assignment import Assignment
 from prml_core.symbolic.refuter.dual import Dual, Number
 
 MAX_TERMS = 100_000  # of one sum or product
-MAX_BITS = 100_000  # of a power
+MAX_BITS = 200_000  # of one number
 MAX_NESTED_DERIVATIVES = 4
 
 
-@dataclass(frozen=True)
-class Point:
-    """A value for everything that an expression leaves free. Every result is a 2-D array."""
-
-    integers: Mapping[Symbol, int]  # sizes and indices
-    arrays: Mapping[Expr, np.ndarray]  # scalars, matrices, a distribution's table of paths, a model's factors
-    paths: Mapping[Chain, tuple[int, ...]]  # the state of each variable, counted from 0
-    one: Number  # sets the kind of number
-    budget: Budget = field(default_factory=lambda: Budget(math.inf))
-    level: int = 0  # how many derivatives enclose this point
-    memo: dict[tuple, np.ndarray] = field(default_factory=dict)
+class Point(Assignment):
+    """An assignment at which expressions are evaluated. Every result is a 2-D array."""
 
     def value(self, expr: Expr) -> np.ndarray:
         symbols, chains = _inputs(expr)
@@ -82,25 +73,11 @@ class Point:
             value = self._compute(expr)
             self.memo[key] = value if isinstance(value, np.ndarray) else np.array([[value]])
             self.budget.spend(4 + self.memo[key].size * 2**self.level)
+            _limit_bits(dual.bits(self.memo[key].flat[0]))
         return self.memo[key]
 
     def scalar(self, expr: Expr) -> Number:
         return self.value(expr)[0, 0]
-
-    def integer(self, index: Expr) -> int:
-        value = self.integers[index] if index.is_Symbol else index.xreplace(self.integers)
-        if value != int(value):
-            raise Undefined(f"{index} is not an integer")
-        return int(value)
-
-    def place(self, index: Expr, size: Expr) -> int:
-        """Return an index counted from 0, having checked its range."""
-        if not 1 <= self.integer(index) <= self.integer(size):
-            raise Undefined(f"the index {index} = {self.integer(index)} is not between 1 and {size}")
-        return self.integer(index) - 1
-
-    def moved(self, leaf: Expr, array: np.ndarray) -> Point:
-        return replace(self, arrays={**self.arrays, leaf: array}, memo={})
 
     def _compute(self, expr: Expr) -> np.ndarray | Number:
         match expr:
@@ -140,7 +117,7 @@ class Point:
             case Transpose(operand):
                 return self.value(operand).T
             case Entry(matrix):
-                return self.value(matrix)[self._places(expr)]
+                return self.value(matrix)[self.places(expr)]
             case Diagonal(operand):
                 return self.value(operand) * self.value(Identity(shape(operand)[0]))
             case SquaredNorm(operand):
@@ -163,33 +140,34 @@ class Point:
             case Expectation(mean=mean, covariance=covariance):
                 return quadratics.expectation(self._function(expr), self.value(mean), self.value(covariance), self.one)
             case Sum():
-                return sum(self._terms(expr), self._zeros(expr))
+                return _folded(np.add, self._terms(expr), self._zeros(expr))
             case Product():
-                return reduce(np.multiply, self._terms(expr), self.one)
-            case Indicator() | Probability() | OverStates():
-                return paths.value(self, expr)
+                return _folded(np.multiply, self._terms(expr), np.array([[self.one]]))
+            case Indicator():
+                return paths.indicator(self, expr)
+            case Probability():
+                return paths.probability(self, expr)
+            case SumOver(block, body):
+                return sum(setting.scalar(body) for setting in paths.settings(self, block))
+            case MaxOver(block, body):
+                return reduce(dual.larger, (setting.scalar(body) for setting in paths.settings(self, block)))
         raise Unsupported(f"the checker has no rule for {expr}")
 
     def _zeros(self, expr: Expr) -> np.ndarray:
         return np.zeros([self.integer(size) for size in shape(expr)], dtype=int) * self.one
-
-    def _places(self, entry: Entry) -> tuple[int, int]:
-        rows, cols = shape(entry.matrix)
-        return self.place(entry.row, rows), self.place(entry.col, cols)
 
     def _power(self, base: Expr, exponent: Number) -> np.ndarray | Number:
         whole = None if isinstance(exponent, Dual | arb) else dual.as_sympy(exponent)
         if whole is None or base == sympy.E or not whole.is_Number or not (whole % 1).is_zero:
             return dual.exp(exponent * dual.log(self.scalar(base)))
         factor = self.value(base if whole >= 0 else Inverse(base))
-        if abs(whole) * max(map(dual.bits, factor.flat)) > MAX_BITS:
-            raise Unsupported(f"a power of {base} is too large")
+        _limit_bits(abs(whole) * max(map(dual.bits, factor.flat)))
         return np.linalg.matrix_power(factor, abs(int(whole))) * self.one
 
     def _derivative(self, derivative: Derivative) -> np.ndarray:
         operand, variable = derivative.operand, derivative.variable
         if isinstance(variable, Entry):
-            return self._slope(operand, variable.matrix, self._places(variable))
+            return self._slope(operand, variable.matrix, self.places(variable))
         if variable in self.integers:
             raise Unsupported(f"cannot differentiate by the size or index {variable}")
         if variable.is_Symbol:
@@ -214,7 +192,7 @@ class Point:
 
     def _terms(self, loop: Sum | Product) -> Iterable[np.ndarray]:
         indices = range(self.integer(loop.first), self.integer(loop.last) + 1)
-        if len(indices) > MAX_TERMS:
+        if indices.stop - indices.start > MAX_TERMS:
             raise Unsupported(f"{loop} runs over more than {MAX_TERMS:,} terms")
         if not indices:  # An empty sum of aₙ/λ is no excuse for λ = 0.
             for divisor in _fixed_divisors(loop):
@@ -222,12 +200,25 @@ class Point:
         return (replace(self, integers={**self.integers, loop.index: n}).value(loop.body) for n in indices)
 
 
+def _limit_bits(bits: int) -> None:
+    if bits > MAX_BITS:
+        raise Unsupported("a number in the claim is too large to work with")
+
+
+def _folded(combine: np.ufunc, terms: Iterable[np.ndarray], total: np.ndarray) -> np.ndarray:
+    for term in terms:
+        total = combine(total, term)
+        _limit_bits(dual.bits(total.flat[0]))
+    return total
+
+
 def _fixed_divisors(loop: Sum | Product) -> Iterable[Expr]:
     """Yield what the body divides by that depends on no index or state from within the loop."""
+    bound = {part.bound for part in parts(loop) if isinstance(part, Binder) and part.closes}
     for part in parts(loop.body):
         if isinstance(part, Quotient | Inverse):
-            symbols, chains = _inputs(divisor := part.args[-1])
-            if not chains and loop.free_symbols.issuperset(symbols):
+            divisor = part.args[-1]
+            if not _inputs(divisor)[1] and free_variables(divisor).isdisjoint(bound):
                 yield divisor
 
 

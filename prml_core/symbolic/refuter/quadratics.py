@@ -4,27 +4,32 @@ The closed forms are the one thing that the refuter has in common with a prover.
 """
 
 from collections.abc import Callable
+from random import Random
 
 import numpy as np
 
 from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.refuter import dual, elimination
+from prml_core.symbolic.refuter.domains import is_definite
 from prml_core.symbolic.refuter.dual import Number
 
 Function = Callable[[np.ndarray], Number]
-FLOAT_TOLERANCE = 1e-7
+PROBES = 2
+GRAIN = 2**40  # a probe lies on a grid so fine that no polynomial in a claim has its roots there
 
 
 def integral(body: Function, size: int, one: Number, pi: Number) -> Number:
     value, gradient, hessian = _fit(lambda w: dual.log(body(w)), size, one)
-    minors = [elimination.determinant(-hessian[:n, :n], one) for n in range(1, size + 1)]
-    if not all(dual.is_positive(minor) for minor in minors):
+    if not is_definite(-hessian, one):
         raise Undefined("the integral does not converge")
+    volume = size * dual.log(2 * pi) - dual.log(elimination.determinant(-hessian, one))
     peak = value - (gradient.T @ elimination.inverse(hessian, one) @ gradient)[0, 0] * (one / 2)
-    return dual.exp(peak + (size * dual.log(2 * pi) - dual.log(minors[-1])) * (one / 2))
+    return dual.exp(peak + volume * (one / 2))
 
 
 def expectation(body: Function, mean: np.ndarray, covariance: np.ndarray, one: Number) -> Number:
+    if not is_definite(covariance, one):
+        raise Undefined("a covariance must be symmetric and positive definite")
     _, _, hessian = _fit(body, len(mean), one)
     return body(mean) + (hessian @ covariance).trace() * (one / 2)
 
@@ -40,12 +45,10 @@ def _fit(f: Function, size: int, one: Number) -> tuple[Number, np.ndarray, np.nd
         ]
     )
     gradient = np.array([[a - value - hessian[i, i] * (one / 2)] for i, a in enumerate(ahead)])
-    probe = -np.arange(1, size + 1)[:, None] * (one / 2)
-    miss = dual.standard_part(f(probe) - value - (probe.T @ (gradient + hessian @ probe * (one / 2)))[0, 0])
-    if (
-        abs(miss) > FLOAT_TOLERANCE * (1 + abs(dual.standard_part(value)))
-        if isinstance(miss, float)
-        else dual.is_nonzero(miss)
-    ):
-        raise Unsupported("the checker can integrate only a Gaussian, and average only a quadratic")
+    random = Random(0)
+    for _ in range(PROBES):
+        probe = np.array([[random.randrange(-2 * GRAIN, 2 * GRAIN) * (one / GRAIN)] for _ in range(size)])
+        fitted = probe.T @ (gradient + hessian @ probe * (one / 2)) + value
+        if not dual.vanishes(fitted - f(probe), np.array([value, fitted.item()])):
+            raise Unsupported("the checker can integrate only a Gaussian, and average only a quadratic")
     return value, gradient, hessian

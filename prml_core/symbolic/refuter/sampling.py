@@ -1,13 +1,13 @@
-"""Random rational points, from the smallest sizes up."""
+"""Random rational points that respect what was declared."""
 
 import itertools
+import math
 from collections.abc import Iterator
-from functools import lru_cache
 from random import Random
 
 import numpy as np
 from flint import fmpq
-from sympy import Expr, Rational, Symbol, default_sort_key
+from sympy import Basic, Rational, Symbol, default_sort_key
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
@@ -17,105 +17,76 @@ from prml_core.symbolic.expressions import (
     HiddenMarkov,
     Matrix,
     Probability,
-    dimensions,
-    free_indices,
-    margins,
+    free_variables,
     model_factors,
     parts,
     size_symbols,
     steps_ahead,
 )
+from prml_core.symbolic.refuter.domains import admits, fits
 from prml_core.symbolic.refuter.elimination import inverse
 from prml_core.symbolic.refuter.evaluation import Point
+from prml_core.symbolic.refuter.sizes import Integers, large_sizes, markov_model, small_sizes, with_indices
 
-# Each size is met both below and above another. A third and a fourth size symbol run one higher.
-SIZES = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3), (2, 4), (5, 2), (4, 5)]
-# A claim about a hidden Markov model may fail at one position only, so each is tried, at these (K, N).
-MARKOV_SIZES = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (2, 4), (2, 5)]
-MAX_DIMENSION = 12
-MAX_PATHS = 32
-MAX_FREE_INDICES = 4
 POINTS_WITHOUT_SIZES = 8
+ROUNDS_AT_A_LARGE_SIZE = 8
 NARROW, WIDE = 3, 9  # how far values range: the first points are kept easy to read
 EVALUATION_STEPS = 2_000_000
 
-
-def points(claim: Expr, *, fractions: bool = False) -> Iterator[Point]:
-    """Yield the same points on every call. Free indices are met equal and distinct, and at the ends of their range.
-
-    With `fractions`, scalars and entries lie between 0 and 1 if they can, as ln μ + ln(1 − μ) needs.
-    """
-    random, budget = Random(0), Budget(EVALUATION_STEPS)
-    indices = tuple(free_indices(claim))
-    if len(indices) > MAX_FREE_INDICES:
-        raise Unsupported(f"the claim has more than {MAX_FREE_INDICES} free indices")
-    for sizes in _sizes(claim):
-        exact = {symbol: Rational(n) for symbol, n in sizes.items()}
-        small = max(sizes.values(), default=1) <= 2
-        choices = _index_choices(indices, frozenset(margin.xreplace(exact) for margin in margins(claim)))
-        inner = choices[1:-1]
-        picked = choices[:1] + choices[1:][-1:] + random.sample(inner, min(len(inner), 2))
-        if not sizes:
-            picked = list(itertools.islice(itertools.cycle(picked), POINTS_WITHOUT_SIZES))
-        picked = picked if small else random.sample(picked, min(len(picked), 2))
-        for choice in choices if _model(claim) else picked:
-            point = _point(claim, sizes | choice, random, NARROW if small and sizes else WIDE, budget)
-            yield _with_fractions(point) if fractions else point
+Trial = Iterator[Point]  # to be tried in turn, until the claim is defined at one
 
 
-def _with_fractions(point: Point) -> Point:
-    for leaf, array in point.arrays.items():
-        is_free = isinstance(leaf, Matrix) and leaf.structure in ("general", "positive")
-        if is_free or (leaf.is_Symbol and admits(leaf, Rational(1, 2))):
-            point = point.moved(leaf, abs(array) / (abs(array) + 3))
-    return point
+class Sampler:
+    """Draws the same points whenever it is given the same claim."""
+
+    def __init__(self, claim: Basic) -> None:
+        self.claim, self.random, self.budget = claim, Random(0), Budget(EVALUATION_STEPS)
+
+    def small_trials(self) -> Iterator[Trial]:
+        """Go from the smallest sizes up. Free indices are met equal and distinct, and at the ends of their range."""
+        for sizes in small_sizes(self.claim):
+            choices = with_indices(self.claim, sizes)
+            small = max(sizes.values(), default=1) <= 2
+            picked = choices[:1] + choices[1:][-1:] + self._some(choices[1:-1], 2)
+            if markov_model(self.claim):  # a claim about one may fail at a single position
+                picked = choices
+            elif not sizes:
+                picked = list(itertools.islice(itertools.cycle(picked), POINTS_WITHOUT_SIZES))
+            elif not small:
+                picked = self._some(picked, 2)
+            yield from (self._draws(integers, NARROW if small and sizes else WIDE) for integers in picked)
+
+    def large_trial(self, large: Symbol | None) -> Trial:
+        """Keep every size at 2 or more, and the one that is named above 5."""
+        for sizes in large_sizes(self.claim, large):
+            if choices := with_indices(self.claim, sizes):
+                for _ in range(ROUNDS_AT_A_LARGE_SIZE if size_symbols(self.claim) else POINTS_WITHOUT_SIZES**2):
+                    yield from self._draws(self.random.choice(choices), WIDE)
+
+    def _some(self, choices: list[Integers], count: int) -> list[Integers]:
+        return self.random.sample(choices, min(len(choices), count))
+
+    def _draws(self, integers: Integers, spread: int) -> Trial:
+        """Yield any point; then one between 0 and 1, for ln μ + ln(1 − μ); then one fit for any covariance."""
+        yield (point := _point(self.claim, integers, self.random, spread, self.budget))
+        free = [leaf for leaf in point.arrays if isinstance(leaf, Matrix | Symbol)]
+        for change in (_fractions, _definite):
+            for leaf in free:
+                if admits(leaf, array := change(point.arrays[leaf])):
+                    point = point.moved(leaf, array)
+            yield point
 
 
-def _sizes(claim: Expr) -> Iterator[dict[Symbol, int]]:
-    symbols, lengths = size_symbols(claim), dimensions(claim)
-    patterns = [(1,) * len(symbols)] + [tuple(pair[n % 2] + n // 2 % 2 for n in range(len(symbols))) for pair in SIZES]
-    if model := _model(claim):
-        patterns = [tuple(N if model.chain.length.has(x) else K for x in symbols) for K, N in MARKOV_SIZES]
-    for pattern in dict.fromkeys(patterns):
-        sizes = dict(zip(symbols, pattern, strict=True))
-        values = [size.subs(sizes) for size in lengths]
-        if any(value.is_Integer and value > MAX_DIMENSION for value in values):
-            raise Unsupported(f"a fixed size is larger than {MAX_DIMENSION}; use a symbol for it")
-        paths = [(chain.states**chain.length).subs(sizes) for chain in parts(claim) if isinstance(chain, Chain)]
-        if all(not value.is_nonpositive for value in values) and max(paths, default=1) <= MAX_PATHS:
-            yield sizes
+def _fractions(array: np.ndarray) -> np.ndarray:
+    return abs(array) / (abs(array) + 3)
 
 
-def _model(claim: Expr) -> HiddenMarkov | None:
-    return next((part for part in parts(claim) if isinstance(part, HiddenMarkov)), None)
+def _definite(array: np.ndarray) -> np.ndarray:
+    rows, cols = array.shape
+    return (array @ array.T + np.eye(rows, dtype=int)) / (rows + 1) if rows == cols else array
 
 
-@lru_cache(maxsize=1_000)
-def _index_choices(indices: tuple[Symbol, ...], limits: frozenset[Expr]) -> list[dict[Symbol, int]]:
-    """Return the small values of the indices that leave no limit negative."""
-    choices: list[dict[Symbol, int]] = [{}]
-    for index in indices:
-        values = [n for n in range(-1, MAX_DIMENSION + 1) if admits(index, Rational(n))]
-        choices = [choice | {index: n} for choice in choices for n in values]
-        own = [limit for limit in limits if limit.has(index)]
-        choices = [choice for choice in choices if not any(_is_negative(limit, choice) for limit in own)]
-    return [] if any(limit.is_negative for limit in limits) else choices
-
-
-def _is_negative(limit: Expr, choice: dict[Symbol, int]) -> bool:
-    value = limit.xreplace({index: Rational(n) for index, n in choice.items()})
-    return value.is_Number and value < 0
-
-
-@lru_cache(maxsize=10_000)
-def admits(leaf: Symbol | Matrix, value: Rational) -> bool:
-    """Say whether a symbol, or an entry of a matrix, may take a value."""
-    if isinstance(leaf, Matrix):
-        return leaf.structure != "positive" or value > 0
-    return all(getattr(value, f"is_{fact}") == holds for fact, holds in leaf.assumptions0.items())
-
-
-def _point(claim: Expr, integers: dict[Symbol, int], random: Random, spread: int, budget: Budget) -> Point:
+def _point(claim: Basic, integers: Integers, random: Random, spread: int, budget: Budget) -> Point:
     point = Point(integers, {}, {}, fmpq(1))
     arrays = {
         symbol: np.array([[_scalar(symbol, random, spread)]])
@@ -123,7 +94,7 @@ def _point(claim: Expr, integers: dict[Symbol, int], random: Random, spread: int
     }
     paths, ahead = {}, steps_ahead(claim)
     for part in parts(claim):
-        if isinstance(part, Matrix):
+        if isinstance(part, Matrix) and part in free_variables(claim):
             arrays[part] = _matrix(part, point, random, spread)
         elif isinstance(part, HiddenMarkov):
             for factor in itertools.chain(*model_factors(part, point.integer(part.chain.length) + ahead)):
@@ -135,6 +106,7 @@ def _point(claim: Expr, integers: dict[Symbol, int], random: Random, spread: int
         elif isinstance(part, Chain):
             states = range(point.integer(part.states))
             paths[part] = tuple(random.choices(states, k=point.integer(part.length) + ahead))
+    budget.spend(sum(array.size for array in arrays.values()))
     return Point(integers, arrays, paths, fmpq(1), budget)
 
 
@@ -145,15 +117,15 @@ def table_shape(factor: Probability, point: Point) -> list[int]:
 
 def _scalar(symbol: Symbol, random: Random, spread: int) -> fmpq:
     values = [sign * Rational(n) for n in range(2, spread + 3) for sign in (1, -1)]
-    admitted = [value for value in values if admits(symbol, value)]
+    admitted = [value for value in values if fits(symbol, value)]
     if not admitted:
         raise Unsupported(f"cannot find a real value that fits the assumptions on {symbol}")
     value = random.choice(admitted)
-    return fmpq(int(value), 3 if spread == WIDE and admits(symbol, value / 3) else 1)
+    return fmpq(int(value), 3 if spread == WIDE and fits(symbol, value / 3) else 1)
 
 
 def _entries(shape: list[int], random: Random, spread: int, signs: list[int]) -> np.ndarray:
-    entries = [fmpq(random.choice(signs) * random.randint(1, spread)) for _ in range(np.prod(shape))]
+    entries = [fmpq(random.choice(signs) * random.randint(1, spread)) for _ in range(math.prod(shape))]
     return np.array(entries).reshape(shape)
 
 

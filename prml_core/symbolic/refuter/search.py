@@ -1,71 +1,139 @@
 """The search for a counter-example."""
 
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from threading import RLock
+from typing import Any
 
 import numpy as np
 from flint import ctx
-from sympy import Expr
+from sympy import Basic, Expr, Tuple
 
 from prml_core.symbolic.errors import Undefined, Unsupported
-from prml_core.symbolic.expressions import Equation, Matrix, Minus, Named, Varying, dimensions, parts, substitute
+from prml_core.symbolic.expressions import (
+    Equation,
+    Matrix,
+    Minus,
+    Named,
+    Varying,
+    parts,
+    primed,
+    size_symbols,
+    substitute,
+)
 from prml_core.symbolic.refuter.counterexample import Counterexample
-from prml_core.symbolic.refuter.dual import is_nonzero
+from prml_core.symbolic.refuter.dual import is_nonzero, vanishes
 from prml_core.symbolic.refuter.evaluation import Point
-from prml_core.symbolic.refuter.sampling import points
-from prml_core.symbolic.refuter.solving import candidate_solutions
+from prml_core.symbolic.refuter.sampling import Sampler, Trial
+from prml_core.symbolic.refuter.solving import solutions
 
 INTERVAL_BITS = 1024  # rationals are exact; logarithms and exponentials are enclosed to this precision
-MAX_SOLVED_DIMENSION = 2  # an equation is solved for one unknown only while its sizes above 1 add up to no more
+THOROUGH_SIZE = 3
+
+_PRECISION = RLock()  # FLINT has one precision for all threads
 
 
-@ctx.workprec(INTERVAL_BITS)
-def refute(lhs: Expr, rhs: Expr) -> Counterexample | None:
-    """Return the smallest counter-example that the search meets, or None if the sides agree wherever it looks."""
+@contextmanager
+def _precisely() -> Iterator[None]:
+    with _PRECISION, ctx.workprec(INTERVAL_BITS):
+        yield
+
+
+@_precisely()
+def refute(lhs: Expr, rhs: Expr, *, thorough: bool = False) -> Counterexample | None:
+    """Return the smallest counter-example that the search meets, or None if the sides agree wherever it looks.
+
+    None means that each size was tried above 5 with no other below 2. If one could not be, this raises Unsupported.
+    Equations are solved for every unknown at size 1, and by a `thorough` search at larger sizes too.
+    """
     claim = _with_polynomials(Equation(lhs, rhs))
-    search = _separate_equations if isinstance(lhs, Equation) else _separate_values
-    for fractions in (False, True):
-        defined = False
-        for point in points(claim, fractions=fractions):
-            with suppress(Undefined):
-                if counterexample := search(claim.left, claim.right, point):
-                    return counterexample
-                defined = True
-        if defined:
-            return None
-    raise Unsupported("found no point at which both sides are defined")
+    equations = _Equations(claim, THOROUGH_SIZE if thorough else 1)
+    separate = equations.separate if isinstance(lhs, Equation) else lambda point: _separate_values(claim, point)
+    sampler, defined = Sampler(claim), False
+    for trial in sampler.small_trials():
+        with suppress(Undefined):
+            if counterexample := _first_defined(separate, trial):
+                return counterexample
+            defined = True
+    for size in size_symbols(claim) or ([] if defined else [None]):
+        try:
+            if counterexample := _first_defined(separate, sampler.large_trial(size)):
+                return counterexample
+        except Undefined:
+            where = f" with {size} above 5, no size below 2 and few enough paths" if defined else ""
+            raise Unsupported(f"found no point{where} at which both sides are defined") from None
+    if equations.excluded and not equations.shared:
+        raise Unsupported("one equation is undefined at every solution of the other that was found")
+    return None
 
 
-def _with_polynomials(claim: Equation) -> Equation:
+@_precisely()
+def is_defined_somewhere(exprs: Tuple, context: Basic) -> bool:
+    """Say whether some point, in the ranges of the context and with no size below 2, gives every expression a value."""
+    claim = _with_polynomials(Tuple(exprs, context))
+    sampler = Sampler(claim)
+    for size in [None, *size_symbols(claim)]:
+        with suppress(Undefined):
+            _first_defined(lambda point: [*map(point.value, claim[0])], sampler.large_trial(size))
+            return True
+    return False
+
+
+def _first_defined(function: Callable[[Point], Any], trial: Trial) -> Any:
+    for point in trial:
+        with suppress(Undefined):
+            return function(point)
+    raise Undefined("at none of these points")
+
+
+def _with_polynomials(claim: Basic) -> Basic:
     """Let each matrix that varies with x be a quadratic in x."""
 
     def quadratic(A: Varying) -> Expr:
-        A0, A1, A2 = (Matrix(f"{A.name}_{power}", A.rows, A.cols, "general") for power in range(3))
+        A0, A1, A2 = (primed(Matrix(f"{A.name}_{n}", A.rows, A.cols, "general"), claim) for n in range(3))
         return Named(A.name, A0 + A.variable * A1 + A.variable**2 * A2, "")
 
     return substitute(claim, {part: quadratic(part) for part in parts(claim) if isinstance(part, Varying)})
 
 
-def _separate_values(lhs: Expr, rhs: Expr, point: Point) -> Counterexample | None:
-    left, right = point.value(lhs), point.value(rhs)
-    return Counterexample.at(point, Equation(lhs, rhs), left, right) if _differs(left - right) else None
-
-
-def _separate_equations(lhs: Equation, rhs: Equation, point: Point) -> Counterexample | None:
-    """Look for a point that solves one equation and not the other. A random one solves neither, so move it."""
-    gaps = [Minus(side.left, side.right) for side in (lhs, rhs)]
-    for gap in gaps:
-        point.value(gap)
-    small = sum(point.integer(size) for size in dimensions(Equation(lhs, rhs)) if size != 1) <= MAX_SOLVED_DIMENSION
-    for moved in [point, *(solution for gap in gaps if small for solution in candidate_solutions(gap, point))]:
-        with suppress(Undefined):
-            left, right = (moved.value(gap) for gap in gaps)
-            if (_is_zero(left) and _differs(right)) or (_is_zero(right) and _differs(left)):
-                return Counterexample.at(moved, Equation(lhs, rhs), left, right)
+def _separate_values(claim: Equation, point: Point) -> Counterexample | None:
+    left, right = point.value(claim.left), point.value(claim.right)
+    if _differs(left - right):
+        return Counterexample.at(point, claim, left, right)
+    if not vanishes(left - right, left):
+        raise Undefined("the intervals are too wide to compare")
     return None
 
 
-def _is_zero(array: np.ndarray) -> bool:
-    return all(entry == 0 for entry in array.flat)
+class _Equations:
+    """Looks for a point that solves one equation and not the other. A random one solves neither, so it is moved."""
+
+    def __init__(self, claim: Equation, searched_size: int) -> None:
+        self.claim, self.searched_size = claim, searched_size
+        self.shared = self.excluded = False  # whether a solution of one has solved the other, or left it undefined
+
+    def separate(self, point: Point) -> Counterexample | None:
+        gaps = [Minus(side.left, side.right) for side in self.claim.args]
+        for gap in gaps:
+            point.value(gap)
+        search = all(point.integers[size] <= self.searched_size for size in size_symbols(self.claim))
+        if found := self._compare(gaps, point):
+            return found
+        for side in self.claim.args:
+            for solution in solutions(side, point, search=search):
+                try:
+                    if found := self._compare(gaps, solution):
+                        return found
+                except Undefined:
+                    self.excluded = True
+        return None
+
+    def _compare(self, gaps: list[Minus], point: Point) -> Counterexample | None:
+        left, right = map(point.value, gaps)
+        self.shared |= vanishes(left) and vanishes(right)
+        if (vanishes(left) and _differs(right)) or (vanishes(right) and _differs(left)):
+            return Counterexample.at(point, self.claim, left, right)
+        return None
 
 
 def _differs(gap: np.ndarray) -> bool:

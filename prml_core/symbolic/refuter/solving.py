@@ -3,46 +3,104 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+import numpy as np
 from flint import fmpq
-from sympy import QQ, Dummy, Expr, Poly
+from sympy import QQ, Dummy, Expr, Poly, Symbol
 
 from prml_core.symbolic.errors import Undefined
-from prml_core.symbolic.expressions import Matrix, parts
-from prml_core.symbolic.refuter.dual import as_sympy
+from prml_core.symbolic.expressions import (
+    Entry,
+    Equation,
+    Inverse,
+    Matrix,
+    Minus,
+    Quotient,
+    Transpose,
+    free_variables,
+    parts,
+)
+from prml_core.symbolic.refuter import elimination
+from prml_core.symbolic.refuter.domains import admits
+from prml_core.symbolic.refuter.dual import as_sympy, vanishes
 from prml_core.symbolic.refuter.evaluation import Point
-from prml_core.symbolic.refuter.sampling import admits
 
 ABSCISSAE = [fmpq(n) for n in (2, 7, 3, 13, 5, 19, 11, 29, 17, 37, 23, 31)]
 X = Poly(Dummy(), domain=QQ)
 
+Guess = tuple[Expr, np.ndarray]  # a symbol or a matrix, and a value for it
 
-def candidate_solutions(gap: Expr, point: Point) -> Iterator[Point]:
-    """Yield points at which the gap may vanish, each with the first entry of one unknown changed.
 
-    In that entry the gap is a rational function, which a few exact values determine.
+def solutions(equation: Equation, point: Point, *, search: bool) -> Iterator[Point]:
+    """Yield points at which the equation holds, each with one unknown changed.
+
+    An equation that is solved for a symbol gives its solution away. For any other, `search` tries every unknown.
     """
-    for leaf in point.arrays:
-        if leaf in parts(gap) and (
-            leaf.is_Symbol or (isinstance(leaf, Matrix) and leaf.structure in ("general", "positive"))
-        ):
-            for root in _numerator(_samples(gap, point, leaf)).ground_roots():
-                if admits(leaf, root):
-                    yield _move(point, leaf, fmpq(int(root.p), int(root.q)))
-
-
-def _move(point: Point, leaf: Expr, first_entry: fmpq) -> Point:
-    moved = point.arrays[leaf].copy()
-    moved[0, 0] = first_entry
-    return point.moved(leaf, moved)
-
-
-def _samples(gap: Expr, point: Point, leaf: Expr) -> Iterator[tuple[fmpq, fmpq]]:
-    for x in ABSCISSAE:
+    gap = Minus(equation.left, equation.right)
+    methods = [_read_off(a, point.value(b), point) for a, b in (equation.args, equation.args[::-1])]
+    for leaf in point.arrays if search else ():
+        if isinstance(leaf, Symbol | Matrix) and leaf in free_variables(gap):
+            places = _named_places(gap, leaf, point)
+            methods += [_rational(gap, leaf, place, point) for place in places if point.value(gap).size == 1]
+            methods += [_linear(gap, leaf, point)]
+    for method in methods:
         with suppress(Undefined):
-            y = _move(point, leaf, x).scalar(gap)
-            if not isinstance(y, fmpq):
-                return
-            yield x, y
+            for leaf, value in method:
+                with suppress(Undefined):
+                    if admits(leaf, value) and vanishes((moved := point.moved(leaf, value)).value(gap)):
+                        yield moved
+
+
+def _read_off(side: Expr, value: np.ndarray, point: Point) -> Iterator[Guess]:
+    """Give a side a value, if it is an unknown, or its entry, transpose or inverse."""
+    match side:
+        case Symbol() | Matrix() if side in point.arrays:
+            yield side, value
+        case Entry(Matrix() as matrix):
+            yield matrix, _with_entry(point.arrays[matrix], point.places(side), value.item())
+        case Transpose(operand):
+            yield from _read_off(operand, value.T, point)
+        case Inverse(operand) | Quotient(1, operand):
+            yield from _read_off(operand, elimination.inverse(value, point.one), point)
+
+
+def _linear(gap: Expr, leaf: Expr, point: Point) -> Iterator[Guess]:
+    """Solve for a whole matrix as if the gap were linear in it, which one step in each entry determines."""
+    start, here = point.arrays[leaf], point.value(gap).ravel()
+    steps = [_with_entry(0 * start, place, point.one) for place in np.ndindex(start.shape)]
+    if isinstance(leaf, Matrix) and leaf.symmetric:
+        steps = [step + step.T for step in steps if np.triu(step).any()]
+    slopes = np.transpose([point.moved(leaf, start + step).value(gap).ravel() - here for step in steps])
+    yield leaf, start + sum(step * length for step, length in zip(steps, elimination.solve(slopes, -here), strict=True))
+
+
+def _rational(gap: Expr, leaf: Expr, place: tuple[int, int], point: Point) -> Iterator[Guess]:
+    """Solve for one entry as if the gap were a rational function of it, which a few exact values determine."""
+
+    def samples() -> Iterator[tuple[fmpq, fmpq]]:
+        for x in ABSCISSAE:
+            with suppress(Undefined):
+                y = point.moved(leaf, _with_entry(point.arrays[leaf], place, x)).scalar(gap)
+                if not isinstance(y, fmpq):
+                    return
+                yield x, y
+
+    for root in _numerator(samples()).ground_roots():
+        yield leaf, _with_entry(point.arrays[leaf], place, fmpq(int(root.p), int(root.q)))
+
+
+def _named_places(gap: Expr, leaf: Expr, point: Point) -> list[tuple[int, int]]:
+    """Return the entries that the equation names by its free indices, or else the first."""
+    entries = [x for x in parts(gap) if isinstance(x, Entry) and x.matrix == leaf]
+    named = [x for x in entries if x.free_symbols <= set(point.integers)]
+    with suppress(Undefined):  # a name may also be that of a summed index
+        return sorted(set(map(point.places, named))) or [(0, 0)]
+    return [(0, 0)]
+
+
+def _with_entry(array: np.ndarray, place: tuple[int, ...], entry: fmpq) -> np.ndarray:
+    changed = array.copy()
+    changed[place] = entry
+    return changed
 
 
 def _numerator(samples: Iterable[tuple[fmpq, fmpq]]) -> Poly:

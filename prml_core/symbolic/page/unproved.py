@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from prml_core.symbolic.derivation import require_true
 from prml_core.symbolic.errors import StepError
 from prml_core.symbolic.expressions import Named
-from prml_core.symbolic.ledger import ledger_entry
-from prml_core.symbolic.notes import listed
+from prml_core.symbolic.page.derivation import require_true
+from prml_core.symbolic.page.ledger import ledger_entry
+from prml_core.symbolic.page.results import Result, as_result
 from prml_core.symbolic.printing.panel import Fixed, Link, Panel, Row, Shown, anchor, tag
-from prml_core.symbolic.results import Result, as_result
+from prml_core.symbolic.small_print import listed
 from prml_core.symbolic.verdict import check
 
 
@@ -33,12 +33,12 @@ def approximation(result: Result, why: str) -> Shown:
     """Show a result whose sides are only close. Say what it drops, and measure the error on the same page."""
     rows = [Row(result.lhs, aside=[tag(result.label)]), Row(result.rhs, r"\approx")]
     panel = Panel("approximation", rows, [[f"An approximation: {why}"]], anchor(result.label))
-    return Fixed(panel, [ledger_entry(result.label, "approximation")])
+    return Fixed(panel, [ledger_entry(result.own_label(), "approximation")])
 
 
 def solved(label: str, *parts: str | Result) -> Shown:
     """Show which results, on any page, solve one of PRML's exercises. The build calls it proved if they all are."""
-    labels = [part.label if isinstance(part, Result) else part for part in parts]
+    labels = [part.own_label() if isinstance(part, Result) else part for part in parts]
     note = [f"PRML's exercise {label.removeprefix('ex')} is solved by ", *listed([*map(Link, labels)]), "."]
     return Fixed(Panel("result", [], [note], anchor(label)), [ledger_entry(label, "exercise", cites=labels)])
 
@@ -54,7 +54,7 @@ def slip(label: str, lhs: Any, wrong: Any, right: Any, what: str) -> Shown:
 
 
 def _stated(kind: str, results: Sequence[Result], note: str = "") -> Shown:
-    labels = [result.label for result in results if result.label]
+    labels = [result.own_label() for result in results if result.label]
     place = anchor(labels[0]) if labels else ""
     rows = [row for result in results for row in result.rows([tag(result.label)] if result.label else [])]
     entries = [ledger_entry(label, kind, anchor=place) for label in labels]

@@ -4,6 +4,7 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
+from prml_core.symbolic.printing import printable
 from prml_core.symbolic.printing.panel import Panel, Phrase, Shown, Tag
 
 
@@ -26,6 +27,9 @@ class Solution:
         return replace(panel, rows=rows, notes=[in_full(note) for note in panel.notes])
 
     def __repr__(self) -> str:
+        return printable(self._text())
+
+    def _text(self) -> str:
         return "\n\n".join([self.title, *(x if isinstance(x, str) else self._panel(x).text() for x in self.items)])
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
@@ -34,4 +38,4 @@ class Solution:
             for x in self.items
         )
         html = f"<details><summary>{escape(self.title)}</summary>{body}</details>"
-        return {"text/plain": repr(self), "text/html": html}, {"prml_ledger": self._entries}
+        return {"text/plain": self._text(), "text/html": html}, {"prml_ledger": self._entries}

@@ -8,13 +8,16 @@ from sympy import Expr, Tuple
 
 from prml_core.symbolic.errors import StepError
 from prml_core.symbolic.expressions import Named, as_expression
-from prml_core.symbolic.ledger import ledger_entry
-from prml_core.symbolic.notes import proved_note
+from prml_core.symbolic.page.ledger import ledger_entry
+from prml_core.symbolic.page.results import Result, as_result, require_use
 from prml_core.symbolic.printing.panel import Panel, Phrase, Row, Tag, anchor, relation, tag
-from prml_core.symbolic.results import Result, as_result, require_use
-from prml_core.symbolic.verdict import Verdict, check
+from prml_core.symbolic.provers import Condition
+from prml_core.symbolic.rules import Rule
+from prml_core.symbolic.small_print import proved_note
+from prml_core.symbolic.verdict import Verdict, check, require_one_story
 
 NO_REASON = "a step is (line, reason, *cited), and its reason is missing"
+RESTATED = "Assumed: the steps are the argument, but the checker judges them by this very rule, which it trusts"
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Derivation(Result):
     """A result, with the proved steps that lead from its left side to its right."""
 
     steps: tuple[Step, ...] = ()
+    restates: Rule | None = None  # a trusted rule that says what is derived, and by which the steps were checked
 
     @property
     def lines(self) -> list[Expr]:
@@ -40,23 +44,34 @@ class Derivation(Result):
         return [self.lhs, *(step.verdict.rhs for step in self.steps)]
 
     def panel(self) -> Panel:
+        if self.instance:
+            return super().panel()
         rows = [Row(step.verdict.rhs, relation(self.lhs), step.aside()) for step in self.steps]
-        conditions = dict.fromkeys(condition for step in self.steps for condition in step.verdict.conditions)
-        note = proved_note(Tuple(*self.lines), conditions)
-        return Panel("proved", [Row(self.lhs, aside=[Tag(self.label)]), *rows], [note], anchor(self.label))
+        kind, lines = self._kind(), Tuple(*self.lines)
+        note = proved_note(lines, self._conditions(), RESTATED if self.restates else "✓ Proved")
+        return Panel(kind, [Row(self.lhs, aside=[Tag(self.label)]), *rows], [note], anchor(self.label))
 
     def ledger(self) -> list[dict[str, Any]]:
+        if self.instance:
+            return []
         cites = sorted({result.label for step in self.steps for result in step.cited})
         rules = sorted({rule.name for step in self.steps for rule in step.verdict.rules})
-        return [ledger_entry(self.label, "proved", len(self.steps), cites=cites, rules=rules)]
+        return [ledger_entry(self.label, self._kind(), len(self.steps), cites=cites, rules=rules)]
+
+    def _kind(self) -> str:
+        return "assumed" if self.restates else "proved"
+
+    def _conditions(self) -> list[Condition]:
+        return [condition for step in self.steps for condition in step.verdict.conditions]
 
 
-def derive(goal: str | Result, start: Any, *steps: tuple[Any, ...]) -> Derivation:
+def derive(goal: str | Result, start: Any, *steps: tuple[Any, ...], restates: Rule | None = None) -> Derivation:
     """Prove a chain of steps, each `(line, reason, *cited)`, or raise a StepError that shows the first to fail.
 
     The goal is a label, or a result that other chapters cite: then the chain must run from its left side to its right.
+    If it `restates` a trusted rule, the steps are checked by that very rule, and so the result counts as assumed.
     """
-    label = goal.label if isinstance(goal, Result) else goal
+    label = goal.own_label() if isinstance(goal, Result) else goal
     if not isinstance(label, str):
         raise TypeError(f'a derivation begins with its label, such as "1", not with {label}')
     if not steps:
@@ -70,7 +85,11 @@ def derive(goal: str | Result, start: Any, *steps: tuple[Any, ...]) -> Derivatio
         except (StepError, ValueError) as error:
             raise StepError(f"step {number} of {tag(label)} fails: {error}") from None
         line = as_expression(step[0])
-    derivation = Derivation(label, as_expression(start), line, steps=tuple(proved))
+    derivation = Derivation(label, as_expression(start), line, steps=tuple(proved), restates=restates)
+    try:
+        require_one_story(derivation.lines, [step.verdict for step in proved])
+    except ValueError as error:
+        raise StepError(f"the steps of {tag(label)} do not fit together: {error}") from None
     if isinstance(goal, Result) and derivation.sides() != goal.sides():
         raise StepError(f"the steps of {tag(label)} do not run from one side to the other of\n{goal}")
     return derivation
@@ -93,8 +112,7 @@ def _prove_step(label: str, before: Expr, after: Any, reason: str, *citations: R
 
 def require_true(result: Result) -> None:
     """Raise unless a result is a definition, has been derived, or is proved now."""
-    is_definition = isinstance(result.lhs, Named) and result.lhs.body == result.rhs
-    if not (is_definition or isinstance(result, Derivation) or (verdict := _checked(result.lhs, result.rhs))):
+    if not (result.is_definition or isinstance(result, Derivation) or (verdict := _checked(result.lhs, result.rhs))):
         raise StepError(f"{tag(result.label)} is {verdict.status}.\n\n{verdict}")
 
 

@@ -4,14 +4,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from sympy import Expr
+from sympy import Expr, Tuple
 
-from prml_core.symbolic.derivation import Derivation
-from prml_core.symbolic.errors import ShapeError, StepError
+from prml_core.symbolic.errors import ShapeError, StepError, Unsupported
 from prml_core.symbolic.expressions import as_expression
-from prml_core.symbolic.forms import Form
+from prml_core.symbolic.page.derivation import Derivation
+from prml_core.symbolic.page.forms import Form
+from prml_core.symbolic.printing.ambiguity import require_clear_names
 from prml_core.symbolic.printing.panel import Fixed, Panel, Phrase, Row, Shown, relation
-from prml_core.symbolic.verdict import Verdict, check
+from prml_core.symbolic.small_print import refuted_notes
+from prml_core.symbolic.verdict import Verdict, check, require_one_story, search_thoroughly
+from prml_core.symbolic.well_formed import declared
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,19 +24,23 @@ class Working(Shown):
     start: Expr
     verdicts: tuple[Verdict, ...]
     form: Form | None = None
+    objection: tuple[Phrase, ...] = ()  # why the steps, each of them proved, do not make one argument
 
     @property
     def last(self) -> Expr:
         return self.verdicts[-1].rhs if self.verdicts else self.start
 
     def __bool__(self) -> bool:
-        return all(self.verdicts) and (self.form is None or self.form.fits(self.last))
+        return (
+            all(self.verdicts) and not self.objection and (not self.form or self.form.is_reached(self.last, self.start))
+        )
 
     def panel(self) -> Panel:
         rows = [verdict.row() for verdict in self.verdicts]
         statuses = {verdict.status for verdict in self.verdicts}
         kind = "proved" if self else "refuted" if "refuted" in statuses else "undecided" if statuses else "result"
-        return Panel(kind, [Row(self.start), *rows], [self._progress(self.form)] if self.form else [])
+        notes = self.objection or ([self._progress(self.form)] if self.form else [])
+        return Panel(kind, [Row(self.start), *rows], notes)
 
     def _progress(self, form: Form) -> Phrase:
         if not self.verdicts:
@@ -52,7 +59,20 @@ def check_working(start: Any, *lines: Any, form: Form | None = None) -> Working:
             verdicts.append(check(*pair))
         except ShapeError as error:
             raise ShapeError(f"step {number}: {error}") from None
-    return Working(written[0], tuple(verdicts), form)
+    require_clear_names(Tuple(*written))
+    return Working(written[0], tuple(verdicts), form, _objection(written, verdicts) if all(verdicts) else ())
+
+
+def _objection(lines: list[Expr], verdicts: list[Verdict]) -> tuple[Phrase, ...]:
+    """Each step holds under its own conditions, which may leave out the very points that matter."""
+    try:
+        require_one_story(lines, verdicts)
+    except Unsupported as reason:
+        return ([f"The steps do not fit together: {reason}."],)
+    if len(lines) > 2 and (counterexample := search_thoroughly(*declared(Tuple(lines[0], lines[-1])))):
+        warning = "The conditions of these steps leave out points at which the first line and the last disagree."
+        return ([warning], *refuted_notes(counterexample))
+    return ()
 
 
 class Task:
@@ -62,7 +82,7 @@ class Task:
         if not isinstance(form, Form):
             raise TypeError(f'expected a form, such as without("derivative"), not {form!r}')
         self.start, self.form = as_expression(start), form
-        if form.fits(self.start):
+        if form.is_reached(self.start, self.start):
             raise ValueError(f"{self.start} already has the form that is asked for")
 
     def attempt(self, *lines: Any) -> Working:
@@ -71,7 +91,7 @@ class Task:
 
     def solved_by(self, derivation: Derivation) -> Derivation:
         """Return the book's own solution, having made sure that it runs through the start and ends in the form."""
-        if self.start not in derivation.lines or not self.form.fits(derivation.rhs):
+        if self.start not in derivation.lines or not self.form.is_reached(derivation.rhs, self.start):
             raise StepError(f"this derivation does not solve the task:\n{derivation}")
         return derivation
 

@@ -1,0 +1,170 @@
+"""The form that an answer must take, so that restating the question does not pass for one."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sympy import Expr, Tuple
+
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions import (
+    Derivative,
+    Determinant,
+    Entry,
+    Equation,
+    Expectation,
+    Integral,
+    Inverse,
+    Log,
+    Matrix,
+    Minus,
+    Named,
+    Notation,
+    Probability,
+    Product,
+    Quotient,
+    Rest,
+    Span,
+    Sum,
+    SumOver,
+    Trace,
+    as_expression,
+    map_arguments,
+    parts,
+    primed,
+    shape,
+    unfold,
+)
+from prml_core.symbolic.printing import latex
+from prml_core.symbolic.printing.panel import Math, Phrase
+from prml_core.symbolic.refuter import refute
+from prml_core.symbolic.small_print import listed
+from prml_core.symbolic.well_formed import declared
+
+KINDS = {
+    "derivative": Derivative,
+    "determinant": Determinant,
+    "expectation": Expectation,
+    "integral": Integral,
+    "inverse": Inverse,
+    "list of variables": Span | Rest,
+    "logarithm": Log,
+    "product": Product,
+    "sum": Sum | SumOver,
+    "trace": Trace,
+}
+
+
+@dataclass(frozen=True)
+class Form:
+    description: Phrase  # follows "a line"
+    fits: Callable[[Expr], bool]
+    pieces: tuple[Expr, ...] = ()  # what it mentions
+
+    def __and__(self, other: "Form") -> "Form":
+        description = [*self.description, ", and ", *other.description]
+        return Form(description, lambda x: self.fits(x) and other.fits(x), self.pieces + other.pieces)
+
+    def is_reached(self, line: Expr, start: Expr) -> bool:
+        """Say whether a line fits. Only the names that the question itself uses may keep anything folded away."""
+        given = [part for part in parts(Tuple(start, *self.pieces)) if isinstance(part, Named)]
+
+        def unmasked(expr: Expr) -> Expr:
+            if not isinstance(expr, Named):
+                return map_arguments(unmasked, expr)
+            return expr if any(_is_alike(expr, name) for name in given) else Named(expr.name, unmasked(expr.body), "")
+
+        return self.fits(unmasked(line))
+
+
+def without(*banned: str | Expr) -> Form:
+    """Ask for a line that shows none of these: expressions, or kinds such as "derivative", "integral" and "sum"."""
+    if unknown := {x for x in banned if isinstance(x, str)} - set(KINDS):
+        raise ValueError(f"the kinds that can be banned are {', '.join(KINDS)}, not {', '.join(sorted(unknown))}")
+    kinds = tuple(KINDS[x] for x in banned if isinstance(x, str))
+    pieces = {as_expression(x) for x in banned if not isinstance(x, str)}
+    implied = {rf"\ln {latex(x)}" for x in pieces}  # "no p" already says "no ln p"
+    names = [
+        x if isinstance(x, str) else Math(latex(x)) for x in banned if isinstance(x, str) or latex(x) not in implied
+    ]
+    description = ["with no ", *(" or " if x == " and " else x for x in listed(names))]
+    return Form(
+        description, lambda line: not any(x in pieces or isinstance(x, kinds) for x in _shown(line)), tuple(pieces)
+    )
+
+
+def using(*pieces: Expr) -> Form:
+    """Ask for a line that shows all of these, and whose value depends on each."""
+    wanted = [as_expression(x) for x in pieces]
+    description = ["with ", *listed([Math(latex(x)) for x in wanted]), " in it"]
+    return Form(description, lambda line: all(x in _shown(line) and _matters(x, line) for x in wanted), tuple(wanted))
+
+
+def one_probability() -> Form:
+    """Ask for a single probability, joint or conditional."""
+    return Form(["that is a single probability"], lambda line: isinstance(line, Probability))
+
+
+def solved_for(unknown: Expr) -> Form:
+    """Ask for an equation with the unknown alone on its left, and not written on its right. It may be a reciprocal."""
+    unknown = as_expression(unknown)
+    left = _one_spelling(unknown)
+    base = left.operand if isinstance(left, Inverse) else left
+
+    def is_solved(line: Expr) -> bool:
+        return isinstance(line, Equation) and _one_spelling(line.left) == left and not _mentions(line.right, base)
+
+    return Form(["with ", Math(latex(unknown)), " alone on the left and absent from the right"], is_solved, (unknown,))
+
+
+def _mentions(side: Expr, unknown: Expr) -> bool:
+    """Say whether a side shows an unknown. An entry may hide in any use of its matrix but another fixed entry."""
+    if not isinstance(unknown, Entry):
+        return unknown in _shown(side)
+    others = [x for x in _shown(side) if isinstance(x, Entry) and x.matrix == unknown.matrix and _differ(x, unknown)]
+    return sum(x == unknown.matrix for x in _shown(side)) > len(others)
+
+
+def _differ(first: Entry, second: Entry) -> bool:
+    return any((a - b).is_nonzero for a, b in ((first.row, second.row), (first.col, second.col)))
+
+
+def _matters(piece: Expr, line: Expr) -> bool:
+    """Say whether the line changes when the piece does, unlike 0·v or v − v."""
+    nudged = piece + primed(Matrix("h", *shape(piece), "positive"), line)
+
+    def changed(expr: Expr) -> Expr:
+        if expr in (piece, unfold(piece)):
+            return nudged
+        with suppress(TypeError, ValueError):  # a size, an index and the variable of a derivative stay as they are
+            return map_arguments(changed, expr)
+        return expr
+
+    before, after = (Minus(*x.args) if isinstance(x, Equation) else x for x in (line, changed(line)))
+    with suppress(Unsupported):
+        return refute(*declared(Tuple(before, after))) is not None
+    return False
+
+
+def _is_alike(name: Named, given: Named) -> bool:
+    """Say whether two names are one, perhaps at different indices."""
+    if isinstance(name, Notation) and isinstance(given, Notation) and name.name == given.name:
+        with suppress(TypeError, ValueError):
+            return given(*name.indices) == name or name(*given.indices) == given
+    return name == given
+
+
+def _one_spelling(expr: Expr) -> Expr:
+    """Write 1/x as x⁻¹."""
+    return Inverse(expr.args[1]) if isinstance(expr, Quotient) and expr.args[0] == 1 else expr
+
+
+def _shown(expr: Expr) -> Iterator[Expr]:
+    """Yield what a line shows. A notation, or a definition with a label, stays folded."""
+    yield expr
+    if isinstance(expr, Named) and (expr.label or isinstance(expr, Notation)):
+        inside = expr.shown if isinstance(expr, Notation) else ()
+    else:
+        inside = expr.args
+    for argument in inside:
+        yield from _shown(argument)

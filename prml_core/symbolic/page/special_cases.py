@@ -1,0 +1,56 @@
+"""Whether values may stand for the symbols of a result."""
+
+from collections.abc import Iterable, Sequence
+
+from sympy import Dummy, Expr, Tuple
+
+from prml_core.symbolic.expressions import SCALAR, Identity, Matrix, Negative, Node, Transpose, Varying, shape
+from prml_core.symbolic.printing.ambiguity import require_clear_names
+from prml_core.symbolic.provers.conditions import conditions
+from prml_core.symbolic.provers.signs import has_positive_entries, is_definite, is_invertible, is_whole
+from prml_core.symbolic.verdict import check, require_possible
+from prml_core.symbolic.well_formed import declared
+
+# How a fact is established of a scalar that is not plain SymPy. A value is real whatever it is.
+JUDGES = {
+    "positive": is_definite,
+    "negative": lambda x: isinstance(x, Negative) and is_definite(x.operand),
+    "nonzero": is_invertible,
+    "integer": is_whole,
+}
+
+
+def require_special_case(instance: Iterable[tuple[Expr, Expr]], lines: Sequence[Expr]) -> None:
+    """Raise ValueError unless each value is what its symbol was declared to be, and the lines still make sense."""
+    for leaf, value in instance:
+        if not isinstance(leaf, Varying) and (lacking := _lacking(leaf, value)):
+            raise ValueError(f"it needs {leaf} to be {lacking}, and {value} is not known to be")
+    require_clear_names(Tuple(*lines))
+    lines = declared(Tuple(*lines))
+    require_possible(lines, conditions(lines))
+
+
+def _lacking(leaf: Expr, value: Expr) -> str | None:
+    """Return what was declared of a symbol or a matrix, but is not known of its value."""
+    if isinstance(leaf, Matrix):
+        return None if _has_structure(value, leaf.structure) else leaf.structure
+    if isinstance(value, Node):
+        value = Dummy(real=True, **{fact: True for fact, judge in JUDGES.items() if judge(value)})
+    elif value.is_Symbol and value.is_real is None:
+        value = Dummy(**value.assumptions0 | {"real": True})
+    facts = leaf.assumptions0
+    wrong = [fact for fact in facts if getattr(value, f"is_{fact}") != facts[fact]]
+    return min((fact if facts[fact] else f"not {fact}" for fact in wrong), key=len, default=None)
+
+
+def _has_structure(value: Expr, structure: str) -> bool:
+    match structure:
+        case "positive":
+            return is_definite(value) if shape(value) == SCALAR else has_positive_entries(value)
+        case "positive definite":
+            return is_definite(value)
+        case "symmetric":
+            return bool(check(Transpose(value), value))
+        case "orthogonal":
+            return bool(check(Transpose(value) * value, Identity(shape(value)[0])))
+    return True

@@ -1,0 +1,159 @@
+"""The table of notations: how each kind of node is written in LaTeX, and each LaTeX command in plain text.
+
+In a template, `<field>` stands for a field of the node, and `<field:style>` for one that is written in a certain way:
+
+    term, argument, base    bracketed if need be, as what follows a sign, follows ln, or carries a power
+    (), [], ||, norm        always enclosed so
+    whole, index            never cut by the end of a line; an index is also set tight
+
+`latex` holds these styles, and the few that belong to one row. A line may wrap at each ¦.
+"""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+import sympy
+from sympy import Expr, Symbol
+
+from prml_core.symbolic import expressions as nodes
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions import SCALAR, shape
+from prml_core.symbolic.printing.names import GREEK
+
+
+class Grip(Enum):
+    """How firmly written mathematics holds together, which decides where it needs brackets."""
+
+    SUM = auto()  # a + b
+    SIGNED = auto()  # −a
+    PRODUCT = auto()  # a b
+    OPEN = auto()  # ln a, which would swallow a factor that follows it
+    CLOSED = auto()  # a², Tr(A), which may stand anywhere but beneath a power
+    ATOM = auto()
+
+
+class Spelling(NamedTuple):
+    kind: type
+    template: str
+    grip: Grip
+    when: Callable[[Any], bool] = lambda _: True
+
+
+def _is_plain(expr: Expr) -> bool:
+    return type(expr) is nodes.Named or isinstance(expr, Symbol | nodes.Matrix | nodes.Varying)
+
+
+def _fits_above_the_bar(derivative: nodes.Derivative) -> bool:
+    operand = derivative.operand
+    return _is_plain(operand.operand if isinstance(operand, nodes.Inverse | nodes.Transpose) else operand)
+
+
+SUM, SIGNED, PRODUCT, OPEN, CLOSED, ATOM = Grip
+TRANSPOSE = r"^{\mathsf{T}}"
+
+# The first row that fits a node is used. An empty field is the node itself.
+SPELLINGS = [
+    Spelling(nodes.Equation, "<left> ¦= <right>", SUM),
+    Spelling(nodes.Plus, "<left> ¦+ <right:term>", SUM),
+    Spelling(nodes.Minus, "<left> ¦- <right:term>", SUM),
+    Spelling(nodes.Negative, "-<operand:term>", SIGNED),
+    Spelling(nodes.Times, "<:factors>", PRODUCT),
+    Spelling(nodes.Quotient, r"\frac{<numerator:whole>}{<denominator:whole>}", CLOSED),
+    Spelling(nodes.Power, r"\exp<exponent:()>", CLOSED, lambda x: x.base == sympy.E),
+    Spelling(nodes.Power, "<base:base>^{<exponent:whole>}", CLOSED),
+    Spelling(nodes.Inverse, "<operand:base>^{-1}", CLOSED),
+    Spelling(nodes.Transpose, "<operand:base>" + TRANSPOSE, CLOSED),
+    Spelling(nodes.Entry, "<:entry>", ATOM, lambda x: _is_plain(x.matrix)),
+    Spelling(nodes.Entry, "<:entry of a bracket>", ATOM),
+    # Matrices
+    Spelling(nodes.Explicit, r"\begin{pmatrix}<entries:cells>\end{pmatrix}", ATOM),
+    Spelling(nodes.Identity, r"\mathbf{I}_{<size:index>}", ATOM),
+    Spelling(nodes.Zero, r"\mathbf{0}", ATOM),
+    Spelling(nodes.Unit, r"\mathbf{e}_{<index:index>}", ATOM),
+    Spelling(nodes.Trace, r"\operatorname{Tr}<operand:whole:()>", CLOSED),
+    Spelling(nodes.Sigmoid, r"\operatorname{\sigma}<operand:whole:()>", CLOSED),
+    Spelling(nodes.Diagonal, r"\operatorname{diag}<operand:whole:()>", CLOSED),
+    # Bars round a scalar would read as its absolute value.
+    Spelling(nodes.Determinant, r"\operatorname{det}<operand:whole:()>", ATOM, lambda x: shape(x.operand) == SCALAR),
+    Spelling(nodes.Determinant, "<operand:whole:||>", ATOM),
+    Spelling(nodes.SquaredNorm, "<operand:whole:norm>^{2}", CLOSED),
+    # Calculus
+    Spelling(nodes.Log, r"\ln <operand:argument>", OPEN),
+    Spelling(nodes.Gradient, r"\nabla_{<variable:whole>} <operand:argument>", OPEN),
+    Spelling(nodes.Derivative, r"\frac{\partial <operand>}{\partial <variable:whole>}", CLOSED, _fits_above_the_bar),
+    Spelling(nodes.Derivative, r"\frac{\partial}{\partial <variable:whole>} \, <operand:argument>", OPEN),
+    Spelling(nodes.At, "<operand:[]>_{<variable> = <value:whole>}", CLOSED),
+    Spelling(nodes.Integral, r"\int <body:term> \, \mathrm{d}<variable>", OPEN),
+    Spelling(
+        nodes.Expectation,
+        r"\mathbb{E}_{<variable> \sim \mathcal{N}(<mean:whole>, <covariance:whole>)}<body:[]>",
+        CLOSED,
+    ),
+    Spelling(nodes.Sum, r"\sum_{<index>=<first:index>}^{<last:index>} ¦<body:term>", OPEN),
+    Spelling(nodes.Product, r"\prod_{<index>=<first:index>}^{<last:index>} ¦<body:term>", OPEN),
+    # Probability
+    Spelling(nodes.SumOver, r"\sum_{<block>} ¦<body:term>", OPEN),
+    Spelling(nodes.MaxOver, r"\max_{<block>} ¦<body:term>", OPEN),
+    Spelling(nodes.Probability, r"p(<of:events>\mid <:conditions>)", ATOM, lambda x: x.given or x.distribution.context),
+    Spelling(nodes.Probability, "p(<of:list>)", ATOM),
+    Spelling(nodes.Distribution, r"p(<chain> \mid <context:as typed>)", ATOM, lambda x: x.context),
+    Spelling(nodes.Distribution, "p(<chain>)", ATOM),
+    Spelling(nodes.Chain, "<:capital>", ATOM),
+    Spelling(nodes.Rest, "<chain>_{/<positions:indices>}", ATOM, lambda x: x.positions),
+    Spelling(nodes.Rest, "<chain>", ATOM),
+    Spelling(nodes.Span, "<:first>", ATOM, lambda x: x.first == x.last),
+    Spelling(nodes.Span, r"<:first>, \ldots, <:last>", SUM),
+    Spelling(nodes.Variable, "<:variable>", ATOM),
+    Spelling(nodes.Indicator, "<:indicator>", ATOM),
+    # Names. One that its author wrote holds together only as firmly as its LaTeX does.
+    Spelling(nodes.Notation, "<:filled>", ATOM),
+    Spelling(nodes.Named, "<:name>", ATOM),
+    Spelling(nodes.Matrix, "<:name>", ATOM),
+    Spelling(nodes.Varying, "<:name>", ATOM),
+    Spelling(nodes.Foreign, "<original:literal:()>", CLOSED),
+    Spelling(Symbol, "<:name>", ATOM),
+    Spelling(sympy.Atom, "<:number>", ATOM),
+]
+
+CHARACTERS = GREEK | {
+    "varphi": "ϕ",
+    "partial": "∂",
+    "nabla": "∇",
+    "int": "∫",
+    "sum": "∑",
+    "prod": "∏",
+    "ln": "ln",
+    "exp": "exp",
+    "max": "max",
+    "cdot": "·",
+    "ldots": "…",
+    "quad": " ",
+    "mid": "|",
+    "lvert": "|",
+    "rvert": "|",
+    "lVert": "‖",
+    "rVert": "‖",
+    "neq": "≠",
+    "leq": "≤",
+    "geq": "≥",
+    "approx": "≈",
+    "sim": "~",
+    "to": "→",
+    "Leftrightarrow": "⇔",
+    "nLeftrightarrow": "⇎",
+}
+# A power that is called T is bracketed, since a bare ^T reads as a transpose.
+SUPERSCRIPTS = {TRANSPOSE: "ᵀ", "^{T}": "^(T)", "^{-1}": "⁻¹", "^{2}": "²"}
+ACCENTS = {
+    "hat": "\N{COMBINING CIRCUMFLEX ACCENT}",
+    "widehat": "\N{COMBINING CIRCUMFLEX ACCENT}",
+    "tilde": "\N{COMBINING TILDE}",
+}
+
+
+def spelling(expr: Expr) -> Spelling:
+    for row in SPELLINGS:
+        if isinstance(expr, row.kind) and row.when(expr):
+            return row
+    raise Unsupported(f"the table of notations has no row for {type(expr).__name__}")

@@ -1,0 +1,68 @@
+"""What every prover makes of names and of + − × ÷, in terms of its own normal form."""
+
+from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
+
+import sympy
+from sympy import Expr, S
+
+from prml_core.symbolic.budget import Budget
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions import Inverse, Minus, Named, Negative, Plus, Quotient, Times
+
+Form = TypeVar("Form")
+MAX_EXPONENT = 32
+MAX_BITS = 100_000  # of a number that a power may multiply out to
+
+
+class Arithmetic(ABC, Generic[Form]):
+    budget: Budget
+
+    def form(self, expr: Expr) -> Form:
+        self.budget.spend()
+        match expr:
+            case sympy.Atom():
+                return self.constant(expr)
+            case Named(_, body):
+                return self.form(body)
+            case Plus(left, right):
+                return self.add(self.form(left), self.form(right), S.One)
+            case Minus(left, right):
+                return self.add(self.form(left), self.form(right), S.NegativeOne)
+            case Negative(operand):
+                return self.add(self.constant(S.Zero), self.form(operand), S.NegativeOne)
+            case Times(left, right):
+                return self.multiply(self.form(left), self.form(right))
+            case Quotient(numerator, denominator):
+                return self.multiply(self.form(numerator), self.form(Inverse(denominator)))
+        return self.own_form(expr)
+
+    @abstractmethod
+    def constant(self, value: Expr) -> Form: ...
+
+    @abstractmethod
+    def add(self, first: Form, second: Form, times: Expr) -> Form:
+        """Return first + times·second."""
+
+    @abstractmethod
+    def multiply(self, left: Form, right: Form) -> Form: ...
+
+    @abstractmethod
+    def own_form(self, expr: Expr) -> Form:
+        """Return the form of any other node, or raise Unsupported."""
+
+
+def require_small(exponent: Expr) -> None:
+    if exponent.is_Number and abs(exponent) > MAX_EXPONENT:
+        raise Unsupported(f"an exponent is larger than {MAX_EXPONENT}")
+
+
+def raised(base: Expr, exponent: Expr) -> Expr:
+    """Return a power, unless SymPy would set about multiplying out a huge one."""
+    if base != sympy.E:
+        require_small(exponent)
+    numbers = base.atoms(sympy.Rational) | {x for log in exponent.atoms(sympy.log) for x in log.atoms(sympy.Rational)}
+    bits = max((abs(number.p * number.q).bit_length() for number in numbers), default=0)
+    if bits * max(map(abs, exponent.atoms(sympy.Rational)), default=1) > MAX_BITS:
+        raise Unsupported("a power in the claim is too large to work with")
+    return base**exponent

@@ -1,0 +1,46 @@
+"""Values for the variables of an expression."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from sympy import Expr, Symbol
+
+from prml_core.symbolic.budget import Budget
+from prml_core.symbolic.errors import Undefined
+from prml_core.symbolic.expressions import Chain, Entry, shape
+from prml_core.symbolic.refuter.dual import Number
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A value for everything that an expression leaves free."""
+
+    integers: Mapping[Symbol, int]  # sizes and indices
+    arrays: Mapping[Expr, np.ndarray]  # scalars, matrices, a distribution's table of paths, a model's factors
+    paths: Mapping[Chain, tuple[int, ...]]  # the state of each variable, counted from 0
+    one: Number  # sets the kind of number
+    budget: Budget = field(default_factory=lambda: Budget(math.inf))
+    level: int = 0  # how many derivatives enclose this point
+    memo: dict[tuple, Any] = field(default_factory=dict)
+
+    def integer(self, index: Expr) -> int:
+        value = self.integers[index] if index.is_Symbol else index.xreplace(self.integers)
+        if value != int(value):
+            raise Undefined(f"{index} is not an integer")
+        return int(value)
+
+    def place(self, index: Expr, size: Expr) -> int:
+        """Return an index counted from 0, having checked its range."""
+        if not 1 <= self.integer(index) <= self.integer(size):
+            raise Undefined(f"the index {index} = {self.integer(index)} is not between 1 and {size}")
+        return self.integer(index) - 1
+
+    def places(self, entry: Entry) -> tuple[int, int]:
+        rows, cols = shape(entry.matrix)
+        return self.place(entry.row, rows), self.place(entry.col, cols)
+
+    def moved(self, leaf: Expr, array: np.ndarray) -> Self:
+        return replace(self, arrays={**self.arrays, leaf: array}, memo={})

@@ -1,0 +1,84 @@
+"""The sizes, and the values of the free indices, at which a claim is tried."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from sympy import Basic, Expr, Rational, Symbol
+
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions import Chain, HiddenMarkov, dimensions, free_indices, margins, parts, size_symbols
+from prml_core.symbolic.refuter.domains import fits
+
+Integers = dict[Symbol, int]
+
+# Each size is met both below and above another. A third and a fourth size symbol run one higher.
+SMALL = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3), (2, 4), (4, 3)]
+SMALL_MARKOV = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (2, 4), (2, 5)]  # (K, N)
+# One size, and all the others. Where the claim is not defined, as (ΦᵀΦ)⁻¹ is not for M > N, the next pair is tried.
+LARGE = [(6, 2), (6, 3), (6, 4), (6, 6), (6, 7), (12, 6)]
+MAX_FIXED_SIZE = 12
+MAX_SIZE = 24  # of one that is computed, such as 2N
+FEW_PATHS, MAX_PATHS = 64, 50_000
+MAX_FREE_INDICES = 4
+
+
+def small_sizes(claim: Basic) -> Iterator[Integers]:
+    symbols = size_symbols(claim)
+    patterns = [(1,) * len(symbols)] + [tuple(pair[n % 2] + n // 2 % 2 for n in range(len(symbols))) for pair in SMALL]
+    if model := markov_model(claim):
+        patterns = [tuple(N if model.chain.length.has(x) else K for x in symbols) for K, N in SMALL_MARKOV]
+    return _possible(claim, patterns, FEW_PATHS)
+
+
+def large_sizes(claim: Basic, large: Symbol | None) -> Iterator[Integers]:
+    """Yield sizes of which one is above 5 and none is below 2. With none named, begin with all of them at 2."""
+    pairs = LARGE if large else [(2, 2), *((n, n) for _, n in LARGE)]
+    patterns = [tuple(one if x == large else rest for x in size_symbols(claim)) for one, rest in pairs]
+    return _possible(claim, patterns, MAX_PATHS)
+
+
+def markov_model(claim: Basic) -> HiddenMarkov | None:
+    return next((part for part in parts(claim) if isinstance(part, HiddenMarkov)), None)
+
+
+def with_indices(claim: Basic, sizes: Integers) -> list[Integers]:
+    """Return the sizes together with each choice of small free indices that keeps all of them in range."""
+    indices = tuple(free_indices(claim))
+    if len(indices) > MAX_FREE_INDICES:
+        raise Unsupported(f"the claim has more than {MAX_FREE_INDICES} free indices")
+    limits = frozenset(_at(margin, sizes) for margin in margins(claim))
+    return [sizes | choice for choice in _index_choices(indices, limits)]
+
+
+def _possible(claim: Basic, patterns: Iterable[tuple[int, ...]], most_paths: int) -> Iterator[Integers]:
+    """Raise each size until it fits its declaration, and leave out the patterns that are too large."""
+    symbols, lengths = size_symbols(claim), dimensions(claim)
+    if any(length.is_Integer and length > MAX_FIXED_SIZE for length in lengths):
+        raise Unsupported(f"a fixed size is larger than {MAX_FIXED_SIZE}; use a symbol for it")
+    chains = [part for part in parts(claim) if isinstance(part, Chain)]
+    for pattern in dict.fromkeys(tuple(map(_least_fitting, symbols, wanted)) for wanted in patterns):
+        sizes = dict(zip(symbols, pattern, strict=True))
+        if all(1 <= _at(length, sizes) <= MAX_SIZE for length in lengths) and all(
+            _at(chain.states, sizes) ** _at(chain.length, sizes) <= most_paths for chain in chains
+        ):
+            yield sizes
+
+
+def _least_fitting(size: Symbol, wanted: int) -> int:
+    return next((n for n in range(wanted, MAX_SIZE + 1) if fits(size, Rational(n))), MAX_SIZE + 1)
+
+
+@lru_cache(maxsize=1_000)
+def _index_choices(indices: tuple[Symbol, ...], limits: frozenset[Expr]) -> list[Integers]:
+    choices: list[Integers] = [{}]
+    for index in indices:
+        values = [n for n in range(-1, MAX_FIXED_SIZE + 1) if fits(index, Rational(n))]
+        choices = [choice | {index: n} for choice in choices for n in values]
+        for limit in limits:
+            if limit.has(index) and choices and limit.free_symbols <= set(choices[0]):
+                choices = [choice for choice in choices if _at(limit, choice) >= 0]
+    return [] if any(limit.is_negative for limit in limits) else choices
+
+
+def _at(whole: Expr, integers: Integers) -> Expr:
+    return whole.xreplace({symbol: Rational(n) for symbol, n in integers.items()})
