@@ -8,7 +8,7 @@ from prml_core.symbolic.concrete import evaluate, explicit
 from prml_core.symbolic.errors import ShapeError, StepError
 from prml_core.symbolic.expressions import Chain, Distribution, Observations
 from prml_core.symbolic.page.derivation import Derivation, derive
-from prml_core.symbolic.page.forms import Form, one_probability, solved_for, using, without
+from prml_core.symbolic.page.forms import Form, allowing, one_probability, solved_for, using, without
 from prml_core.symbolic.page.question import Question
 from prml_core.symbolic.page.results import Result, recall
 from prml_core.symbolic.page.solution import Solution
@@ -64,6 +64,7 @@ __all__ = [
     "StepError",
     "Task",
     "Verdict",
+    "allowing",
     "approximation",
     "argued",
     "as_written",

@@ -1,14 +1,21 @@
 """Each judge alone. In `check` the refuter goes first, and so would hide a prover's faults."""
 
+from sympy import Tuple
+
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import as_expression
 from prml_core.symbolic.provers import prove
 from prml_core.symbolic.refuter import refute
+from prml_core.symbolic.well_formed import declared
+
+
+def _read(lhs, rhs):
+    return declared(Tuple(as_expression(lhs), as_expression(rhs)))
 
 
 def proves(lhs, rhs):
     try:
-        prove(as_expression(lhs), as_expression(rhs))
+        prove(*_read(lhs, rhs))
     except Unsupported:
         return False
     return True
@@ -16,6 +23,6 @@ def proves(lhs, rhs):
 
 def refutes(lhs, rhs):
     try:
-        return refute(as_expression(lhs), as_expression(rhs)) is not None
+        return refute(*_read(lhs, rhs), thorough=True) is not None
     except Unsupported:
         return False

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prml_core.symbolic.expressions import shape
-from tests.symbolic.expressions import expressions
+from tests.symbolic.random_expressions import expressions
 from tests.symbolic.judges import proves, refutes
 from tests.symbolic.mutations import mutants
 

@@ -11,7 +11,7 @@ from prml_core.symbolic.expressions.node import Node, Shape, common_shape, scala
 class OverVector(Binder, Node):
     """A scalar body in which a column is bound."""
 
-    variable: Matrix
+    variable: Expr
     body: Expr
 
     places = (0, 1)
@@ -32,7 +32,7 @@ class Integral(OverVector):
 class Expectation(OverVector):
     """The expectation when the variable is Gaussian."""
 
-    variable: Matrix
+    variable: Expr
     body: Expr
     mean: Expr
     covariance: Expr

@@ -10,6 +10,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from functools import lru_cache, reduce, singledispatch
 from numbers import Integral
+from types import UnionType
 from typing import Annotated, Any, ClassVar, dataclass_transform, get_args
 
 from sympy import Basic, Dummy, Expr, S, Symbol, Tuple, sympify
@@ -78,6 +79,9 @@ def _as_argument(field: Any, annotation: Any = None) -> Basic:
         return field if isinstance(field, Node) else as_expression(field)
     if annotation in WANTED and not isinstance(field, WANTED[annotation][0]):
         raise TypeError(f"expected {WANTED[annotation][1]}, not {field!r}")
+    kinds = get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
+    if isinstance(kinds[0], type) and issubclass(kinds[0], Node) and not isinstance(field, kinds):
+        raise TypeError(f"expected {' or '.join(kind.__name__ for kind in kinds)}, not {field!r}")
     if annotation == Index:
         return _as_index(sympify(field, strict=True))
     if isinstance(field, str):

@@ -100,6 +100,11 @@ def using(*pieces: Expr) -> Form:
     return Form(description, lambda line: all(x in _shown(line) and _matters(x, line) for x in wanted), tuple(wanted))
 
 
+def allowing(*names: Expr) -> Form:
+    """Let these names, and those inside them, stand in a line. Any other new name is read as what it stands for."""
+    return Form(["in which you may use ", *listed([Math(latex(name)) for name in names])], lambda _: True, names)
+
+
 def one_probability() -> Form:
     """Ask for a single probability, joint or conditional."""
     return Form(["that is a single probability"], lambda line: isinstance(line, Probability))

@@ -47,7 +47,10 @@ class Working(Shown):
             return ["Your turn: reach a line ", *form.description, ". In JupyterLab, add your lines to this cell."]
         if not all(self.verdicts):
             return ["Not solved yet: every step must be proved."]
-        return ["✓ Solved."] if self else ["Right so far. Go on, to a line ", *form.description, "."]
+        if self:
+            return ["✓ Solved."]
+        seen_through = " A name that the exercise does not give counts as what it stands for." * form.fits(self.last)
+        return ["Right so far. Go on, to a line ", *form.description, f".{seen_through}"]
 
 
 def check_working(start: Any, *lines: Any, form: Form | None = None) -> Working:

@@ -10,7 +10,7 @@ from sympy import Expr, Symbol
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Undefined
-from prml_core.symbolic.expressions import Chain, Entry, shape
+from prml_core.symbolic.expressions import Chain, Entry, free_variables, shape
 from prml_core.symbolic.refuter.dual import Number
 
 
@@ -25,6 +25,7 @@ class Assignment:
     budget: Budget = field(default_factory=lambda: Budget(math.inf))
     level: int = 0  # how many derivatives enclose this point
     memo: dict[tuple, Any] = field(default_factory=dict)
+    moves: tuple[tuple[Expr, dict], ...] = ()  # each leaf that was moved, the latest first, with a memo of its own
 
     def integer(self, index: Expr) -> int:
         value = self.integers[index] if index.is_Symbol else index.xreplace(self.integers)
@@ -43,4 +44,11 @@ class Assignment:
         return self.place(entry.row, rows), self.place(entry.col, cols)
 
     def moved(self, leaf: Expr, array: np.ndarray) -> Self:
-        return replace(self, arrays={**self.arrays, leaf: array}, memo={})
+        return replace(self, arrays={**self.arrays, leaf: array}, moves=((leaf, {}), *self.moves))
+
+    def memo_for(self, expr: Expr) -> dict[tuple, Any]:
+        """Return where a value is kept: with the latest move that changes it, so that it outlives the others."""
+        for leaf, memo in self.moves:
+            if leaf in free_variables(expr):
+                return memo
+        return self.memo

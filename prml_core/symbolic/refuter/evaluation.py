@@ -69,12 +69,13 @@ class Point(Assignment):
     def value(self, expr: Expr) -> np.ndarray:
         symbols, chains = _inputs(expr)
         key = (expr, *map(self.integers.get, symbols), *map(self.paths.get, chains))
-        if key not in self.memo:
+        memo = self.memo_for(expr)
+        if (value := memo.get(key)) is None:
             value = self._compute(expr)
-            self.memo[key] = value if isinstance(value, np.ndarray) else np.array([[value]])
-            self.budget.spend(4 + self.memo[key].size * 2**self.level)
-            _limit_bits(dual.bits(self.memo[key].flat[0]))
-        return self.memo[key]
+            memo[key] = value = value if isinstance(value, np.ndarray) else np.array([[value]])
+            self.budget.spend(4 + value.size * 2**self.level)
+            _limit_bits(dual.bits(value.flat[0]))
+        return value
 
     def scalar(self, expr: Expr) -> Number:
         return self.value(expr)[0, 0]

@@ -29,9 +29,9 @@ from prml_core.symbolic.refuter.evaluation import Point
 from prml_core.symbolic.refuter.sizes import Integers, large_sizes, markov_model, small_sizes, with_indices
 
 POINTS_WITHOUT_SIZES = 8
-ROUNDS_AT_A_LARGE_SIZE = 8
+ROUNDS_AT_A_LARGE_SIZE, ROUNDS_WITHOUT_SIZES = 3, 50
 NARROW, WIDE = 3, 9  # how far values range: the first points are kept easy to read
-EVALUATION_STEPS = 2_000_000
+EVALUATION_STEPS = 1_000_000
 
 Trial = Iterator[Point]  # to be tried in turn, until the claim is defined at one
 
@@ -58,9 +58,9 @@ class Sampler:
 
     def large_trial(self, large: Symbol | None) -> Trial:
         """Keep every size at 2 or more, and the one that is named above 5."""
-        for sizes in large_sizes(self.claim, large):
-            if choices := with_indices(self.claim, sizes):
-                for _ in range(ROUNDS_AT_A_LARGE_SIZE if size_symbols(self.claim) else POINTS_WITHOUT_SIZES**2):
+        for _ in range(ROUNDS_AT_A_LARGE_SIZE if size_symbols(self.claim) else ROUNDS_WITHOUT_SIZES):
+            for sizes in large_sizes(self.claim, large):
+                if choices := with_indices(self.claim, sizes):
                     yield from self._draws(self.random.choice(choices), WIDE)
 
     def _some(self, choices: list[Integers], count: int) -> list[Integers]:

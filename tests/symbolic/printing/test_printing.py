@@ -13,7 +13,7 @@ from prml_core.symbolic import check, d, derive, det, evaluate, identity, ln, ma
 from prml_core.symbolic.errors import Undefined
 from prml_core.symbolic.expressions import Inverse, Minus, Negative, Plus, Power, Quotient, Times, Transpose
 from prml_core.symbolic.printing import latex, latex_pieces
-from tests.symbolic.expressions import M, X, Y, a, b, expressions, i
+from tests.symbolic.random_expressions import M, X, Y, a, b, expressions, i
 
 POINT = {X: [[1.3, -0.7], [0.4, 2.1]], Y: [[0.6, 1.9], [-1.2, 0.8]], a: 1.7, b: 2.9, M: 2}
 TOKEN = re.compile(

@@ -33,7 +33,7 @@ from prml_core.symbolic import (
     vector,
     zeros,
 )
-from tests.symbolic import test_chain_prover, test_m_step_rules
+from tests.symbolic.provers import test_chain_prover, test_m_step_rules
 from tests.symbolic.judges import proves, refutes
 
 N, M, K = symbols("N M K", integer=True, positive=True)
