@@ -30,6 +30,13 @@ def tasks_of(path):
     return _read(path)[1]
 
 
+def solutions_of(path):
+    """Return the start of each task that a derivation on its page passes through, and the line where that ends."""
+    steps, tasks = _read(path)
+    ends = {label: after for label, _, after in steps}
+    return {(task.start, ends[label]) for task in tasks for label, before, _ in steps if before == task.start}
+
+
 @cache
 def _read(path):
     """Figures are not drawn, so code that needs one is passed over."""

@@ -16,6 +16,7 @@ from prml_core.symbolic.expressions import (
     Variable,
     as_expression,
     free_indices,
+    free_variables,
     model_factors,
     parts,
     shape,
@@ -42,7 +43,7 @@ def evaluate(expr: Expr, values: Mapping[Expr, Any], over: Sequence[Variable] = 
     for leaf in parts(expr):
         if isinstance(leaf, HiddenMarkov):
             arrays |= _fit_model(leaf, _look_up(leaf, values), integers, steps_ahead(expr))
-        elif isinstance(leaf, Matrix | Distribution):
+        elif isinstance(leaf, Distribution) or (isinstance(leaf, Matrix) and leaf in {*free_variables(expr), *values}):
             arrays[leaf] = _fit(leaf, np.asarray(_look_up(leaf, values), dtype=float), integers)
     for symbol in expr.free_symbols - set(integers):
         arrays[symbol] = np.array([[float(_look_up(symbol, values))]])

@@ -220,13 +220,13 @@ def hasty_steps(expr):
         case nodes.Integral(variable, body):
             steps += [lambda: integral(body.xreplace({variable: variable - v}), variable)] * 3
             steps += [lambda: integral(body.xreplace({variable: -variable}), variable)] * 3
-        case nodes.OverStates(block, body):
+        case nodes.OverStates(_, body):
             steps += [lambda: body, lambda: ONE, lambda: M * body, lambda: power(M, N) * body]
             steps += [lambda n=n: power(M, N - 1) * sum_over(Z[n], body) for n in (i, 1)]
             steps += [lambda: power(M, N - 1) * sum_over(Z[1], _at_first_step(body))]
         case nodes.Probability(model, of, given):
             steps += [lambda: model(*of, *given) / model(*given), lambda: model(*of, given=given[1:])] * 2
-            steps += [lambda: model(of[0], given=given) * model(*of[1:], given=given + more) for more in [of[:1]]]
+            steps += [lambda: model(of[0], given=given) * model(*of[1:], given=given + of[:1])]
             steps += [lambda: model(of[0], given=given) * model(*of[1:], given=given)]
             steps += [lambda: sum_over(Z[i], model(*of, Z[i], given=given))]
         case nodes.Equation(Times(factor, unknown), right):

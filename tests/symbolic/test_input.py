@@ -7,6 +7,7 @@ import pytest
 import sympy
 from sympy import Rational, Symbol, symbols
 
+from prml_core import symbolic
 from prml_core.symbolic import (
     ShapeError,
     StepError,
@@ -125,3 +126,42 @@ def test_an_empty_sum_does_not_hide_a_division_by_zero():
 def test_a_least_size_is_stated_without_subtraction():
     a = vector("a", M)
     assert [str(condition) for condition in check(a[2], a.T[1, 2]).conditions] == ["2 ≤ M"]
+
+
+def squared_often(expr):
+    for _ in range(60):
+        expr = expr * expr
+    return expr
+
+
+def huge_and_odd_claims():
+    N, i, r = sympy.Symbol("N", integer=True, positive=True), *sympy.symbols("i r")
+    w, three = symbolic.vector("w", N), symbolic.power(3, 1)
+    return {
+        "infinite sums": lambda: (symbolic.total(i, 1, sympy.oo, 1), 1),
+        "whole number": lambda: (symbolic.identity(N / 2), symbolic.identity(N / 2)),
+        "must be a whole number": lambda: (symbolic.total(i, 1, sympy.Rational(5, 2), i), 3),
+        "size is below 1": lambda: (symbolic.identity(0), symbolic.identity(0)),
+        "more than 100,000 terms": lambda: (symbolic.total(i, 1, 10**30, 1), 10**30),
+        "rename the index": lambda: (symbolic.total(N, 1, 3, w[N]), 0),
+        "cannot vary": lambda: (symbolic.at(symbolic.total(i, 1, r, i), r, 3), 6),
+        "leaves its range": lambda: (symbolic.total(N, 0, 1, symbolic.vector("v", 3)[N]), 0),
+        "1000 digits": lambda: (10**5000, 0),
+        "✓ Proved": lambda: (symbolic.exp(10**9 * symbolic.ln(3)),) * 2,
+        "power in the claim is too large": lambda: (symbolic.exp(10**9 * symbolic.ln(3)) - 1,) * 2,
+        "too large to work with": lambda: (symbolic.power(3, N + 10**9),) * 2,
+        "number in the claim is too large": lambda: (squared_often(three), 0),
+        "A number in": lambda: (symbolic.product(i, 1, 99_999, i), 0),
+        "left ≈ 10.48": lambda: (symbolic.total(i, 1, 20_000, 1 / i), 1),
+        "e+434294481": lambda: (symbolic.exp(10**9), 1),
+    }
+
+
+@pytest.mark.parametrize("words", huge_and_odd_claims())
+def test_huge_and_odd_input_gets_a_verdict_or_an_error_that_says_why(words):
+    try:
+        verdict = check(*huge_and_odd_claims()[words]())
+        answer = f"{verdict} {verdict.counterexample!r}"
+    except ValueError as error:
+        answer = str(error)
+    assert words.lower() in answer.lower()

@@ -46,4 +46,4 @@ def test_writing_out_definitions_solves_no_task():
     assert len(tasks) > 70
     for task in tasks:
         lines = {twice for once in restatements(task.start) for twice in {once} | restatements(once)}
-        assert not [line for line in lines if task.form.fits(line)], f"{task.start} can be restated"
+        assert not [line for line in lines if task.form.is_reached(line, task.start)], f"{task.start} can be restated"

@@ -26,6 +26,7 @@ from prml_core.symbolic.expressions import (
 )
 from prml_core.symbolic.printing.authored import Letter, letters
 from prml_core.symbolic.printing.latex import latex
+from prml_core.symbolic.printing.names import NAME
 from prml_core.symbolic.printing.text import text
 
 NAMED = (NumberSymbol, Matrix, Varying, Named, Identity, Unit, Entry, Chain, Variable, Indicator, Distribution)
@@ -73,13 +74,20 @@ def _authored(expr: Basic) -> Iterator[tuple[Expr, str]]:
         if isinstance(part, Distribution):
             yield part, part.context
         elif isinstance(part, Symbol | Matrix | Varying | Named) and part not in shown:
-            yield part, latex(part)
+            yield part, _as_read(part)
+
+
+def _as_read(part: Expr) -> str:
+    """A name that is shown as plain text reads as mathematics only if it looks like it, as x_{i} and θ do."""
+    if isinstance(part, Notation) or NAME.fullmatch(part.name):
+        return latex(part)
+    return part.name if len(part.name) == 1 or set(part.name) & set("_^\\([") else ""
 
 
 def _seems_to_hold(written: str, is_scalar: bool, variable: Expr) -> bool:
     """Say whether LaTeX shows the variable, or what looks like one of its entries or steps."""
-    if not (own := letters(latex(variable))):
-        return latex(variable) in written and latex(variable) != written
+    if not (own := letters(_as_read(variable))):
+        return latex(variable) in written
     shown = letters(written)
     if isinstance(variable, Chain):
         return any(x.stem == own[0].stem.lower() or x == own[0] for x in shown)

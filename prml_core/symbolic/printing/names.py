@@ -16,13 +16,16 @@ GREEK = {
 }
 SHORT_BRACKET = 60  # characters of LaTeX
 NAME = re.compile(r"([A-Za-z]+)(?:_([A-Za-z]+|\d+)|(\d+))?('*)", re.ASCII)
+INDICES = re.compile("[a-z]{2}")  # a subscript such as nk is two indices, and a longer one is a word
 
 
 def name_latex(name: str, *, bold: bool = False) -> str:
     if not (match := NAME.fullmatch(name)):
         return literal(name)
     stem, subscript = _word(match[1], bold), match[2] or match[3]
-    return (stem if subscript is None else f"{stem}_{{{_word(subscript, False)}}}") + match[4]
+    if subscript and (subscript in GREEK or not INDICES.fullmatch(subscript)):
+        subscript = _word(subscript, False)
+    return (stem if subscript is None else f"{stem}_{{{subscript}}}") + match[4]
 
 
 def subscripted(stem: str, indices: list[str]) -> str:

@@ -124,6 +124,8 @@ CHARACTERS = GREEK | {
     "sum": "∑",
     "prod": "∏",
     "ln": "ln",
+    "log": "log",
+    "min": "min",
     "exp": "exp",
     "max": "max",
     "cdot": "·",

@@ -84,8 +84,15 @@ class MatrixProver(Arithmetic[Polynomial]):
         self.algebra.used.add(Rule.EQUIVALENCE)
         first, second = (self.form(Minus(side.left, side.right)) for side in (lhs, rhs))
         lefts, rights = ([monomial(), *self.algebra.invertibles(size)] for size in lhs.shape)
+        lefts += self._invertible_starts(second)
+        rights += map(words.transpose, self._invertible_starts(words.transpose(second)))
         multiples = (self.algebra.multiply(left, first, right) for left in lefts for right in rights)
         return any(self._are_proportional(multiple, second) for multiple in multiples)
+
+    def _invertible_starts(self, polynomial: Polynomial) -> list[Polynomial]:
+        """Return each product of two or more invertible letters with which a word begins."""
+        starts = dict.fromkeys(word[:length] for word in polynomial for length in range(2, len(word) + 1))
+        return [monomial(*start) for start in starts if self.algebra.is_invertible(start)]
 
     def _are_proportional(self, first: Polynomial, second: Polynomial) -> bool:
         if not first or first.keys() != second.keys():

@@ -84,7 +84,7 @@ def vanishes(gap: np.ndarray, scale: np.ndarray | None = None) -> bool:
         if not isinstance(x, arb | float):
             return True
         size = 1 + (0 if scale is None else sum(abs(standard_part(entry)) for entry in scale.flat))
-        return abs(x) < size * (FLOAT_TOLERANCE if isinstance(x, float) else arb(INTERVAL_TOLERANCE))
+        return abs(x) < size * FLOAT_TOLERANCE if isinstance(x, float) else abs(x) < size * arb(INTERVAL_TOLERANCE)
 
     return all(is_zero(standard_part(entry)) for entry in gap.flat)
 

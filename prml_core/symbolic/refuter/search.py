@@ -44,10 +44,10 @@ def refute(lhs: Expr, rhs: Expr, *, thorough: bool = False) -> Counterexample | 
     """Return the smallest counter-example that the search meets, or None if the sides agree wherever it looks.
 
     None means that each size was tried above 5 with no other below 2. If one could not be, this raises Unsupported.
-    Equations are solved for every unknown at size 1, and by a `thorough` search at larger sizes too.
+    Equations are solved for every unknown at size 1; a `thorough` search goes to larger sizes and irrational roots.
     """
     claim = _with_polynomials(Equation(lhs, rhs))
-    equations = _Equations(claim, THOROUGH_SIZE if thorough else 1)
+    equations = _Equations(claim, thorough)
     separate = equations.separate if isinstance(lhs, Equation) else lambda point: _separate_values(claim, point)
     sampler, defined = Sampler(claim), False
     for trial in sampler.small_trials():
@@ -108,19 +108,20 @@ def _separate_values(claim: Equation, point: Point) -> Counterexample | None:
 class _Equations:
     """Looks for a point that solves one equation and not the other. A random one solves neither, so it is moved."""
 
-    def __init__(self, claim: Equation, searched_size: int) -> None:
-        self.claim, self.searched_size = claim, searched_size
+    def __init__(self, claim: Equation, thorough: bool) -> None:
+        self.claim, self.thorough = claim, thorough
         self.shared = self.excluded = False  # whether a solution of one has solved the other, or left it undefined
 
     def separate(self, point: Point) -> Counterexample | None:
         gaps = [Minus(side.left, side.right) for side in self.claim.args]
         for gap in gaps:
             point.value(gap)
-        search = all(point.integers[size] <= self.searched_size for size in size_symbols(self.claim))
+        size = max((point.integers[size] for size in size_symbols(self.claim)), default=1)
+        search, numerically = size <= (THOROUGH_SIZE if self.thorough else 1), self.thorough and size == 1
         if found := self._compare(gaps, point):
             return found
         for side in self.claim.args:
-            for solution in solutions(side, point, search=search):
+            for solution in solutions(side, point, search=search, numerically=numerically):
                 try:
                     if found := self._compare(gaps, solution):
                         return found

@@ -1,10 +1,11 @@
 """Moving a point onto an equation's solutions, which a random point never meets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
-from flint import fmpq
+from flint import arb, fmpq
 from sympy import QQ, Dummy, Expr, Poly, Symbol
 
 from prml_core.symbolic.errors import Undefined
@@ -25,23 +26,27 @@ from prml_core.symbolic.refuter.dual import as_sympy, vanishes
 from prml_core.symbolic.refuter.evaluation import Point
 
 ABSCISSAE = [fmpq(n) for n in (2, 7, 3, 13, 5, 19, 11, 29, 17, 37, 23, 31)]
+GRID = sorted(arb(sign * 1.1 * 3.0**n) for sign in (1, -1) for n in range(-6, 7))
+RADIUS = arb(2.0**-400)
+MAX_ITERATIONS = 60
 X = Poly(Dummy(), domain=QQ)
 
 Guess = tuple[Expr, np.ndarray]  # a symbol or a matrix, and a value for it
 
 
-def solutions(equation: Equation, point: Point, *, search: bool) -> Iterator[Point]:
+def solutions(equation: Equation, point: Point, *, search: bool, numerically: bool) -> Iterator[Point]:
     """Yield points at which the equation holds, each with one unknown changed.
 
-    An equation that is solved for a symbol gives its solution away. For any other, `search` tries every unknown.
+    An equation that is solved for a symbol gives its solution away. For any other, `search` tries every unknown for an
+    exact one, and `numerically` for one that is only enclosed.
     """
     gap = Minus(equation.left, equation.right)
     methods = [_read_off(a, point.value(b), point) for a, b in (equation.args, equation.args[::-1])]
     for leaf in point.arrays if search else ():
         if isinstance(leaf, Symbol | Matrix) and leaf in free_variables(gap):
-            places = _named_places(gap, leaf, point)
-            methods += [_rational(gap, leaf, place, point) for place in places if point.value(gap).size == 1]
-            methods += [_linear(gap, leaf, point)]
+            places = _named_places(gap, leaf, point) if point.value(gap).size == 1 else []
+            methods += [*(_rational(gap, leaf, place, point) for place in places), _linear(gap, leaf, point)]
+            methods += [_crossings(gap, leaf, place, point) for place in places if numerically]
     for method in methods:
         with suppress(Undefined):
             for leaf, value in method:
@@ -88,6 +93,35 @@ def _rational(gap: Expr, leaf: Expr, place: tuple[int, int], point: Point) -> It
         yield leaf, _with_entry(point.arrays[leaf], place, fmpq(int(root.p), int(root.q)))
 
 
+def _crossings(gap: Expr, leaf: Expr, place: tuple[int, int], point: Point) -> Iterator[Guess]:
+    """Enclose each root in one entry where the gap changes sign between two points of a grid."""
+
+    def value(x: arb) -> arb:
+        return arb(point.moved(leaf, _with_entry(point.arrays[leaf], place, x)).scalar(gap))
+
+    samples = []
+    for x in GRID:
+        with suppress(Undefined):
+            samples += [(x, value(x))] if admits(leaf, _with_entry(point.arrays[leaf], place, x)) else []
+    for (a, at_a), (b, at_b) in pairwise(samples):
+        with suppress(Undefined):
+            if at_a * at_b < 0:
+                root = _false_position(value, a, at_a, b, at_b)
+                if value(root - RADIUS) * value(root + RADIUS) < 0:
+                    yield leaf, _with_entry(point.arrays[leaf], place, arb(root, RADIUS))
+
+
+def _false_position(f: Callable[[arb], arb], a: arb, at_a: arb, b: arb, at_b: arb) -> arb:
+    """Close in on a change of sign. Halving the value at an end that stays put (the Illinois rule) keeps it quick."""
+    for _ in range(MAX_ITERATIONS):
+        x = ((a * at_b - b * at_a) / (at_b - at_a)).mid()
+        if not abs(x - b) > RADIUS**2:
+            break
+        at_x = f(x)
+        (a, at_a), b, at_b = (b, at_b) if at_x * at_b < 0 else (a, at_a / 2), x, at_x
+    return x
+
+
 def _named_places(gap: Expr, leaf: Expr, point: Point) -> list[tuple[int, int]]:
     """Return the entries that the equation names by its free indices, or else the first."""
     entries = [x for x in parts(gap) if isinstance(x, Entry) and x.matrix == leaf]
@@ -97,7 +131,7 @@ def _named_places(gap: Expr, leaf: Expr, point: Point) -> list[tuple[int, int]]:
     return [(0, 0)]
 
 
-def _with_entry(array: np.ndarray, place: tuple[int, ...], entry: fmpq) -> np.ndarray:
+def _with_entry(array: np.ndarray, place: tuple[int, ...], entry: fmpq | arb) -> np.ndarray:
     changed = array.copy()
     changed[place] = entry
     return changed

@@ -33,8 +33,8 @@ from prml_core.symbolic import (
     vector,
     zeros,
 )
-from tests.symbolic.provers import test_chain_prover, test_m_step_rules
 from tests.symbolic.judges import proves, refutes
+from tests.symbolic.provers import test_chain_prover, test_m_step_rules
 
 N, M, K = symbols("N M K", integer=True, positive=True)
 i, j, k, n, m = symbols("i j k n m", integer=True)
