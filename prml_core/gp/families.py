@@ -58,7 +58,7 @@ class LengthScales:
         return shared + fast
 
     def matrix(self, logs: Vector, X: Matrix) -> Matrix:
-        return ScaledRBF(X[0], np.exp(logs))(X, X).T
+        return ScaledRBF(np.exp(logs))(X, X).T
 
     def derivatives(self, logs: Vector, X: Matrix, K: Matrix, W: Matrix, a: Vector) -> tuple[Vector, Matrix]:
         """Each dK is K(zₙ − zₘ)², with z = xᵢ/ℓᵢ. Expanding the square avoids an N×N matrix for every column."""

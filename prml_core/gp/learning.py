@@ -11,7 +11,7 @@ import numpy as np
 
 from prml_core.gp.families import Family
 from prml_core.gp.model import Conditional, covariance, log_evidence, sensitivity
-from prml_core.kernels.spacing import cells
+from prml_core.kernels.spacing import CELL_SIZE, cells
 from prml_core.linear.cholesky import Cholesky
 from prml_core.linear.solver import MAX_BETA, Limits
 from prml_core.numerics.arrays import Matrix, Vector
@@ -23,7 +23,7 @@ RATIO_BOUNDS = np.log([1e-10, 1e4])
 """Below the least, rounding could leave C indefinite."""
 FIRST_RATIOS = 1e-5, 1e-3, 0.1
 STRIDE = 2.0
-CELL_SIZE, SURVEY_ROWS = 512, 4096
+SURVEY_ROWS = 4096
 
 
 class NotPositiveError(ValueError):
@@ -37,6 +37,8 @@ class Point(NamedTuple):
     """Of the kernel's parameters, and last of ν."""
     amplitude: float
     log_evidence: float
+    gain: float
+    """Of the log evidence, over that of pure noise."""
     n_iter: int = 0
     converged: bool = False
 
@@ -61,19 +63,21 @@ class Trial(NamedTuple):
 
 def learn(family: Family, X: Matrix, t: Vector, limits: Limits) -> Iterator[Point]:
     """Yield the steps of a climb to a maximum of the evidence."""
-    path = survey(family, X, t, limits)
-    yield from path if len(t) <= CELL_SIZE else climb(family, [(X, t)], list(path)[-1].logs, limits)
+    parts = split(X, t)
+    path = climb(family, parts, best_start(family, parts), limits)
+    yield from path if len(parts) == 1 else climb(family, [(X, t)], list(path)[-1].logs, limits)
 
 
-def survey(family: Family, X: Matrix, t: Vector, limits: Limits) -> Iterator[Point]:
-    """Return a climb from the best of the family's starts, whose cost is bounded for any N.
+def split(X: Matrix, t: Vector) -> Parts:
+    """Return cells of neighbouring points, whose cost is bounded for any N. Unlike a small sample, they keep detail."""
+    return [(X[rows], t[rows]) for rows in cells(X, CELL_SIZE, SURVEY_ROWS)]
 
-    It ignores the covariance between cells of neighbouring points. Unlike a small sample, those keep fine detail.
-    """
-    parts, starts = [(X[rows], t[rows]) for rows in cells(X, CELL_SIZE, SURVEY_ROWS)], family.starts(X)
+
+def best_start(family: Family, parts: Parts) -> Vector:
+    """Return the logarithms with the most evidence, among the family's starts at a few ratios of noise."""
+    starts = family.starts(np.vstack([X for X, _ in parts]))
     _require_positive(family.matrix(starts[0], parts[0][0]))
-    best = max((point for logs in starts for point in _scan(family, parts, logs)), key=lambda p: p.log_evidence)
-    return climb(family, parts, best.logs, limits)
+    return max((point for logs in starts for point in _scan(family, parts, logs)), key=lambda p: p.log_evidence).logs
 
 
 def climb(family: Family, parts: Parts, logs: Vector, limits: Limits) -> Iterator[Point]:
@@ -144,7 +148,9 @@ def _at_best_amplitude(matrices: list[Matrix], parts: Parts, logs: Vector) -> Tr
     amplitude = max(sum(map(np.dot, targets, weights)) / N, 1 / MAX_BETA)  # Constant targets would make it zero.
     scale = amplitude**0.5
     processes = [Conditional(C, t / scale, a / scale) for C, t, a in zip(factors, targets, weights, strict=True)]
-    return Trial(Point(logs, amplitude, sum(map(log_evidence, processes)) - N * np.log(scale)), matrices, processes)
+    evidence = sum(map(log_evidence, processes)) - N * np.log(scale)
+    of_noise = -N / 2 * np.log(2 * np.pi * np.e * (sum(map(np.dot, targets, targets)) / N or 1))
+    return Trial(Point(logs, amplitude, evidence, evidence - of_noise), matrices, processes)
 
 
 def _factorise(K: Matrix, ratio: float) -> Cholesky:

@@ -103,14 +103,14 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         require(is_positive(self.max_memory), "max_memory", "a positive number of bytes", self.max_memory)
         N, advice = len(X), "Raise max_memory, use fewer rows, or try RVMRegressor."
         require_room(f"A process on {N:,} rows", MATRICES + bool(own), N, N, limit=self.max_memory, advice=advice)
-        (Z, centre, spread), (t, offset, unit) = standard_inputs(X), standard_targets(y, centre=True, name="y")
+        (Z, spread), (t, offset, unit) = standard_inputs(X), standard_targets(y, centre=True, name="y")
         rows = distinct_rows(Z, t)
         X, Z, t = X[rows], Z[rows], t[rows]
         family, points = (own, X) if own else (LengthScales(Z.shape[1]), Z)
 
         def to_state(point: Point) -> GPState:
             theta = point.theta * (1 if own else spread)
-            kernel: Kernel = own.make(*theta) if own else ScaledRBF(centre, theta)
+            kernel: Kernel = own.make(*theta) if own else ScaledRBF(theta)
             amplitude = float(point.amplitude / unit / (diagonal(kernel, X).mean() or 1))
             evidence = float(point.log_evidence + len(t) / 2 * np.log(unit))
             progress = evidence, point.n_iter, point.converged

@@ -7,17 +7,18 @@ from typing import Any, TypeAlias
 import numpy as np
 from sklearn.metrics.pairwise import kernel_metrics, pairwise_kernels
 
-from prml_core.kernels.rbf import RBF, ScaledRBF
+from prml_core.kernels.rbf import RBF, Gamma, ScaledRBF
 from prml_core.numerics.arrays import Matrix, Vector
 
 Kernel: TypeAlias = Callable[[Matrix, Any], Matrix]
 
 NAMES = sorted(kernel_metrics())
-WITH_GAMMA = ["chi2", "laplacian", "poly", "polynomial", "rbf", "sigmoid"]
+WITH_WIDTH = ["chi2", "laplacian", "rbf"]
+WITH_GAMMA = [*WITH_WIDTH, "poly", "polynomial", "sigmoid"]
 DIAGONAL_BLOCK = 128
 
 
-def named(name: str, gamma: float, degree: float, coef0: float) -> Kernel:
+def named(name: str, gamma: Gamma, degree: float, coef0: float) -> Kernel:
     """Return one of scikit-learn's kernels."""
     if name == "rbf":
         return RBF(gamma)

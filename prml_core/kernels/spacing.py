@@ -1,20 +1,18 @@
 """How points lie: which are neighbours, how far apart they are, and which are copies of one another."""
 
 import numpy as np
-from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
-from sklearn.neighbors import NearestNeighbors
 
+from prml_core.kernels.rbf import squared_distances
 from prml_core.numerics.arrays import Indices, Matrix, Vector
 
 PROBES = 32
 """The median distance to a neighbour is taken over about this many points."""
 MOST_COPIES = 12
 """The most near copies of one row that can be recognised. Exact copies may be any number."""
-SAME_TARGET = 0.2
-"""The targets of copies agree to within this many standard deviations."""
-FEW_COLUMNS = 8
-"""Beyond this many, neighbours are found faster by brute force than by a tree."""
+JUMPS = 4, 8, 30, 1000
+"""How many times nearer than any other row a copy may be."""
+CELL_SIZE = 512
 
 
 def cells(X: Matrix, size: int, most_rows: int) -> list[Indices]:
@@ -41,31 +39,39 @@ def distinct_rows(X: Matrix, t: Vector) -> Indices:
     Copies share their noise, so that a model which passes through them seems to predict perfectly. But inputs that
     recur with other targets, or a few levels that recur many times, are repeated measurements, and all of those count.
     """
-    N, rows = len(t), np.arange(len(t))
-    varies = np.ptp(X, axis=0) > 0
-    if not varies.any():
+    N, rows, same_input = len(t), np.arange(len(t)), _first_equal(X)
+    repeated, disagreeing = set(same_input[same_input != rows]), set(same_input[t != t[same_input]])
+    if len(disagreeing) > len(repeated) / 10:
         return rows
-    # In D dimensions, one point in jumpᴰ has a neighbour that is `jump` times nearer than the next, by chance.
-    D = np.count_nonzero(varies)
-    jump = max(30 ** (1 / D), 3.0)
-    first = _first_of_group(X[:, varies], jump)
-    repeated = np.unique(first[first != rows])
-    disagreeing = np.unique(first[abs(t - t[first]) > SAME_TARGET * t.std()])
-    if len(disagreeing) > len(repeated) / 10 or np.count_nonzero(first == rows) ** 2 < 5 * N:
-        return rows
-    kept = rows[(first == rows) | np.isin(first, disagreeing)]
-    return kept if N - len(kept) > 3 * N * jump**-D else rows
+    data = np.column_stack([X, t])
+    exact = rows[_first_equal(data) == rows]
+    data = data[exact] - data[0]  # Exactly zero in a constant column.
+    spread = data.std(axis=0)
+    distances, neighbours = _nearest(data / np.where(spread > 0, spread, 1))
+    for jump in JUMPS:
+        radius = distances[:, :-1].max(axis=1, where=distances[:, 1:] > jump * distances[:, :-1], initial=0)
+        is_first = ((distances > radius[:, None]) | (neighbours >= np.arange(len(exact))[:, None])).all(axis=1)
+        kept = exact[is_first]
+        # Along a curve, chance alone makes copies of under one row in `jump`, and elsewhere of fewer.
+        if N - len(kept) > 1.3 * N / jump + 2 and len(kept) ** 2 > 5 * N:
+            return kept
+    return rows
 
 
-def _first_of_group(X: Matrix, jump: float) -> Indices:
-    """Return, for each row, the first of the rows that are `jump` times nearer to it than any other is."""
-    X = np.ascontiguousarray((X - X.mean(axis=0)) / X.std(axis=0))
-    _, firsts, point_of_row = np.unique(X.view(f"V{X[0].nbytes}")[:, 0], return_index=True, return_inverse=True)
-    points, k = X[firsts], min(MOST_COPIES + 1, len(firsts))
-    if X.shape[1] <= FEW_COLUMNS:
-        distances, neighbours = KDTree(points).query(points, k)
-    else:
-        distances, neighbours = NearestNeighbors(n_neighbors=k, algorithm="brute").fit(points).kneighbors(points)
-    jumps = distances[:, 1:] > jump * distances[:, :-1]  # The first is from the point itself.
-    before_last_jump = np.logical_or.accumulate(jumps[:, ::-1], axis=1)[:, ::-1]
-    return np.where(before_last_jump, firsts[neighbours[:, :-1]], firsts[:, None]).min(axis=1)[point_of_row]
+def _first_equal(X: Matrix) -> Indices:
+    """Return the first row that equals each row."""
+    as_bytes = np.ascontiguousarray(X).view(f"V{X[0].nbytes}")[:, 0]
+    _, firsts, which = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return firsts[which]
+
+
+def _nearest(X: Matrix) -> tuple[Matrix, Indices]:
+    """Return the distances to each point's nearest few in its cell, itself first, and which they are."""
+    k = min(MOST_COPIES + 1, len(X))
+    distances, neighbours = np.empty((len(X), k)), np.empty((len(X), k), np.intp)
+    for cell in cells(X, CELL_SIZE, len(X)):
+        squares = squared_distances(X[cell], X[cell])
+        few = squares.argpartition(k - 1)[:, :k]
+        few = np.take_along_axis(few, np.take_along_axis(squares, few, 1).argsort(), 1)
+        distances[cell], neighbours[cell] = np.take_along_axis(squares, few, 1).clip(0) ** 0.5, cell[few]
+    return distances, neighbours

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from prml_core.linear.hyperpriors import GammaPrior
-from prml_core.linear.laplace import ROUGH_MODE, laplace_posterior
+from prml_core.linear.laplace import ROUGH_MODE, find_mode
 from prml_core.linear.model import Posterior, posterior
 from prml_core.linear.solver import MIN_RATIO, Limits, Noise, Step
 from prml_core.linear.updates import em_alpha, em_beta, reestimate_alpha, reestimate_beta
@@ -82,13 +82,13 @@ def iterate(
             active, alpha, Phi = active[keep], alpha[keep], Phi[:, keep]
 
 
-def warm_laplace() -> Inference:
+def warm_laplace(N: int) -> Inference:
     """Return a Laplace approximation that starts each search for the mode where the last one ended."""
-    activations = None
+    activations = np.zeros(N)
 
     def infer(Phi: Matrix, t: Vector, alpha: Vector, beta: float) -> Posterior:
         nonlocal activations
-        p = laplace_posterior(Phi, t, alpha, guess=activations, tol=ROUGH_MODE)
+        p = find_mode(Phi, t, alpha, activations, ROUGH_MODE)
         activations = Phi @ p.m
         return p
 

@@ -12,8 +12,8 @@ from prml_core.numerics.checks import require
 
 MIN_PROBABILITY = 1e-10
 """It keeps t̂ finite for a point far on the wrong side of the boundary, and does not move the mode."""
-ROUGH_MODE = 1e-4
-"""A tolerance for a mode that is only a step on the way."""
+EXACT_MODE, ROUGH_MODE = 1e-10, 1e-4
+"""Tolerances for a final mode, and for one that is only a step on the way."""
 MAX_NEWTON_STEPS = 200
 MAX_HALVINGS = 50
 
@@ -25,22 +25,30 @@ def linearise(a: Vector, t: Vector) -> tuple[Vector, Vector]:
     return right * wrong, a + sign / right  # y(1 − y) and a + (t − y)/B
 
 
+def newton_step(Phi: Matrix, t: Vector, alpha: Vector, a: Vector) -> Posterior:
+    """Return Σ = (ΦᵀBΦ + A)⁻¹ and m = ΣΦᵀBt̂, the posterior of the regression that matches at a. PRML (7.113)."""
+    B, t_hat = linearise(a, t)
+    return posterior.unchecked(np.sqrt(B)[:, None] * Phi, np.sqrt(B) * t_hat, alpha, 1.0)
+
+
 def laplace_posterior(
-    Phi: ArrayLike, t: ArrayLike, alpha: ArrayLike, guess: Vector | None = None, tol: float = 1e-10
+    Phi: ArrayLike, t: ArrayLike, alpha: ArrayLike, guess: Vector | None = None, tol: float = EXACT_MODE
 ) -> Posterior:
     """Return the Gaussian at the mode w*, for targets of 0 and 1. PRML (7.110)-(7.113).
 
-    A Newton step is the posterior mean of the linearised regression. The first is taken from the activations `guess`,
-    and the last is the one that gains less than about tol nats.
+    The first Newton step is taken from the activations `guess`, and the last gains less than about tol nats.
     """
     Phi, t = as_regression(Phi, t)
     alpha = as_precisions(alpha, Phi.shape[1])
     require(np.array_equal(t, t > 0), "t", "all zeros and ones", t)
-    a = np.zeros(len(t)) if guess is None else guess
+    return find_mode(Phi, t, alpha, np.zeros(len(t)) if guess is None else guess, tol)
+
+
+def find_mode(Phi: Matrix, t: Vector, alpha: Vector, a: Vector, tol: float) -> Posterior:
+    """Take Newton steps from the activations a, halving any that overshoots."""
     w, height = np.zeros(len(alpha)), log_likelihood(np.zeros(len(t)), t)
     for n_steps in range(MAX_NEWTON_STEPS):
-        B, t_hat = linearise(a, t)
-        p = posterior.unchecked(np.sqrt(B)[:, None] * Phi, np.sqrt(B) * t_hat, alpha, 1.0)
+        p = newton_step(Phi, t, alpha, a)
         a_next = Phi @ p.m
         if (expit(a_next) - expit(a)) @ (a_next - a) < tol:
             break

@@ -1,7 +1,6 @@
 """What the solvers are told and what they yield, all in standard units."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from prml_core.linear.hyperpriors import GammaPrior
 from prml_core.linear.model import Posterior
@@ -44,12 +43,6 @@ class Step(NamedTuple):
     converged: bool
     posterior: Posterior | None = None
     """The posterior at these values, if the solver has had to compute it."""
-    mid_round: bool = False
-    """Whether the step is yielded only when every move is asked for. No decision may rest on such a step."""
-    beta_is_held_out: bool = False
-
-
-Solver: TypeAlias = Callable[[Noise, Limits], Iterator[Step]]
 
 
 def make_noise(t: Vector, unit: float, beta: float | None, prior: GammaPrior | None = None) -> Noise:

@@ -37,11 +37,11 @@ def standardise(vectors: Matrix, centre: bool, name: str) -> tuple[Vector, Vecto
     return means, lengths
 
 
-def standard_inputs(X: Matrix) -> tuple[Matrix, Vector, Vector]:
-    """Return columns of mean 0 and variance 1, or all zero if constant, with their means and standard deviations."""
+def standard_inputs(X: Matrix) -> tuple[Matrix, Vector]:
+    """Return columns of mean 0 and variance 1, or all zero if constant, with their standard deviations."""
     columns = np.array(X.T, order="C")
-    means, lengths = standardise(columns, centre=True, name="a column of X")
-    return columns.T * len(X) ** 0.5, means, lengths / len(X) ** 0.5
+    _, lengths = standardise(columns, centre=True, name="a column of X")
+    return columns.T * len(X) ** 0.5, lengths / len(X) ** 0.5
 
 
 def standard_targets(y: np.ndarray, centre: bool, name: str) -> tuple[Vector, float, float]:

@@ -1,33 +1,61 @@
 """The scikit-learn estimator for classification."""
 
+import math
 from collections.abc import Iterable, Iterator
 from copy import copy, deepcopy
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 
+from prml_core.gp.learning import SURVEY_ROWS
 from prml_core.kernels.functions import Kernel
+from prml_core.kernels.rbf import Gamma
+from prml_core.kernels.spacing import distinct_rows
 from prml_core.linear import fixed_point
 from prml_core.linear.coupling import couple
-from prml_core.linear.laplace import laplace_log_evidence, laplace_posterior
+from prml_core.linear.laplace import EXACT_MODE, ROUGH_MODE, find_mode, laplace_log_evidence, predictive_log_odds
 from prml_core.linear.solver import UNIT_NOISE, Step, make_limits
-from prml_core.numerics.arrays import Matrix, Vector
+from prml_core.linear.units import standard_targets
+from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.numerics.checks import require
 from prml_core.numerics.estimator_data import check_new_inputs, find_classes, training_data
 from prml_core.numerics.reading import Columns
 from prml_core.rvm import sequential
+from prml_core.rvm.calibration import FOLDS, Confidence, folds, ranks, sharpness
 from prml_core.rvm.design import Design
-from prml_core.rvm.estimator import RelevanceVectorMachine
+from prml_core.rvm.estimator import ROUGH, RelevanceVectorMachine
 from prml_core.rvm.states import ClassificationState
+
+WIDENING, MOST_WIDENINGS = 4, 6
+"""The factor between the values of γ that are tried, and how often it may be applied."""
+
+
+class Problem(NamedTuple):
+    """The rows that are fitted, their design, the targets of each two-class problem, and what a state also needs."""
+
+    X: Matrix
+    design: Design
+    targets: list[Vector]
+    columns: Columns
+    confidence: Confidence | None
+
+
+class Trial(NamedTuple):
+    """How a width fares on held-out points."""
+
+    loss: float
+    sharpness: float
+    n_vectors: int
 
 
 class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
     """Relevance vector classification, by the Laplace approximation. PRML 7.2.3.
 
     More than two classes are fitted one against the rest. The parameters are those of `RVMRegressor`, less the noise.
+    With `calibrate=False`, the probabilities are PRML's (4.155), not corrected by held-out points.
 
     Attributes
     ----------
@@ -36,7 +64,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
     alpha_, coef_ : the prior precision and the posterior mode of each one's weight
         With more than two classes there is a row for each, where a function that it does not use has α = ∞.
     intercept_, log_evidence_, n_iter_ : one number, or one for each of more than two classes
-    converged_
+    gamma_, converged_
     states_ : the last state of each two-class problem, which holds the whole posterior
     """
 
@@ -46,12 +74,13 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         self,
         kernel: str | Kernel | None = "rbf",
         *,
-        gamma: float | str = "scale",
+        gamma: float | str | None = None,
         degree: float = 3,
         coef0: float = 1.0,
         solver: str = "sequential",
         fit_intercept: bool = True,
         alpha_prior: tuple[float, float] | None = None,
+        calibrate: bool = True,
         max_iter: int = 100_000,
         tol: float = 5e-5,
         max_memory: float = 4e9,
@@ -64,19 +93,22 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         self.solver = solver
         self.fit_intercept = fit_intercept
         self.alpha_prior = alpha_prior
+        self.calibrate = calibrate
         self.max_iter = max_iter
         self.tol = tol
         self.max_memory = max_memory
         self.progress = progress
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Open a pickle. One from release 0.2 was not calibrated."""
+        super().__setstate__({"calibrate": False, **state})
+
     @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Maximise the approximate evidence of the labels y at the inputs X."""
-        X, columns, design, problems = self._start(X, y)
-        ends = self._finish(*(self._attentive(design, self._solve(design, t, every_move=False)) for t in problems))
-        self.states_ = states = [
-            next(_states(X, columns, design, t, [step])) for t, step in zip(problems, ends, strict=True)
-        ]
+        problem = self._start(X, y)
+        ends = [(t, self._last(self._solve(problem.design, t, every_move=False))) for t in problem.targets]
+        self.states_ = states = [next(_states(problem, t, [step])) for t, step in ends]
         self.relevance_ = np.unique(np.concatenate([state.active for state in states]))
         shape = len(states), len(self.relevance_)
         alpha, coef = np.full(shape, np.inf), np.zeros(shape)
@@ -89,15 +121,15 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         self.log_evidence_ = np.array([state.log_evidence for state in states])[classes]
         self.n_iter_ = np.array([state.n_iter for state in states])[classes]
         self.converged_ = all(state.converged for state in states)
+        self._warn_unless(self.converged_)
         return self
 
     @one_blas_thread()
     def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[ClassificationState]:
         """Yield the start, and then the model after each step that `fit` would take. The estimator is not changed."""
-        X, columns, design, (t, *others) = copy(self)._start(deepcopy(X), y)
-        require(not others, "the number of classes in y", "2 for stepping (try y == label)", len(others) + 1)
-        steps = self._solve(design, t, every_move=True)
-        return each_on_one_thread(_states(X, columns, design, t, steps))
+        problem = copy(self)._start(deepcopy(X), y, is_stepped=True)
+        (t,) = problem.targets
+        return each_on_one_thread(_states(problem, t, self._solve(problem.design, t, every_move=True)))
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """Return the log odds of the second class; or, for more than two, of each against the rest. PRML (4.155)."""
@@ -115,35 +147,84 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         return self.classes_[best]
 
     def _log_odds_of_each_class(self, X: ArrayLike) -> Matrix:
-        log_odds = self.decision_function(X)
-        return np.outer(log_odds, [-1, 1]) if log_odds.ndim == 1 else log_odds
+        return _of_each_class(self.decision_function(X))
 
-    def _start(self, inputs: ArrayLike, labels: ArrayLike) -> tuple[Matrix, Columns, Design, list[Vector]]:
-        """Return the inputs, their design, and the targets of each two-class problem."""
-        X, y, columns = training_data(self, inputs, labels)
-        self.classes_ = classes = find_classes(y)
-        positives = classes[1:] if len(classes) == 2 else classes
-        return X, columns, self._design(X), [(y == label).astype(float) for label in positives]
+    def _start(self, inputs: ArrayLike, y: ArrayLike, is_stepped: bool = False) -> Problem:
+        X, y, columns = training_data(self, inputs, y)
+        self._check_parameters(X)
+        require(self.calibrate in (True, False), "calibrate", "True or False", self.calibrate)
+        self.classes_ = find_classes(y)
+        K, labels = len(self.classes_), self.classes_.searchsorted(y)
+        require(K == 2 or not is_stepped, "the number of classes in y", "2 for stepping (try y == label)", K)
+        rows = distinct_rows(X, labels.astype(float)) if self.calibrate else np.arange(len(X))
+        self.gamma_, trial, confidence = self._given_gamma(X), None, None
+        if self._learns_gamma and len(rows) >= FOLDS:
+            most = max(min(SURVEY_ROWS, (self.max_memory / 16) ** 0.5), FOLDS)  # Any kernel of so many rows fits.
+            sample = rows[ranks(labels[rows]) % math.ceil(len(rows) / most) == 0]
+            self.gamma_, best = self._best_width(X, labels, sample)
+            trial = best if len(sample) == len(rows) else None
+        make_design = self._plan(X, rows, self.gamma_)
+        if self.calibrate and len(rows) >= FOLDS:
+            trial = trial or self._trial(X, labels, rows, self.gamma_)
+            landmarks = self._landmarks(X[rows], self.gamma_, np.inf, trial.n_vectors) if trial.n_vectors else None
+            confidence = Confidence(trial.sharpness, landmarks)
+        return Problem(X[rows], make_design(), _targets(labels[rows], K), columns, confidence)
+
+    def _best_width(self, X: Matrix, labels: Indices, rows: Indices) -> tuple[Gamma, Trial]:
+        """Widen the kernel while the held-out loss falls. A regression on the labels gives a start that errs narrow."""
+        process = self._process(X, rows, standard_targets(labels[rows] % 2, centre=True, name="y")[0])
+        gamma = process.gamma if process else self._given_gamma(X)
+        best = self._trial(X, labels, rows, gamma)
+        for _ in range(MOST_WIDENINGS):
+            if (wider := self._trial(X, labels, rows, gamma / WIDENING)).loss >= best.loss:
+                break
+            gamma, best = gamma / WIDENING, wider
+        return gamma, best
+
+    def _trial(self, X: Matrix, labels: Indices, rows: Indices, gamma: Gamma) -> Trial:
+        """Fit all but a fold of the rows, roughly, and judge the log odds on that fold."""
+
+        def predictions(seen: Indices, unseen: Indices) -> tuple[Matrix, Indices, int]:
+            design, log_odds, used = self._plan(X, seen, gamma, is_rough=True)(), [], set[int]()
+            for t in _targets(labels[seen], len(self.classes_)):
+                step = self._last(sequential.classify(design, t, ROUGH, False, self._from_all(design)), ", a fold")
+                active, features = design.restrict(step.active)
+                Phi, phi = (features(X[part]) / design.lengths[step.active] for part in (seen, unseen))
+                log_odds.append(predictive_log_odds(find_mode(Phi, t, step.alpha, np.zeros(len(t)), ROUGH_MODE), phi))
+                used.update(active)
+            return _of_each_class(np.column_stack(log_odds)), labels[unseen], len(used)
+
+        log_odds, truths, sizes = zip(*(predictions(rows[~out], rows[out]) for out in folds(labels[rows])), strict=True)
+        return Trial(*sharpness(np.vstack(log_odds), np.concatenate(truths)), max(sizes))
+
+    def _from_all(self, design: Design) -> bool:
+        """Return whether the features are few enough for the sequential solver to start from them all."""
+        return bool(self.calibrate) and len(design.candidates) <= design.n_rows / 2
 
     def _solve(self, design: Design, t: Vector, every_move: bool) -> Iterator[Step]:
         limits = make_limits(self.max_iter, self.tol)
         if self.solver == "sequential":
-            return sequential.classify(design, t, limits, every_move)
+            return sequential.classify(design, t, limits, every_move, self._from_all(design))
         scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", design.lengths**2)
-        Phi, laplace = design.coordinates.T, fixed_point.warm_laplace()
+        Phi, laplace = design.coordinates.T, fixed_point.warm_laplace(len(t))
         return fixed_point.iterate(Phi, t, design.broad_prior(), scheme, UNIT_NOISE, limits, prior, laplace)
 
 
-def _states(
-    X: Matrix, columns: Columns, design: Design, t: Vector, steps: Iterable[Step]
-) -> Iterator[ClassificationState]:
+def _targets(labels: Indices, K: int) -> list[Vector]:
+    """Return the targets of the second of two classes, or of each of more against the rest."""
+    return [(labels == k).astype(float) for k in range(K == 2, K)]
+
+
+def _of_each_class(log_odds: np.ndarray) -> Matrix:
+    return np.outer(log_odds, [-1, 1]) if log_odds.size == len(log_odds) else log_odds
+
+
+def _states(problem: Problem, t: Vector, steps: Iterable[Step]) -> Iterator[ClassificationState]:
     """Yield the state at each step. Each search for the mode starts from the last, unless the state is final."""
-    activations = None
+    (X, design, _, columns, confidence), a = problem, np.zeros(len(t))
     for step in steps:
         active, features = design.restrict(step.active)
         Phi, alpha = features(X), step.alpha * design.lengths[step.active] ** 2
-        p = laplace_posterior(Phi, t, alpha, guess=None if step.converged else activations)
-        activations, evidence = Phi @ p.m, laplace_log_evidence(p, Phi, t)
-        yield ClassificationState(
-            active, p, evidence, step.n_iter, step.converged, features, X.shape[1], columns=columns
-        )
+        p = find_mode(Phi, t, alpha, np.zeros(len(t)) if step.converged else a, EXACT_MODE)
+        a, progress = Phi @ p.m, (laplace_log_evidence(p, Phi, t), step.n_iter, step.converged)
+        yield ClassificationState(active, p, *progress, features, X.shape[1], confidence, columns=columns)

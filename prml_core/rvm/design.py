@@ -1,6 +1,8 @@
 """The design matrix in standard units: held whole, or as two thin factors where the kernel has low rank."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from prml_core.kernels.thin_factor import rbf_factor
 from prml_core.linear.cholesky import Cholesky
 from prml_core.linear.units import ROUNDING, standardise
 from prml_core.numerics.arrays import Indices, Mask, Matrix, Vector
+from prml_core.numerics.checks import require_room
 from prml_core.rvm.features import BLOCK, Basis, Features
 
 MAX_RANK = 1000
@@ -20,6 +23,8 @@ class Design:
     """Every candidate column of Φ, scaled to length 1, or 0 if it is constant. The bias, if any, is the last."""
 
     features: Features
+    candidates: Indices
+    """The row of X at the centre of each basis function; or its column, if there is no kernel."""
     n_rows: int
     lengths: Vector
     """The length of each column before scaling, shape (M,)."""
@@ -38,7 +43,12 @@ class Design:
     def restrict(self, which: Indices) -> tuple[Indices, Features]:
         """Return the basis functions among some columns, which must include any bias, and their features."""
         active = which[: len(which) - self.features.has_bias]
-        return active, self.features[active]
+        return self.candidates[active], self.features[active]
+
+    def only(self, which: Indices) -> "Design":
+        """Return the design of some columns, which must include any bias."""
+        candidates, features = self.restrict(which)
+        return Design(features, candidates, self.n_rows, self.lengths[which], self.columns(which).T.copy())
 
     def columns(self, which: Indices) -> Matrix:
         """Return some columns of Φ."""
@@ -78,32 +88,29 @@ class LowRankDesign(Design):
         return self.coordinates @ _shorten(self.span * np.sqrt(B))
 
 
-def make_design(
-    basis: Basis, X: Matrix, has_bias: bool, is_sequential: bool, max_memory: float, tolerance: float
-) -> Design:
-    """Return the cheapest design that the solver can use, or raise MemoryError before allocating one too large.
+def plan_design(
+    basis: Basis, candidates: Indices, X: Matrix, has_bias: bool, is_sequential: bool, limit: float, tolerance: float
+) -> Callable[[], Design]:
+    """Return a maker of the cheapest design that the solver can use, or refuse one that needs over `limit` bytes.
 
     A thin factor may err by `tolerance` in any entry of the kernel matrix.
     """
     N, M = len(X), len(basis)
     # The sequential solver holds Φ and one copy; the others also hold several M×M matrices.
-    needed = 8 * (2 * N * M if is_sequential else 3 * N * M + 4 * M * M)
+    entries = 2 * N * M if is_sequential else 3 * N * M + 4 * M * M
     if is_sequential and isinstance(basis.kernel, RBF):
         # A factor of rank 4√N costs about as much as the whole kernel, and a larger problem can risk more.
-        worthwhile = min(max(N / 6, 4 * N**0.5), 8 * N**0.5) if needed <= max_memory else MAX_RANK
-        max_rank = int(min(worthwhile, max_memory / (8 * 6 * N)))  # A fit holds six arrays of the factor's size.
+        worthwhile = min(max(N / 6, 4 * N**0.5), 8 * N**0.5) if 8 * entries <= limit else MAX_RANK
+        max_rank = int(min(worthwhile, limit / (8 * 6 * N)))  # A fit holds six arrays of the factor's size.
         if max_rank and (factor := rbf_factor(X, basis.kernel.gamma, max_rank, tolerance)) is not None:
-            return _low_rank_design(basis, factor, has_bias)
-    if needed > max_memory:
-        remedy = "an RBF kernel with a smaller gamma" if is_sequential else "solver='sequential'"
-        raise MemoryError(
-            f"{N:,} rows and {M:,} basis functions need {needed / 1e9:,.3f} GB, but max_memory allows "
-            f"{max_memory / 1e9:g} GB. Raise max_memory, or use fewer rows, fewer basis functions or {remedy}."
-        )
-    return _whole_design(basis, X, has_bias)
+            return partial(_low_rank_design, basis, candidates, factor, has_bias)
+    remedy = "an RBF kernel with a smaller gamma" if is_sequential else "solver='sequential'"
+    advice = f"Raise max_memory, or use fewer rows, fewer basis functions or {remedy}."
+    require_room(f"{N:,} rows and {M:,} basis functions", entries, limit=limit, advice=advice)
+    return partial(_whole_design, basis, candidates, X, has_bias)
 
 
-def _whole_design(basis: Basis, X: Matrix, has_bias: bool) -> Design:
+def _whole_design(basis: Basis, candidates: Indices, X: Matrix, has_bias: bool) -> Design:
     N, M = len(X), len(basis)
     coordinates, means, lengths = np.empty((M + has_bias, N)), np.empty(M), np.full(M + has_bias, N**0.5)
     coordinates[M:] = N**-0.5
@@ -112,10 +119,10 @@ def _whole_design(basis: Basis, X: Matrix, has_bias: bool) -> Design:
         block = slice(start, min(start + size, M))
         coordinates[block] = basis[block](X).T
         means[block], lengths[block] = standardise(coordinates[block], has_bias, "a column of X or of its kernel")
-    return Design(Features(basis, means, has_bias), N, lengths, coordinates)
+    return Design(Features(basis, means, has_bias), candidates, N, lengths, coordinates)
 
 
-def _low_rank_design(basis: Basis, factor: Matrix, has_bias: bool) -> Design:
+def _low_rank_design(basis: Basis, candidates: Indices, factor: Matrix, has_bias: bool) -> Design:
     rank, N = factor.shape
     coordinates, span, means = np.zeros((N + has_bias, rank + has_bias)), factor, np.zeros(N)
     coordinates[:N, :rank] = factor.T
@@ -128,7 +135,7 @@ def _low_rank_design(basis: Basis, factor: Matrix, has_bias: bool) -> Design:
     lengths[lengths <= ROUNDING * N**0.5] = np.inf  # A constant column becomes zero.
     coordinates /= lengths[:, None]
     orthonormal /= lengths[:, None]
-    return LowRankDesign(Features(basis, means, has_bias), N, lengths, coordinates, span, orthonormal)
+    return LowRankDesign(Features(basis, means, has_bias), candidates, N, lengths, coordinates, span, orthonormal)
 
 
 def _shorten(vectors: Matrix) -> Matrix:

@@ -1,7 +1,8 @@
 """What the two scikit-learn estimators share."""
 
 import warnings
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from math import isfinite
 from numbers import Real
 from typing import Any, ClassVar
@@ -10,28 +11,35 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 
-from prml_core.kernels.functions import NAMES, Kernel
+from prml_core.kernels.functions import NAMES, WITH_GAMMA, WITH_WIDTH, Kernel
+from prml_core.kernels.landmarks import Landmarks, choose_landmarks
+from prml_core.kernels.rbf import Gamma
 from prml_core.linear.fixed_point import SCHEMES
 from prml_core.linear.hyperpriors import GammaPrior
-from prml_core.linear.solver import Step
-from prml_core.numerics.arrays import Matrix
+from prml_core.linear.solver import Limits, Step
+from prml_core.linear.units import standard_inputs
+from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.numerics.checks import is_one_of, is_positive, require
 from prml_core.numerics.errors import NotConvergedWarning
-from prml_core.rvm.design import Design, make_design
-from prml_core.rvm.features import make_basis
-from prml_core.rvm.long_fits import interruptible, last_of_each
+from prml_core.numerics.progress import with_progress
+from prml_core.rvm.calibration import FEWEST_LANDMARKS, LANDMARK_NOISE
+from prml_core.rvm.design import Design, plan_design
+from prml_core.rvm.features import Basis, make_kernel, power_of, scale_gamma, take_columns
+from prml_core.rvm.process import Process, at_best_width, at_width
 
 KERNELS = [*NAMES, "precomputed"]
 SOLVERS = ["sequential", *SCHEMES]
-LARGE_MATRIX = 2_000_000
-"""If Φ or ΦᵀΦ has more entries than this, a single step may last a good part of a second."""
+UNLIKE = 3
+"""The ratio of two columns' standard deviations beyond which a width is also sought for standardised columns."""
+ROUGH = Limits(max_iter=100_000, tol=1e-3)
+"""For the fits that are only tried on held-out points."""
 
 
 class RelevanceVectorMachine(BaseEstimator):
-    """Turns parameters into a design and a solver's settings, and a solver's steps back into the user's units."""
+    """Turns parameters into a design and a solver's settings."""
 
     kernel: str | Kernel | None
-    gamma: float | str
+    gamma: float | str | None
     degree: float
     coef0: float
     solver: str
@@ -41,6 +49,7 @@ class RelevanceVectorMachine(BaseEstimator):
     tol: float
     max_memory: float
     progress: bool
+    gamma_: Gamma
     _kernel_tolerance: ClassVar[float]
 
     def __sklearn_tags__(self) -> Tags:
@@ -48,10 +57,11 @@ class RelevanceVectorMachine(BaseEstimator):
         tags.input_tags.pairwise = is_one_of(self.kernel, ["precomputed"])
         return tags
 
-    def _check_parameters(self) -> None:
+    def _check_parameters(self, X: Matrix) -> None:
         kernel_is_valid = self.kernel is None or callable(self.kernel) or is_one_of(self.kernel, KERNELS)
         require(kernel_is_valid, "kernel", f"None, a callable or one of {KERNELS}", self.kernel)
-        require(is_one_of(self.gamma, ["scale"]) or is_positive(self.gamma), "gamma", "'scale' or positive", self.gamma)
+        gamma_is_valid = self.gamma is None or is_one_of(self.gamma, ["scale"]) or is_positive(self.gamma)
+        require(gamma_is_valid, "gamma", "None, 'scale' or positive", self.gamma)
         require(is_positive(self.degree), "degree", "positive", self.degree)
         require(isinstance(self.coef0, Real) and isfinite(self.coef0), "coef0", "a finite number", self.coef0)
         require(is_one_of(self.solver, SOLVERS), "solver", f"one of {SOLVERS}", self.solver)
@@ -60,15 +70,50 @@ class RelevanceVectorMachine(BaseEstimator):
         if self.alpha_prior is not None:
             reason = "'reestimate' or 'em' when there is an alpha_prior, under which nothing is pruned"
             require(self.solver != "sequential", "solver", reason, self.solver)
-
-    def _design(self, X: Matrix) -> Design:
-        self._check_parameters()
         if self.kernel == "precomputed":
             require(X.shape[0] == X.shape[1], "the shape of X", "square for a precomputed kernel", X.shape)
-        basis = make_basis(X, self.kernel, self.gamma, self.degree, self.coef0)
-        return make_design(
-            basis, X, bool(self.fit_intercept), self.solver == "sequential", self.max_memory, self._kernel_tolerance
-        )
+
+    @property
+    def _learns_gamma(self) -> bool:
+        return self.gamma is None and is_one_of(self.kernel, WITH_WIDTH)
+
+    def _given_gamma(self, X: Matrix) -> float:
+        """Return the user's γ, or else the one that follows the spread of X. It is NaN for a kernel that has none."""
+        if not is_one_of(self.kernel, WITH_GAMMA):
+            return np.nan
+        return float(self.gamma) if isinstance(self.gamma, Real) else scale_gamma(X, str(self.kernel))
+
+    def _kernel(self, gamma: Gamma) -> Kernel:
+        return make_kernel(self.kernel, gamma, self.degree, self.coef0)
+
+    def _process(self, X: Matrix, rows: Indices, t: Vector) -> Process | None:
+        """Return the Gaussian process of the targets t at some rows, if the kernel is the covariance of one."""
+        if self.kernel is None:
+            return None
+        gamma = self._given_gamma(X)
+        if self.kernel == "precomputed":  # A point is then the number of its row.
+            return at_width(lambda A, B: X[np.ix_(A[:, 0], B[:, 0])], gamma, rows[:, None], t)
+        if not self._learns_gamma:
+            return at_width(self._kernel(gamma), gamma, X[rows], t)
+        scales: list[Gamma] = [gamma]
+        if self.kernel == "rbf":  # Columns of unlike spread may be in unlike units, or may not.
+            Z, spreads = standard_inputs(X)
+            if np.ptp(np.log(spreads[Z.any(axis=0)]) if Z.any() else 0) > np.log(UNLIKE):
+                scales.append(1 / (len(spreads) * spreads**2))
+        found = (at_best_width(self._kernel, scale, power_of(self.kernel), X[rows], t) for scale in scales)
+        return max(filter(None, found), key=lambda process: process.gain, default=None)
+
+    def _plan(self, X: Matrix, rows: Indices, gamma: Gamma, is_rough: bool = False) -> Callable[[], Design]:
+        """Return a maker of the design of some rows. With a kernel, those are the candidates too."""
+        candidates, kernel = np.arange(X.shape[1]) if self.kernel is None else rows, self._kernel(gamma)
+        basis = Basis(kernel, candidates if kernel is take_columns else X[rows])
+        inputs, is_sequential = X if len(rows) == len(X) else X[rows], is_rough or self.solver == "sequential"
+        options = bool(self.fit_intercept), is_sequential, self.max_memory, self._kernel_tolerance
+        return plan_design(basis, candidates, inputs, *options)
+
+    def _landmarks(self, X: Matrix, gamma: Gamma, noise: float, n_vectors: int) -> Landmarks | None:
+        kernel, most = self._kernel(gamma), FEWEST_LANDMARKS + 2 * n_vectors
+        return None if kernel is take_columns else choose_landmarks(kernel, X, min(noise, LANDMARK_NOISE), most)
 
     def _prior(self, name: str, unit: Any) -> GammaPrior | None:
         """Return the hyperprior of that name in standard units, where a precision of 1 is `unit` in the user's."""
@@ -78,16 +123,11 @@ class RelevanceVectorMachine(BaseEstimator):
         require(np.shape(prior) == (2,) and all(map(is_positive, prior)), name, "a positive (shape, rate)", prior)
         return GammaPrior(float(prior[0]), float(prior[1]) * unit)
 
-    @staticmethod
-    def _attentive(design: Design, steps: Iterator[Step]) -> Iterator[Step]:
-        """Return the same steps, taken in such a way that even a long one hears Ctrl-C."""
-        M, N = design.coordinates.shape
-        return interruptible(steps) if M * max(M, N) > LARGE_MATRIX else steps
+    def _last(self, steps: Iterator[Step], description: str = "") -> Step:
+        """Run a solver to its end, with a bar if that takes long."""
+        return deque(with_progress(steps, type(self).__name__ + description, show=self.progress), maxlen=1)[0]
 
-    def _finish(self, *solvers: Iterator[Step]) -> list[Step]:
-        """Run each solver to its end."""
-        ends = last_of_each(solvers, type(self).__name__, self.progress)
-        if not all(step.converged for step in ends):
+    def _warn_unless(self, converged: bool) -> None:
+        if not converged:
             message = f"The {self.solver} solver did not converge in {self.max_iter} steps. Raise max_iter or tol."
             warnings.warn(message, NotConvergedWarning, stacklevel=4)
-        return ends

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from prml_core.kernels.functions import Kernel, checked, named
+from prml_core.kernels.rbf import Gamma
 from prml_core.linear.units import check_scale
 from prml_core.numerics.arrays import Indices, Matrix, Vector
 
@@ -54,24 +55,27 @@ class Features:
         return phi
 
 
-def make_basis(X: Matrix, kernel: str | Kernel | None, gamma: float | str, degree: float, coef0: float) -> Basis:
-    """Return every candidate basis function for the training inputs X."""
+def make_kernel(kernel: str | Kernel | None, gamma: Gamma, degree: float, coef0: float) -> Kernel:
+    """Return the function that an estimator's parameters stand for."""
     if kernel is None or kernel == "precomputed":
-        return Basis(take_columns, np.arange(X.shape[1]))
-    if callable(kernel):
-        return Basis(partial(checked, kernel), X)
-    width = _unit_free_gamma(X, kernel) if gamma == "scale" else float(gamma)
-    return Basis(named(kernel, width, degree, coef0), X)
+        return take_columns
+    return partial(checked, kernel) if callable(kernel) else named(kernel, gamma, degree, coef0)
 
 
-def _unit_free_gamma(X: Matrix, kernel: str) -> float:
-    """Return 1 over the spread of X, in the power of its units that the kernel multiplies by γ."""
+def power_of(kernel: object) -> int:
+    """Return the power of the units of X that a named kernel multiplies by γ."""
+    return 1 if kernel in ("laplacian", "chi2") else 2
+
+
+def scale_gamma(X: Matrix, kernel: str) -> float:
+    """Return 1 over the spread of X, in that power of its units."""
     shifted = X - X[0]  # Exactly zero in a constant column, whatever its value.
     check_scale(abs(shifted).max(), "X")
     variances = shifted.var(axis=0)
-    spread = np.sqrt(variances).sum() if kernel in ("laplacian", "chi2") else variances.sum()
+    spread = np.sqrt(variances).sum() if power_of(kernel) == 1 else variances.sum()
     return 1 / spread if spread else 1.0
 
 
 def take_columns(X: Matrix, columns: Indices) -> Matrix:
+    """Stand in for a kernel, where X already holds the values of the basis functions."""
     return X[:, columns]

@@ -1,23 +1,21 @@
 """The compiled inner loop of the sequential algorithm: add, re-estimate or delete one basis function. PRML 7.2.2.
 
-The loop works with the ratios λᵢ = αᵢ/β. At fixed λ the matrices βΣ and βC do not depend on β, so that β can be
+The loop works with the ratios rᵢ = αᵢ/β. At fixed r the matrices βΣ and βC do not depend on β, so that β can be
 re-estimated after every move for nothing. Here Σ, S, Q, s and q are therefore those of β = 1.
-
-Numba does not notice edits to other files when it reuses its cache, so all that `climb` calls is in this one.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 
+from prml_core.linear.solver import MIN_RATIO
+from prml_core.numerics import compiled
 from prml_core.numerics.arrays import Indices, Matrix, Vector
+from prml_core.rvm.sparsity import active_factors, best_alpha, contribution
 
 EPSILON = np.finfo(float).eps
-MIN_RATIO = 1e-13
-"""The least λ of a unit column. Below it, rounding could leave A + βΦᵀΦ indefinite."""
 MIN_SPARSITY = 1e-10
 """The least S of a unit column that may be added. Below it, the active columns already span the column."""
 ENTRY_FEE = 100
@@ -27,14 +25,7 @@ HOPE = 10.0
 BATCH = 4
 """How many rank-one updates are applied in one pass over the tableau, whose speed is that of the memory."""
 
-# Sums may be reordered, but infinities must survive: a pruned λ is one. Nothing is allocated, or called from C.
-OPTIONS: dict[str, Any] = {
-    "error_model": "numpy",
-    "fastmath": {"reassoc", "contract"},
-    "_nrt": False,
-    "no_cfunc_wrapper": True,
-}
-helper = register_jitable(**OPTIONS)
+helper = register_jitable(error_model="numpy", fastmath={"reassoc", "contract"}, _nrt=False, no_cfunc_wrapper=True)
 """Compiled as a part of `climb`, and ordinary Python when called from Python."""
 
 
@@ -59,7 +50,7 @@ class Backlog(NamedTuple):
 class Tableau(NamedTuple):
     """All that a move needs, for W basis functions, laid out so that any move is one rank-one update.
 
-    It holds part of the symmetric matrix [Φ t]ᵀ[Φ t] + diag(λ) after the active columns have been eliminated:
+    It holds part of the symmetric matrix [Φ t]ᵀ[Φ t] + diag(r) after the active columns have been eliminated:
 
     =========  =====================  =====================
     entry      j is active            j is pruned
@@ -71,7 +62,7 @@ class Tableau(NamedTuple):
     """
 
     ratio: Vector
-    """λ, shape (W,): infinite if pruned, and zero for a flat prior, which is never changed."""
+    """r, shape (W,): infinite if pruned, and zero for a flat prior, which is never changed."""
     owners: Indices
     """The basis function of each row in use, followed by spare room."""
     rows: Matrix
@@ -81,7 +72,7 @@ class Tableau(NamedTuple):
 
 
 class NoiseRule(NamedTuple):
-    """The best β at fixed λ is points / (tᵀC⁻¹t + squares), kept between low and high."""
+    """The best β at fixed r is points / (tᵀC⁻¹t + squares), kept between low and high."""
 
     points: float
     squares: float
@@ -94,17 +85,12 @@ class Policy(NamedTuple):
 
     tol: float
     """The gain, in nats, that a move must exceed."""
-    exchanges: bool
     warm_up: int = 0
     """The number of first moves that assume less noise than there seems to be."""
-    assumed_beta: float = 0.0
-    """If it is not zero, the moves after any warm-up are chosen as if β were this."""
-    given_ratio: float = 0.0
-    """If it is not zero, each move adds, at this λ, the function that fits best, whatever that costs in evidence."""
 
 
 class Moves(NamedTuple):
-    """A record of moves: the basis function, its new λ, and the new β."""
+    """A record of moves: the basis function, its new r, and the new β."""
 
     which: Indices
     ratio: Vector
@@ -112,32 +98,16 @@ class Moves(NamedTuple):
 
 
 @helper
-def best_ratio(s: float, q: float, beta: float) -> float:
-    """Return the λ that maximises the evidence, given all the others. PRML (7.101)."""
-    excess = beta * q * q - s
-    if excess <= 0 or s <= 0:
-        return math.inf
-    return max(s * s / excess, MIN_RATIO)
-
-
-@helper
-def gain(s: float, q: float, beta: float, old: float, new: float) -> float:
-    """Return the rise in the log evidence as one λ goes from old to new. PRML (7.97)."""
-    # The prior's share of the weight's precision, 1 − γ. Its differences do not cancel when γ is close to 1.
-    before, after = 1 / (1 + s / old), 1 / (1 + s / new)
-    return (math.log(after / before) + beta * q * q / s * (before - after)) / 2
-
-
-@helper
-def left_out(tableau: Tableau, i: int) -> tuple[float, float]:
-    """Return the sparsity s and the quality q of the active basis function i. PRML (7.104), (7.105)."""
-    variance, m = -tableau.diagonal[i], tableau.target[i]
-    return 1 / variance - tableau.ratio[i], m / variance
+def best_change(s: float, q: float, old: float, beta: float) -> tuple[float, float]:
+    """Return the best r for a basis function, and its gain over the old one. PRML (7.97), (7.101)."""
+    s, q = beta * s, beta * q
+    alpha = max(best_alpha(s, q), beta * MIN_RATIO) if s > 0 else math.inf
+    return alpha / beta, contribution(alpha, s, q) - contribution(beta * old, s, q)
 
 
 @helper
 def may_gain(tableau: Tableau, i: int, beta: float, least: float) -> bool:
-    """Return False only if no new λ for the active basis function i gains `least`. It needs no division or logarithm.
+    """Return False only if no new r for the active basis function i gains `least`. It needs no division or logarithm.
 
     The gain is at most ½(x − 1 − ln x), where x = αm²/γ is 1 at the fixed point of PRML (7.87).
     """
@@ -148,62 +118,37 @@ def may_gain(tableau: Tableau, i: int, beta: float, least: float) -> bool:
 
 @helper
 def best_move(tableau: Tableau, M: int, beta: float, tol: float) -> tuple[int, float]:
-    """Return the basis function and the new λ that gain most, or −1 if nothing gains enough."""
+    """Return the basis function and the new r that gain most, or −1 if nothing gains enough."""
     ratio, owners, _, _, S, Q = tableau
     best, best_new, best_gain = -1, math.inf, tol
     for row in range(M):
         i = owners[row]
         if ratio[i] > 0 and may_gain(tableau, i, beta, best_gain):
-            s, q = left_out(tableau, i)
-            new = best_ratio(s, q, beta)
-            rise = gain(s, q, beta, ratio[i], new)
+            s, q = active_factors(ratio[i], Q[i], -S[i])
+            new, rise = best_change(s, q, ratio[i], beta)
             if rise > best_gain:
                 best, best_new, best_gain = i, new, rise
 
     # The gain of an addition grows with θ = βQ²/S, and is below (θ − 1)²/4. So only the best fit is a candidate.
     to_beat = best_gain + ENTRY_FEE * tol
-    candidate = best_fit(tableau, 0.0, (1 + 2 * math.sqrt(to_beat)) / beta)
+    candidate = best_fit(tableau, (1 + 2 * math.sqrt(to_beat)) / beta)
     if candidate >= 0:
-        new = best_ratio(S[candidate], Q[candidate], beta)
-        if gain(S[candidate], Q[candidate], beta, math.inf, new) > to_beat:
+        new, rise = best_change(S[candidate], Q[candidate], math.inf, beta)
+        if rise > to_beat:
             return candidate, new
     return best, best_new
 
 
 @helper
-def best_fit(tableau: Tableau, new: float, least: float) -> int:
-    """Return the basis function whose addition at this λ lowers tᵀC⁻¹t most, or −1 if by no more than `least`."""
+def best_fit(tableau: Tableau, least: float) -> int:
+    """Return the basis function with the greatest Q²/S, or −1 if that is no more than `least`."""
     S, Q, best, j = tableau.diagonal, tableau.target, -1, 0
     # The inner loop skips to each new record. With an `if` in its place, AVX-512 code would divide at every j.
     while j < len(S):
-        while j < len(S) and not (Q[j] * Q[j] > least * abs(S[j] + new) and S[j] > MIN_SPARSITY):
+        while j < len(S) and not (Q[j] * Q[j] > least * abs(S[j]) and S[j] > MIN_SPARSITY):
             j += 1
         if j < len(S):
-            best, least, j = j, Q[j] * Q[j] / (S[j] + new), j + 1
-    return best
-
-
-@helper
-def best_exchange(tableau: Tableau, M: int, beta: float, tol: float) -> int:
-    """Return the basis function whose deletion makes way for a better one, or −1.
-
-    Single moves can replace a function by its neighbour only through hundreds of tiny gains.
-    """
-    ratio, owners, rows, _, S, Q = tableau
-    settle(tableau, M)
-    best, best_gain = -1, ENTRY_FEE * tol
-    for row in range(M):
-        i = owners[row]
-        if ratio[i] > 0:
-            s, q = left_out(tableau, i)
-            loss, largest = gain(s, q, beta, math.inf, ratio[i]), q * q / s
-            for j in range(len(ratio)):
-                S_after, Q_after = S[j] + rows[row, j] * rows[row, j] * (s + ratio[i]), Q[j] + rows[row, j] * q
-                if Q_after * Q_after > largest * S_after and S[j] > MIN_SPARSITY:
-                    largest = Q_after * Q_after / S_after
-                    rise = gain(S_after, Q_after, beta, math.inf, best_ratio(S_after, Q_after, beta)) - loss
-                    if rise > best_gain:
-                        best, best_gain = i, rise
+            best, least, j = j, Q[j] * Q[j] / S[j], j + 1
     return best
 
 
@@ -301,7 +246,7 @@ def add(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
 
 @helper
 def revise(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
-    """Give the active basis function i a new λ, or delete it. Return the change in tᵀC⁻¹t."""
+    """Give the active basis function i a new r, or delete it. Return the change in tᵀC⁻¹t."""
     ratio, owners, rows, _, diagonal, target = tableau
     row = 0
     while owners[row] != i:
@@ -324,12 +269,12 @@ def revise(tableau: Tableau, M: int, i: int, new: float, u: Vector) -> float:
 
 @helper
 def best_beta(noise: NoiseRule, residual: float) -> float:
-    """Return the β that maximises the evidence at fixed λ, where the residual is tᵀC⁻¹t."""
+    """Return the β that maximises the evidence at fixed r, where the residual is tᵀC⁻¹t."""
     squares = residual + noise.squares
     return min(max(noise.points / squares, noise.low), noise.high) if squares > 0 else noise.high
 
 
-@njit(cache=True, nogil=True, **OPTIONS)
+@compiled.kernel
 def climb(
     candidates: Candidates,
     tableau: Tableau,
@@ -348,16 +293,11 @@ def climb(
     count, warm_up = 0, policy.warm_up
     while count < len(record.which) and len(tableau.owners) > M:
         tol = max(policy.tol, EPSILON * beta * noise.points)  # The evidence is known no better than this.
-        assumed = min(HOPE * max(beta, HOPE), noise.high) if count < warm_up else policy.assumed_beta or beta
-        if policy.given_ratio:
-            i, new = best_fit(tableau, policy.given_ratio, 2 * tol / beta), policy.given_ratio
-        else:
-            i, new = best_move(tableau, M, assumed, tol)
+        assumed = min(HOPE * max(beta, HOPE), noise.high) if count < warm_up else beta
+        i, new = best_move(tableau, M, assumed, tol)
         if i < 0 and count < warm_up:
             warm_up = 0
             continue
-        if i < 0 and policy.exchanges:
-            i = best_exchange(tableau, M, beta, tol)
         if i < 0:
             return first_beta, residual, count, True
         if tableau.ratio[i] == math.inf:

@@ -3,29 +3,35 @@
 import warnings
 from collections.abc import Callable, Iterator
 from copy import copy, deepcopy
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
-from prml_core.kernels.functions import Kernel
+from prml_core.kernels.functions import Kernel, diagonal
+from prml_core.kernels.spacing import distinct_rows
 from prml_core.linear import fixed_point
 from prml_core.linear.evidence import log_evidence_at
-from prml_core.linear.model import posterior
-from prml_core.linear.solver import Limits, Noise, Step, make_limits, make_noise
+from prml_core.linear.model import Posterior, posterior, predictive_mean, predictive_variance
+from prml_core.linear.solver import Noise, Step, make_limits, make_noise
 from prml_core.linear.units import in_user_units, standard_targets
-from prml_core.numerics.arrays import Indices, Mask, Matrix, Vector
+from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.numerics.checks import require
 from prml_core.numerics.estimator_data import check_new_inputs, training_data
-from prml_core.rvm import held_out, sequential
-from prml_core.rvm.design import Design
-from prml_core.rvm.estimator import RelevanceVectorMachine
+from prml_core.rvm import sequential
+from prml_core.rvm.calibration import FOLDS, ErrorBars, folds, inflation
+from prml_core.rvm.estimator import ROUGH, RelevanceVectorMachine
 from prml_core.rvm.features import Features
+from prml_core.rvm.process import Process
 from prml_core.rvm.states import RegressionState
-from prml_core.rvm.subsets import sparse_refit
+from prml_core.rvm.subsets import best_subset
+
+CROWDED = 0.8
+"""With more basis functions than this for each row, a free β can make the noise seem to vanish."""
 
 
 class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
@@ -37,7 +43,7 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         A scikit-learn kernel's name, a function of two arrays of points, or "precomputed". With None, the columns
         of X are the basis functions.
     gamma, degree, coef0
-        Parameters of a named kernel. `gamma="scale"` follows the spread of X.
+        Parameters of a named kernel. By default `gamma` is learned; "scale" follows the spread of X.
     solver : {"sequential", "reestimate", "em"}
         One basis function at a time (7.2.2), all at once by (7.87) and (7.88), or by EM, (9.67) and (9.68).
     fit_intercept : bool
@@ -47,7 +53,7 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
     alpha_prior, beta_prior : (shape, rate) or None
         Gamma hyperpriors.
     noise_check : bool
-        Whether β is limited by held-out errors, should the evidence lead to more parameters than half the points.
+        Whether to guard the noise and the error bars against overfitting. With False, the model is PRML's alone.
     max_iter, tol
         The most steps to take, and the gain in log evidence that counts as none.
     max_memory : float
@@ -59,8 +65,8 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
     ----------
     relevance_ : the indices of the basis functions that remain
     alpha_, coef_ : the prior precision and the posterior mean of each one's weight
-    intercept_, beta_, log_evidence_, converged_, n_iter_
-    beta_is_held_out_ : whether the noise check has limited β
+    intercept_, beta_, gamma_, log_evidence_, converged_, n_iter_
+    beta_is_held_out_ : whether the noise check has set β, in place of (7.88)
     state_ : the last of `steps`, which holds the whole posterior
     """
 
@@ -70,7 +76,7 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         self,
         kernel: str | Kernel | None = "rbf",
         *,
-        gamma: float | str = "scale",
+        gamma: float | str | None = None,
         degree: float = 3,
         coef0: float = 1.0,
         solver: str = "sequential",
@@ -102,21 +108,20 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
     @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Maximise the evidence of the targets y at the inputs X."""
-        design, steps, to_state = self._start(X, y, every_move=False)
-        (last,) = self._finish(steps)
-        self.state_ = state = to_state(last)
-        self.beta_is_held_out_ = last.beta_is_held_out
+        steps, to_state = self._start(X, y, every_move=False)
+        self.state_ = state = to_state(self._last(steps))
         self.relevance_, self.alpha_, self.beta_ = state.active, state.alpha, state.beta
         self.coef_, self.intercept_ = state.m, state.bias
         self.log_evidence_, self.converged_, self.n_iter_ = state.log_evidence, state.converged, state.n_iter
-        if self.beta is None and not self._checks_noise():
-            _warn_if_interpolating(state, design.n_rows)
+        self._warn_unless(state.converged)
+        if self.beta is None and not state.calibration:
+            _warn_if_interpolating(state, len(np.asarray(y)))
         return self
 
     @one_blas_thread()
     def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[RegressionState]:
         """Yield the start, and then the model after each step that `fit` would take. The estimator is not changed."""
-        _, steps, to_state = copy(self)._start(deepcopy(X), y, every_move=True)
+        steps, to_state = copy(self)._start(deepcopy(X), y, every_move=True)
         return each_on_one_thread(map(to_state, steps))
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
@@ -126,33 +131,34 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
 
     def _start(
         self, inputs: ArrayLike, targets: ArrayLike, every_move: bool
-    ) -> tuple[Design, Iterator[Step], Callable[[Step], RegressionState]]:
-        """Return the design, the solver's steps in standard units, and the function that makes a state of one."""
+    ) -> tuple[Iterator[Step], Callable[[Step], RegressionState]]:
+        """Return the solver's steps in standard units, and the function that makes a state of one."""
         X, y, columns = training_data(self, inputs, targets)
-        design, limits = self._design(X), make_limits(self.max_iter, self.tol)
-        t, offset, unit = standard_targets(y, design.features.has_bias, "y")
-        require(self.beta is None or self.beta_prior is None, "beta_prior", "None when beta is fixed", self.beta_prior)
-        noise = make_noise(t, unit, self.beta, self._prior("beta_prior", unit))
+        self._check_parameters(X)
+        limits = make_limits(self.max_iter, self.tol)
         require(self.noise_check in (True, False), "noise_check", "True or False", self.noise_check)
-        prior = self._prior("alpha_prior", unit * design.lengths**2)
+        require(self.beta is None or self.beta_prior is None, "beta_prior", "None when beta is fixed", self.beta_prior)
+        t, offset, unit = standard_targets(y, bool(self.fit_intercept), "y")
+        noise = make_noise(t, unit, self.beta, self._prior("beta_prior", unit))
+        has_prior = self.beta_prior is not None or self.alpha_prior is not None
+        checks = bool(self.noise_check and not has_prior and len(t) >= FOLDS and t.any())
 
-        def solve(noise: Noise, limits: Limits) -> Iterator[Step]:
-            if self.solver == "sequential":
-                steps = sequential.regress(design, t, noise, limits, every_move)
-            else:
-                Phi, scheme = design.coordinates.T, fixed_point.SCHEMES[self.solver]
-                steps = fixed_point.iterate(Phi, t, design.broad_prior(), scheme, noise, limits, prior)
-            return self._attentive(design, steps)
-
-        points = held_out.number_points(X, t) if self._checks_noise() and t.any() else None
-        # The check needs a few points, and enough basis functions to pass through nearly all of them.
-        if points is not None and held_out.MIN_POINTS <= points.max() + 1 <= 1.25 * len(design.lengths):
-            # A close fit by narrow kernels says nothing of the gaps between them.
-            rescue = partial(sparse_refit, design, t) if self.kernel is None else lambda *_: None
-            steps = held_out.with_noise_check(solve, partial(self._held_out_errors, X, t), rescue, points, limits)
+        rows = distinct_rows(X, t) if checks else np.arange(len(t))
+        process = self._process(X, rows, t[rows]) if checks or self._learns_gamma else None
+        self.gamma_ = process.gamma if process else self._given_gamma(X)
+        self.beta_is_held_out_ = bool(checks and process and self.beta is None)
+        if process and self.beta_is_held_out_:
+            noise = Noise(process.beta, process.beta)
+        make_design, is_free = self._plan(X, rows, self.gamma_), checks and noise.low < noise.high
+        is_crowded = is_free and (self.kernel is not None or X.shape[1] > CROWDED * len(rows))
+        error_bars = self._error_bars(X, t, rows, noise, is_crowded, process, unit) if checks else None
+        X, t, design = X if len(rows) == len(X) else X[rows], t[rows], make_design()
+        design = design.only(best_subset(design, t)) if is_crowded else design
+        if self.solver == "sequential":
+            steps = sequential.regress(design, t, noise, limits, every_move, from_all=is_free)
         else:
-            steps = solve(noise, limits)
-        centred = t / unit**0.5
+            scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", unit * design.lengths**2)
+            steps = fixed_point.iterate(design.coordinates.T, t, design.broad_prior(), scheme, noise, limits, prior)
 
         @lru_cache(maxsize=1)  # Most steps keep the active set of the step before.
         def exact_columns(which: tuple[int, ...]) -> tuple[Indices, Features, Matrix]:
@@ -161,27 +167,40 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
 
         def to_state(step: Step) -> RegressionState:
             active, features, Phi = exact_columns(tuple(step.active.tolist()))
-            lengths = design.lengths[step.active]
-            standard = step.posterior or posterior.unchecked(Phi / lengths, t, step.alpha, step.beta)
-            p = in_user_units(standard, lengths, unit)
-            evidence = log_evidence_at(p, Phi, centred)
-            return RegressionState(
-                active, p, evidence, step.n_iter, step.converged, features, X.shape[1], offset, columns=columns
-            )
+            p = _posterior(step, Phi, t, design.lengths[step.active], unit)
+            progress = log_evidence_at(p, Phi, t / unit**0.5), step.n_iter, step.converged
+            return RegressionState(active, p, *progress, features, X.shape[1], offset, error_bars, columns=columns)
 
-        return design, steps, to_state
+        return steps, to_state
 
-    def _checks_noise(self) -> bool:
-        """Return whether the check is wanted, and β rests on the evidence alone."""
-        return self.noise_check and self.beta is None and self.beta_prior is None and self.alpha_prior is None
+    def _error_bars(
+        self, X: Matrix, t: Vector, rows: Indices, noise: Noise, is_crowded: bool, process: Process | None, unit: float
+    ) -> ErrorBars:
+        """Fit all but a fold of the rows, roughly, and compare the errors on that fold with their bars."""
 
-    def _held_out_errors(self, X: Matrix, t: Vector, unseen: Mask, beta: float) -> Vector:
-        """Fit the other rows roughly, and return the errors at the unseen ones."""
-        X = X[:, ~unseen] if self.kernel == "precomputed" else X
-        rough = copy(self).set_params(beta=beta, solver="sequential", tol=1e-3, max_iter=2 * len(t) + 100)
-        _, steps, to_state = rough._start(X[~unseen], t[~unseen], every_move=False)
-        *_, last = steps
-        return t[unseen] - to_state(last).predict(X[unseen])
+        def predictions(seen: Indices, unseen: Indices) -> tuple[Vector, Vector, int]:
+            design = self._plan(X, seen, self.gamma_, is_rough=True)()
+            design = design.only(best_subset(design, t[seen])) if is_crowded else design
+            steps = sequential.regress(design, t[seen], noise, ROUGH, False, from_all=noise.low < noise.high)
+            step = self._last(steps, ", a fold")
+            phi = design.restrict(step.active)[1](X)
+            p = _posterior(step, phi[seen], t[seen], design.lengths[step.active], 1.0)
+            return t[unseen] - predictive_mean(p, phi[unseen]), predictive_variance(p, phi[unseen]), len(step.active)
+
+        errors, variances, sizes = zip(*(predictions(rows[~out], rows[out]) for out in folds(t[rows])), strict=True)
+        error, variance = np.concatenate(errors), np.concatenate(variances)
+        bars = ErrorBars(inflation(error / variance**0.5), float(abs(error).max() / unit**0.5))
+        if not (process and process.amplitude):
+            return bars
+        landmarks = self._landmarks(X[rows], self.gamma_, 1 / (process.beta * process.amplitude), max(sizes))
+        prior = diagonal(landmarks.kernel, X[rows]).mean() if landmarks else 1
+        return replace(bars, landmarks=landmarks, amplitude=float(process.amplitude / unit / prior))
+
+
+def _posterior(step: Step, Phi: Matrix, t: Vector, lengths: Vector, unit: float) -> Posterior:
+    """Return the posterior at a step for unscaled columns, which unlike a thin factor's are exact."""
+    standard = step.posterior or posterior.unchecked(Phi / lengths, t, step.alpha, step.beta)
+    return in_user_units(standard, lengths, unit)
 
 
 def _warn_if_interpolating(state: RegressionState, N: int) -> None:

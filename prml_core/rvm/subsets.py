@@ -1,40 +1,38 @@
-"""Finding, within a model, a few basis functions that fit the data far too well for luck."""
-
-from collections.abc import Iterator
+"""Choosing among more basis functions than the data can pin down, where no Gaussian process gives the noise."""
 
 import numpy as np
+from scipy.special import betaln
 
-from prml_core.linear.fixed_point import REESTIMATION, iterate
-from prml_core.linear.model import posterior
-from prml_core.linear.solver import Limits, Noise, Solver, Step
-from prml_core.numerics.arrays import Matrix, Vector
+from prml_core.linear.evidence import log_evidence
+from prml_core.linear.solver import MAX_BETA
+from prml_core.numerics.arrays import Indices, Vector
 from prml_core.rvm.design import Design
+from prml_core.rvm.moves import NoiseRule, Policy
+from prml_core.rvm.sequential import inner_products, play
+
+ROUGH = Policy(tol=1e-3)
 
 
-def sparse_refit(design: Design, t: Vector, N: int, step: Step, most_noise: float) -> Solver | None:
-    """Return a solver for a step's strongest functions alone, if they show that the noise is below `most_noise`."""
-    Phi = design.columns(step.active)
-    p = step.posterior or posterior.unchecked(Phi, t, step.alpha, step.beta)
-    strongest = np.argsort(np.where(step.alpha > 0, -(p.m**2) / p.variances, -np.inf))[: N // 2]  # Any bias is first.
-    bounds = _noise_bounds(Phi[:, strongest], t, N, len(design.lengths))
-    if bounds.min(initial=np.inf) >= most_noise:
-        return None
-    kept = np.sort(strongest[: bounds.argmin() + 1])
+def best_subset(design: Design, t: Vector) -> Indices:
+    """Return the columns whose evidence is highest, once it allows for the luck of choosing M among W.
 
-    def solve(noise: Noise, limits: Limits) -> Iterator[Step]:
-        for later in iterate(Phi[:, kept], t, step.alpha[kept], REESTIMATION, noise, limits):
-            yield later._replace(active=step.active[kept][later.active])
-
-    return solve
-
-
-def _noise_bounds(Phi: Matrix, t: Vector, N: int, W: int) -> Vector:
-    """Return the noise that the first M columns leave at N points, for each M, allowing for their choice among W.
-
-    The luckiest of C subsets hides about a factor of C^(1/(N − M)).
+    The subsets tried are the models found as the assumed noise variance is halved, until one has N/2 functions.
     """
-    M = np.arange(1, Phi.shape[1] + 1)
-    parts = np.asarray(np.linalg.qr(np.column_stack([Phi, t]), mode="r"))[:, -1] ** 2  # t along each new direction
-    misfits = parts[::-1].cumsum()[::-1][1:]
-    log_subsets = np.log((W - M + 1) / M).cumsum()
-    return np.sqrt(misfits / len(t) * N / (N - M)) * np.exp(log_subsets / (N - M))
+    N, W, products = len(t), len(design.candidates), inner_products(design, t)
+    ratio, points = np.where(design.is_bias, 0, np.inf), N - design.features.has_bias
+    best, best_score = design.is_bias.nonzero()[0], -np.inf
+    beta = 1 / max((products.phi_t**2).max(), 1)  # No function enters yet.
+    while beta < MAX_BETA:
+        for _ in range(2):  # The second round has a fresh shortlist.
+            _, moves, _, residual = play(products, ratio, NoiseRule(points, 0.0, beta, beta), ROUGH)
+            ratio[moves.which] = moves.ratio
+        active = (ratio < np.inf).nonzero()[0]
+        if (M := len(active) - design.features.has_bias) > N / 2:
+            break
+        free_beta = points / max(residual, points / MAX_BETA)
+        evidence = log_evidence.unchecked(design.columns(active), t, free_beta * ratio[active], free_beta)
+        log_choices = -np.log(W + 1) - betaln(W - M + 1, M + 1)  # ln C(W, M)
+        if (score := evidence - log_choices - M) > best_score:  # As in (1.73), each α that is fitted costs a nat.
+            best, best_score = active, score
+        beta *= 2
+    return best

@@ -8,7 +8,6 @@ from prml_core.linear.cholesky import Cholesky
 from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.rvm.moves import (
     BATCH,
-    MIN_RATIO,
     MIN_SPARSITY,
     Backlog,
     Candidates,
@@ -26,7 +25,7 @@ SHORTLIST_ENTRIES = 200_000
 ROWS_PER_FUNCTION = 16
 """For each function that it keeps, a fit spends on rows of ΦᵀΦ about what this many rows of the whole would cost."""
 SAFE_RATIO = 1e-8
-"""While every λ is above this, rank-one updates keep about eight digits and need no second opinion."""
+"""While every α/β is above this, rank-one updates keep about eight digits and need no second opinion."""
 
 
 class InnerProducts:
@@ -46,16 +45,6 @@ class InnerProducts:
         is_cheap = rank > 2 * M  # With few features, much of the work is in reading the data.
         if not self.gram.size and (is_cheap or min(ROWS_PER_FUNCTION * n_active, rank + 1) >= M):
             self.gram = self.columns @ self.columns.T
-
-    def least_residual(self, ratio: float) -> float:
-        """Return about the tᵀC⁻¹t of a model with every basis function at this small λ."""
-        F, (M, rank) = self.columns, self.columns.shape
-        ratio = max(ratio, MIN_RATIO * M)  # Rounding must leave the matrices definite.
-        if rank >= M:
-            self.expect(M)
-            return self.t_t - float(self.phi_t @ Cholesky(self.gram + ratio * np.eye(M)).solve(self.phi_t))
-        fitted = Cholesky(F.T @ F + ratio * np.eye(rank)).solve(self.phi_t @ F)  # Φm, in the coordinates of F
-        return self.t_t - float(fitted @ fitted)
 
     def gram_rows(self, active: Indices) -> Matrix:
         """Return the active rows of ΦᵀΦ, computing only those that were not active last time."""
@@ -80,14 +69,9 @@ class Round(NamedTuple):
     residual: float = np.nan
     """tᵀC⁻¹t after the last move, at β = 1."""
 
-    @property
-    def last_beta(self) -> float:
-        """The best β after the last move."""
-        return self.moves.beta[-1] if len(self.moves.beta) else self.beta
-
 
 def run_round(products: InnerProducts, ratio: Vector, noise: NoiseRule, policy: Policy, max_moves: int) -> Round:
-    """Climb from the given λ."""
+    """Climb from the given ratios α/β."""
     active = (ratio < np.inf).nonzero()[0]
     tableau, chosen, residual = make_tableau(products, ratio, active)
     candidates, scratch = Candidates(chosen, products.columns, products.gram), np.empty(len(chosen))

@@ -66,7 +66,7 @@ def _check_settings(widths: Sequence[float], noises: Sequence[float]) -> None:
 
 def pruning_run(X: np.ndarray, t: np.ndarray, width: float, xlabel: str, ylabel: str) -> Run:
     """Fit by re-estimation, and return the panels and captions of the chosen iterations."""
-    history = list(RVMRegressor(gamma=0.5 / width**2, solver="reestimate").steps(X, t))
+    history = list(RVMRegressor(gamma=0.5 / width**2, solver="reestimate", noise_check=False).steps(X, t))
     iterations = spread(len(history), FRAMES)
     states = [history[i] for i in iterations]
 
@@ -99,9 +99,5 @@ def pruning_run(X: np.ndarray, t: np.ndarray, width: float, xlabel: str, ylabel:
         f"fitted noise {state.beta**-0.5:.3g}, log evidence {signed(state.log_evidence)}"
         for iteration, state in zip(iterations, states, strict=True)
     ]
-    # Only a new start brings back the first α. It also brings back pruned kernels, and the evidence falls.
-    for restart in (i for i, state in enumerate(history) if i and np.array_equal(state.alpha, history[0].alpha)):
-        for step in np.flatnonzero(iterations >= restart):
-            captions[step] += f", after the noise check restarted the fit at iteration {restart}"
     captions[-1] += ending(history[-1].converged)
     return Run(panels, captions)

@@ -19,7 +19,7 @@ def classifier_pruning() -> Player:
     (X, t), (X_test, t_test) = ripley("train"), ripley("test")
 
     def animation(width: float) -> Run:
-        history = list(RVMClassifier(gamma=0.5 / width**2, solver="reestimate").steps(X, t))
+        history = list(RVMClassifier(gamma=0.5 / width**2, solver="reestimate", calibrate=False).steps(X, t))
         iterations = spread(len(history), FRAMES)
         states = [history[i] for i in iterations]
 

@@ -32,24 +32,25 @@ def survey(state: RegressionState, X: np.ndarray, t: np.ndarray, kernels: np.nda
     # Every kernel is first taken for a pruned one, and then the active ones are put right.
     s, q = pruned_factors(state.posterior, state.features(X), t - state.offset, kernels)
     table = np.array([np.full(len(t), np.inf), s, q])
-    table[:, state.active] = np.array([state.posterior.alpha, *active_factors(state.posterior)])[:, : len(state.active)]
+    variances = state.posterior.variances[: len(state.active)]
+    table[:, state.active] = state.alpha, *active_factors(state.alpha, state.m, variances)
     return table
 
 
-def describe_move(old: float, new: float, rise: float) -> str:
+def describe_move(old: float, new: float) -> str:
     """Name the move that takes a precision from old to new."""
     if np.isfinite(new):
         return "re-estimate" if np.isfinite(old) else "add"
-    return "delete" if rise > 0 else "make way for a better one: delete"
+    return "delete"
 
 
 def sequential_run(width: float, noise: float) -> Run:
     """Fit at a fixed β, and return the panels and captions of the start and of each move."""
     (X, t), gamma = noisy_sinc(noise=noise), 0.5 / width**2
-    states = list(RVMRegressor(gamma=gamma, beta=noise**-2, tol=TOL).steps(X, t))
-    kernels, evidences = rbf_kernel(X, gamma=gamma), np.array([state.log_evidence for state in states])
+    states = list(RVMRegressor(gamma=gamma, beta=noise**-2, noise_check=False, tol=TOL).steps(X, t))
+    kernels = rbf_kernel(X, gamma=gamma)
     alpha, s, q = np.stack([survey(state, X, t, kernels) for state in states], axis=1)
-    gains = contribution(best_alpha(s, q), s, q) - contribution(alpha, s, q)
+    gains = contribution(np.vectorize(best_alpha)(s, q), s, q) - contribution(alpha, s, q)
     chosen = [np.flatnonzero(old != new) for old, new in pairwise([*alpha, alpha[-1]])]
 
     def plane(ax: Axes) -> None:
@@ -84,8 +85,8 @@ def sequential_run(width: float, noise: float) -> Run:
         evidence_panel(states, np.arange(len(states)), unit="move"),
     ]
     plans = [
-        f"Next, {describe_move(alpha[k, i], alpha[k + 1, i], rise)} the kernel at x = {signed(X[i, 0])}"
-        for k, ((i,), rise) in enumerate(zip(chosen, np.diff(evidences), strict=False))
+        f"Next, {describe_move(alpha[k, i], alpha[k + 1, i])} the kernel at x = {signed(X[i, 0])}"
+        for k, (i,) in enumerate(chosen[:-1])
     ]
     plans.append("No move is left" + ending(states[-1].converged))
     captions = [

@@ -32,7 +32,9 @@ def solver_race() -> Player:
 def _run(width: float) -> Run:
     X, t = noisy_sinc(N)
     histories = {
-        solver: list(RVMRegressor(gamma=0.5 / width**2, solver=solver, max_iter=MAX_ITER).steps(X, t))
+        solver: list(
+            RVMRegressor(gamma=0.5 / width**2, solver=solver, noise_check=False, max_iter=MAX_ITER).steps(X, t)
+        )
         for solver in RUNNERS
     }
     iterations = spread(max(map(len, histories.values())), FRAMES)

@@ -64,7 +64,7 @@ def one_alpha_curve() -> Player:
 
     def animation(s: float) -> Run:
         qualities = np.sqrt(SQUARED_QUALITIES)
-        best = best_alpha(s, qualities)
+        best = np.vectorize(best_alpha)(s, qualities)
         heights = contribution(best, s, qualities)
 
         def axes(ax: Axes) -> None:

@@ -1,0 +1,85 @@
+"""What makes error bars and probabilities hold: a correction from held-out points, and doubt away from the data."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+from prml_core.kernels.functions import diagonal
+from prml_core.kernels.landmarks import Landmarks
+from prml_core.linear.coupling import couple
+from prml_core.numerics.arrays import Indices, Mask, Matrix, Vector
+
+FOLDS = 5
+ENOUGH_POINTS = 400
+"""Once this many have been held out, no more folds are fitted."""
+FEWEST_LANDMARKS = 32
+"""The most landmarks is this, and two more for each relevance vector."""
+LANDMARK_NOISE = 0.1
+"""The most noise, as a share of the kernel's variance, with which the landmarks are taken to be observed."""
+LOG_SHARPNESS = np.log([0.05, 20])
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorBars:
+    """A correction of the predictive variance, PRML (7.91)."""
+
+    inflation: float
+    worst_error: float
+    """At a held-out point. The inflation adds no more than its square."""
+    landmarks: Landmarks | None = None
+    amplitude: float = 0.0
+    """The factor of the kernel in the variance of the Gaussian process."""
+
+    def __call__(self, variance: Vector, X: Matrix) -> Vector:
+        extra = np.minimum((self.inflation - 1) * variance, self.worst_error**2)
+        if self.landmarks:
+            prior = self.amplitude * diagonal(self.landmarks.kernel, X)
+            extra = np.maximum(extra, prior * self.landmarks.strangeness(X))
+        return variance + extra
+
+
+@dataclass(frozen=True, eq=False)
+class Confidence:
+    """A correction of the log odds, PRML (4.155)."""
+
+    sharpness: float
+    landmarks: Landmarks | None = None
+
+    def __call__(self, log_odds: Vector, X: Matrix) -> Vector:
+        return self.sharpness * log_odds * (1 - self.landmarks.strangeness(X) if self.landmarks else 1)
+
+
+def ranks(t: np.ndarray) -> Indices:
+    """Return the place of each target in their order, with ties broken at random."""
+    shuffled = np.random.default_rng(0).permutation(len(t))
+    return shuffled[t[shuffled].argsort(kind="stable")].argsort()
+
+
+def folds(t: np.ndarray) -> Iterator[Mask]:
+    """Yield which points to hold out. Each fold spans the targets, whatever the order of the rows."""
+    rank = ranks(t)
+    for k in range(min(FOLDS, math.ceil(FOLDS * ENOUGH_POINTS / len(t)))):
+        yield rank % FOLDS == k
+
+
+def inflation(z: Vector) -> float:
+    """Return the factor of the variance, at least 1, with which 95% of the held-out errors z are within 1.96."""
+    return max(float(np.quantile(abs(z), 0.95) / 1.96) ** 2, 1)
+
+
+def sharpness(log_odds: Matrix, labels: Indices) -> tuple[float, float]:
+    """Return the least mean cross-entropy of held-out labels, and the factor of their log odds that gives it.
+
+    By Laplace's rule of succession, one label in N + 2 is taken to be wrong, so that no classes are ever certain.
+    """
+    N, K = log_odds.shape
+    targets = np.where(labels[:, None] == np.arange(K), N + 1, 1 / (K - 1)) / (N + 2)
+
+    def loss(log_factor: float) -> float:
+        return -np.vdot(targets, np.log(couple(np.exp(log_factor) * log_odds).clip(1e-300))) / N
+
+    best = minimize_scalar(loss, bounds=LOG_SHARPNESS, options={"xatol": 0.02})
+    return float(best.fun), math.exp(best.x)
