@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from prml_core.kernels.functions import Kernel, diagonal
 from prml_core.numerics.arrays import Matrix, ReadOnlyArrays, Vector
@@ -49,7 +50,12 @@ def choose_landmarks(kernel: Kernel, X: Matrix, noise: float, most: int) -> Land
         variance -= row**2
         chosen.append(n)
     L = np.tril(factor[: len(chosen), chosen].T, -1) + np.diag(pivots)  # LLᵀ = K + noise I
-    return Landmarks(kernel, X[chosen], np.linalg.inv(L).T, float(_share(variance, prior, of_nothing=0).max()))
+    return Landmarks(
+        kernel,
+        X[chosen],
+        solve_triangular(L, np.eye(len(L)), lower=True).T,
+        float(_share(variance, prior, of_nothing=0).max()),
+    )
 
 
 def _share(part: Vector, whole: Vector, of_nothing: float = 1) -> Vector:

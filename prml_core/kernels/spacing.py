@@ -10,7 +10,7 @@ PROBES = 32
 """The median distance to a neighbour is taken over about this many points."""
 MOST_COPIES = 12
 """The most near copies of one row that can be recognised. Exact copies may be any number."""
-JUMPS = 4, 8, 30, 1000
+JUMPS = 1000, 30, 8, 4
 """How many times nearer than any other row a copy may be."""
 CELL_SIZE = 512
 
@@ -48,14 +48,15 @@ def distinct_rows(X: Matrix, t: Vector) -> Indices:
     data = data[exact] - data[0]  # Exactly zero in a constant column.
     spread = data.std(axis=0)
     distances, neighbours = _nearest(data / np.where(spread > 0, spread, 1))
+    kept = rows
     for jump in JUMPS:
         radius = distances[:, :-1].max(axis=1, where=distances[:, 1:] > jump * distances[:, :-1], initial=0)
         is_first = ((distances > radius[:, None]) | (neighbours >= np.arange(len(exact))[:, None])).all(axis=1)
-        kept = exact[is_first]
+        fewer = exact[is_first]
         # Along a curve, chance alone makes copies of under one row in `jump`, and elsewhere of fewer.
-        if N - len(kept) > 1.3 * N / jump + 2 and len(kept) ** 2 > 5 * N:
-            return kept
-    return rows
+        if len(kept) - len(fewer) > 1.3 * len(kept) / jump + 2 and len(fewer) ** 2 > 5 * N:
+            kept = fewer
+    return kept
 
 
 def _first_equal(X: Matrix) -> Indices:

@@ -1,7 +1,7 @@
 """Relevance vector machines. PRML 7.2.
 
-The equations are in `model`, `evidence`, `updates` and `laplace`. The solvers that iterate them are `fixed_point`
-and `sequential`, and the two estimators are thin shells over those.
+The equations are those of `prml_core.linear` and `sparsity`. The solvers that iterate them are `linear.fixed_point` and
+`sequential`. `process`, `subsets` and `calibration` hold what the two estimators add by default.
 """
 
 from prml_core.linear.evidence import evidence_gradient, log_evidence

@@ -49,7 +49,7 @@ class Confidence:
     landmarks: Landmarks | None = None
 
     def __call__(self, log_odds: Vector, X: Matrix) -> Vector:
-        return self.sharpness * log_odds * (1 - self.landmarks.strangeness(X) if self.landmarks else 1)
+        return self.sharpness * log_odds * (1 - self.landmarks.strangeness(X) ** 2 if self.landmarks else 1)
 
 
 def ranks(t: np.ndarray) -> Indices:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 
 from prml_core.gp.learning import SURVEY_ROWS
-from prml_core.kernels.functions import Kernel
+from prml_core.kernels.functions import WITH_WIDTH, Kernel
 from prml_core.kernels.rbf import Gamma
 from prml_core.kernels.spacing import distinct_rows
 from prml_core.linear import fixed_point
@@ -20,17 +20,20 @@ from prml_core.linear.solver import UNIT_NOISE, Step, make_limits
 from prml_core.linear.units import standard_targets
 from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
-from prml_core.numerics.checks import require
+from prml_core.numerics.checks import is_one_of, require
 from prml_core.numerics.estimator_data import check_new_inputs, find_classes, training_data
 from prml_core.numerics.reading import Columns
 from prml_core.rvm import sequential
 from prml_core.rvm.calibration import FOLDS, Confidence, folds, ranks, sharpness
 from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import ROUGH, RelevanceVectorMachine
+from prml_core.rvm.features import power_of
 from prml_core.rvm.states import ClassificationState
 
 WIDENING, MOST_WIDENINGS = 4, 6
 """The factor between the values of γ that are tried, and how often it may be applied."""
+AS_GOOD = 0.005
+"""The rise in the mean held-out loss for which a wider kernel, being sparser and quicker, is still preferred."""
 
 
 class Problem(NamedTuple):
@@ -166,20 +169,29 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         make_design = self._plan(X, rows, self.gamma_)
         if self.calibrate and len(rows) >= FOLDS:
             trial = trial or self._trial(X, labels, rows, self.gamma_)
-            landmarks = self._landmarks(X[rows], self.gamma_, np.inf, trial.n_vectors) if trial.n_vectors else None
+            landmarks = (
+                self._landmarks(X[rows], self._local_gamma(X), np.inf, trial.n_vectors) if trial.n_vectors else None
+            )
             confidence = Confidence(trial.sharpness, landmarks)
         return Problem(X[rows], make_design(), _targets(labels[rows], K), columns, confidence)
 
     def _best_width(self, X: Matrix, labels: Indices, rows: Indices) -> tuple[Gamma, Trial]:
-        """Widen the kernel while the held-out loss falls. A regression on the labels gives a start that errs narrow."""
+        """Widen the kernel until the held-out loss rises. It starts narrow, from a regression on the labels."""
         process = self._process(X, rows, standard_targets(labels[rows] % 2, centre=True, name="y")[0])
         gamma = process.gamma if process else self._given_gamma(X)
-        best = self._trial(X, labels, rows, gamma)
+        kept = self._trial(X, labels, rows, gamma)
+        least = kept.loss
         for _ in range(MOST_WIDENINGS):
-            if (wider := self._trial(X, labels, rows, gamma / WIDENING)).loss >= best.loss:
+            if (wider := self._trial(X, labels, rows, gamma / WIDENING)).loss > least + AS_GOOD:
                 break
-            gamma, best = gamma / WIDENING, wider
-        return gamma, best
+            gamma, kept, least = gamma / WIDENING, wider, min(least, wider.loss)
+        return gamma, kept
+
+    def _local_gamma(self, X: Matrix) -> Gamma:
+        """Return γ, but for a kernel no wider than the data. A wider one cannot tell where they end."""
+        if not is_one_of(self.kernel, WITH_WIDTH):
+            return self.gamma_
+        return self.gamma_ / (min(np.sum(self.gamma_ * X.std(axis=0) ** power_of(self.kernel)), 1) or 1)
 
     def _trial(self, X: Matrix, labels: Indices, rows: Indices, gamma: Gamma) -> Trial:
         """Fit all but a fold of the rows, roughly, and judge the log odds on that fold."""

@@ -92,7 +92,7 @@ class RelevanceVectorMachine(BaseEstimator):
             return None
         gamma = self._given_gamma(X)
         if self.kernel == "precomputed":  # A point is then the number of its row.
-            return at_width(lambda A, B: X[np.ix_(A[:, 0], B[:, 0])], gamma, rows[:, None], t)
+            return at_width(lambda A, B: X[A.astype(int), B.T.astype(int)], gamma, rows[:, None].astype(float), t)
         if not self._learns_gamma:
             return at_width(self._kernel(gamma), gamma, X[rows], t)
         scales: list[Gamma] = [gamma]

@@ -56,7 +56,7 @@ def _fit(family: AnyKernel, gamma: Gamma, X: Matrix, t: Vector) -> Process | Non
     except NotPositiveError:
         return None
     if point.gain < SIGNAL:
-        return Process(gamma, beta=1.0, amplitude=0.0, gain=0.0)
+        return Process(gamma, beta=max(len(t) - 1, 1) / len(t), amplitude=0.0, gain=0.0)
     precisions = [process.C.inverse().diagonal().copy() for process in attempt(family, parts, point.logs).processes]
     left_out = point.amplitude / np.median(np.concatenate(precisions))  # PRML (2.73)
     beta = min(point.beta, 1 / (LEAST_NOISE * left_out), MAX_BETA)

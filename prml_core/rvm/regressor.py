@@ -158,7 +158,8 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
             steps = sequential.regress(design, t, noise, limits, every_move, from_all=is_free)
         else:
             scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", unit * design.lengths**2)
-            steps = fixed_point.iterate(design.coordinates.T, t, design.broad_prior(), scheme, noise, limits, prior)
+            alpha = np.where(design.is_bias, 0, sequential.FLAT) if is_free else design.broad_prior()
+            steps = fixed_point.iterate(design.coordinates.T, t, alpha, scheme, noise, limits, prior)
 
         @lru_cache(maxsize=1)  # Most steps keep the active set of the step before.
         def exact_columns(which: tuple[int, ...]) -> tuple[Indices, Features, Matrix]:

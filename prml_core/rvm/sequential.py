@@ -80,6 +80,8 @@ def classify(design: Design, t: Vector, limits: Limits, every_move: bool, from_a
 def _steps(design: Design, next_round: Rounds, start: float, max_iter: int, every_move: bool) -> Iterator[Step]:
     """Play rounds until no move is left. Yield the model before each round, or each move, and then at the end."""
     ratio, n_iter, converged = np.where(design.is_bias, 0, start), 0, False
+    if start < np.inf:
+        ratio[~design.coordinates.any(axis=1)] = np.inf  # No move would gain by deleting a constant column.
 
     def step() -> Step:
         active = (ratio < np.inf).nonzero()[0]

@@ -41,7 +41,7 @@ def alpha_pruning(
     if np.ptp(inputs) == 0:
         raise ValueError("X must take more than one value")
     check_scale(np.ptp(inputs), "X")
-    widths = (np.ptp(inputs) / [40, 20, 10]).tolist() if widths is None else widths
+    widths = (np.ptp(inputs) / [40, 20, 10]).tolist() if widths is None else finite(widths, "widths").tolist()
     first_width, first_noise = middle(widths), middle(noises)
     _check_settings(widths, noises)
     standard_noise = np.random.default_rng(0).standard_normal(len(targets))

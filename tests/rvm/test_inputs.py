@@ -1,17 +1,16 @@
 """Any units, any container, any kernel and degenerate data; and clear errors for the rest."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.spatial.distance import cdist
-from sklearn.metrics.pairwise import pairwise_kernels, rbf_kernel
+from sklearn.metrics.pairwise import pairwise_kernels
 
 from prml_core.datasets import noisy_sinc, ripley, sinc
-from prml_core.kernels.rbf import RBF
-from prml_core.kernels.thin_factor import rbf_factor
 from prml_core.rvm import RVMClassifier, RVMRegressor
 from tests.linear.reference import SOLVERS, seeds, sparse_problem
 
@@ -63,19 +62,6 @@ def test_named_callable_and_precomputed_kernels_agree(name):
     assert_allclose(RVMRegressor(kernel).fit(X, t).predict(new), expected, atol=1e-6)
 
 
-@given(seeds, st.sampled_from([1, 3, 20]), st.sampled_from([1, 1e6]))
-def test_rbf_keeps_its_digits_in_clusters_far_apart(seed, D, gap):
-    X = np.random.default_rng(seed).normal(size=(10, D)) + gap * (1 + np.arange(10)[:, None] % 2)
-    assert_allclose(RBF(1 / D)(X, X[:4]), np.exp(-1 / D * cdist(X, X[:4], "sqeuclidean")), atol=1e-12)
-
-
-def test_thin_factor_reproduces_the_kernel_or_gives_up():
-    X = np.random.default_rng(0).uniform(size=(1500, 2))
-    factor = rbf_factor(X, 1.0, max_rank=100, tolerance=1e-12)
-    assert_allclose(factor.T @ factor, rbf_kernel(X, X, 1), atol=2e-12, rtol=0)
-    assert rbf_factor(X, 100.0, max_rank=100, tolerance=1e-12) is None
-
-
 @pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize(("rows", "value"), [(10, 0.0), (10, 0.1), (1, -2.0)])
 def test_constant_targets(solver, rows, value):
@@ -105,7 +91,7 @@ def test_everything_pruned_and_no_bias(solver):
 @given(seed=seeds)
 def test_noise_free_targets(solver, seed):
     X = np.random.default_rng(seed).uniform(-10, 10, (120, 1))
-    model = RVMRegressor(gamma=0.2, solver=solver).fit(X, sinc(X))
+    model = RVMRegressor(gamma=0.2, solver=solver, noise_check=False).fit(X, sinc(X))
     error = np.mean((model.predict(X) - sinc(X)) ** 2)
     assert model.converged_
     assert error < min(1e-6, 1.1 / model.beta_)
@@ -181,7 +167,40 @@ def test_bad_inputs_to_predict_are_named(X, message):
             predictor.predict(X)
 
 
-@pytest.mark.parametrize(("solver", "size"), [("sequential", "640"), ("reestimate", "2,240")])
+@pytest.mark.parametrize(("solver", "size"), [("sequential", "25.6 GB"), ("reestimate", "89.6 GB")])
 def test_too_large_a_problem_is_refused_with_its_size(solver, size):
-    with pytest.raises(MemoryError, match=f"need {size}.* GB.*Raise max_memory"):
-        RVMRegressor(solver=solver).fit(*sparse_problem(0, N=200_000))
+    with pytest.raises(MemoryError, match=f"would take {size}.*Raise max_memory"):
+        RVMRegressor(gamma=1, solver=solver).fit(*sparse_problem(0, N=40_000))
+
+
+@pytest.mark.parametrize("estimator", [RVMRegressor, RVMClassifier])
+@pytest.mark.parametrize("solver", ["sequential", "reestimate"])
+def test_the_memory_limit_is_about_what_a_fit_takes(estimator, solver):
+    X, t = sparse_problem(0, N=1000, noise=1)
+    t, model = t > 0, estimator(gamma=0.01, solver=solver, tol=0.01, progress=False)
+    tracemalloc.start()
+    model.fit(X, t)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    model.set_params(max_memory=1.5 * peak).steps(X, t)
+    with pytest.raises(MemoryError):
+        model.set_params(max_memory=0.75 * peak).steps(X, t)
+
+
+@pytest.mark.parametrize("estimator", [RVMRegressor, RVMClassifier])
+def test_dates_are_read_alike_at_any_resolution_and_columns_by_name(estimator):
+    days = pd.DataFrame({"day": np.arange("2020-01", "2020-03", dtype="M8[D]"), "other": np.arange(60) % 7})
+    t = np.sin(np.arange(60) / 9) > 0
+    model, (*_, state) = estimator().fit(days, t), estimator().steps(days, t)
+    answer = "predict" if estimator is RVMRegressor else "predict_proba"
+    assert model.score(days, t) > 0.8
+    for predict in getattr(model, answer), getattr(state, answer):
+        assert_array_equal(predict(days.astype({"day": "M8[ns]"})), predict(days))
+        for bad, message in [
+            (days[["other", "day"]], "order"),
+            (days.astype({"day": "int64"}), "must hold dates"),
+            (days.assign(day=days.day.where(days.other > 0)), "NaT"),
+            (days.assign(other=pd.array([pd.NA, *range(59)], "Int64")), "NA"),
+        ]:
+            with pytest.raises(ValueError, match=message):
+                predict(bad)

@@ -1,27 +1,28 @@
-"""The shortcuts by which the sequential algorithm passes over moves."""
+"""The compiled loop, with its shortcuts, against a search of the evidence itself."""
 
 import numpy as np
 from hypothesis import given, settings
+from scipy.optimize import minimize_scalar
 
-from prml_core.rvm import moves
-from prml_core.rvm.tableau import InnerProducts, make_tableau
+from prml_core.rvm.moves import NoiseRule, Policy
+from prml_core.rvm.tableau import InnerProducts, run_round
 from tests.linear.reference import direct_log_evidence, seeds, sparse_problem
 
-TOL = 1e-4
+M = 6
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(seeds)
 def test_no_move_gains_more_than_the_one_chosen(seed):
-    rng, (Phi, t), beta = np.random.default_rng(seed), sparse_problem(seed, M=8, noise=1), 1.0
-    ratio = np.where(rng.random(8) < 0.6, np.exp(rng.normal(0, 3, 8)), np.inf)
-    active = np.flatnonzero(ratio < np.inf)
-    tableau, *_ = make_tableau(InnerProducts(Phi.T, t @ Phi, t @ t), ratio, active)
+    rng, (Phi, t) = np.random.default_rng(seed), sparse_problem(seed, N=20, M=M, noise=1)
+    alpha, beta = np.where(rng.random(M) < 0.6, np.exp(rng.normal(0, 3, M)), np.inf), rng.lognormal()
+    products, known = InnerProducts(Phi.T.copy(), t @ Phi, t @ t), NoiseRule(20.0, 0.0, beta, beta)
+    (chosen,), (ratio,), _ = run_round(products, alpha / beta, known, Policy(tol=1e-12), max_moves=1).moves
 
     def evidence(i, new):
-        alpha = beta * np.where(np.arange(8) == i, new, ratio)
-        return direct_log_evidence(Phi[:, alpha < np.inf], t, alpha[alpha < np.inf], beta)
+        return direct_log_evidence(Phi, t, np.where(np.arange(M) == i, new, alpha), beta)
 
-    chosen = evidence(*moves.best_move(tableau, len(active), beta, TOL))
-    others = [evidence(i, new) for i in range(8) for new in [*np.geomspace(1e-2, 1e3, 11), np.inf]]
-    assert chosen > max(others) - (moves.ENTRY_FEE + 1) * TOL
+    def best(i):
+        return -minimize_scalar(lambda log: -evidence(i, np.exp(log)), bounds=(-8, 15)).fun
+
+    assert evidence(chosen, beta * ratio) > max(map(best, range(M))) - 1e-7

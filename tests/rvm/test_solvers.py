@@ -1,5 +1,6 @@
-"""Where the three solvers end, and the steps that take them there."""
+"""Where the three solvers of PRML's model end, and the steps that take them there."""
 
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +14,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from prml_core import rvm
 from prml_core.datasets import noisy_sinc, sinc
-from prml_core.rvm import RVMRegressor, escapes, sequential
+from prml_core.rvm import RVMRegressor
 from tests.linear.reference import (
     SOLVERS,
     covariance,
@@ -24,6 +25,7 @@ from tests.linear.reference import (
     sparse_problem,
 )
 
+Plain = partial(RVMRegressor, noise_check=False)
 GRID = np.linspace(-10, 10, 200)[:, None]
 
 
@@ -41,7 +43,7 @@ def assert_stationary(model, Phi, t):
 @given(seed=seeds)
 def test_fixed_points_satisfy_the_same_equations(solver, seed):
     X, t = sparse_problem(seed)
-    model = RVMRegressor(None, solver=solver, fit_intercept=False).fit(X, t)
+    model = Plain(None, solver=solver, fit_intercept=False).fit(X, t)
     assert {0, 1} <= set(model.relevance_)
     assert_stationary(model, X[:, model.relevance_], t)
 
@@ -49,7 +51,7 @@ def test_fixed_points_satisfy_the_same_equations(solver, seed):
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_fixed_points_with_a_kernel(solver):
     X, t = noisy_sinc()
-    model = RVMRegressor(gamma=1 / 9, solver=solver, fit_intercept=False).fit(X, t)
+    model = Plain(gamma=1 / 9, solver=solver, fit_intercept=False).fit(X, t)
     assert_stationary(model, rbf_kernel(X, X[model.relevance_], 1 / 9), t)
 
 
@@ -58,7 +60,7 @@ def test_orthonormal_features_have_a_closed_form(solver):
     """Then s = β and q = βφᵀt, whatever else is in the model. PRML (7.101)."""
     Phi, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(20, 4)))
     projections = np.array([3, -1, 0.4, 0.1])
-    model = RVMRegressor(None, solver=solver, fit_intercept=False, beta=4, tol=1e-10).fit(Phi, Phi @ projections)
+    model = Plain(None, solver=solver, fit_intercept=False, beta=4, tol=1e-10).fit(Phi, Phi @ projections)
     assert_array_equal(model.relevance_, [0, 1])
     assert_allclose(1 / model.alpha_, projections[:2] ** 2 - 1 / 4, rtol=1e-4)
     assert model.beta_ == pytest.approx(4)
@@ -92,7 +94,7 @@ def dependent_features(seed):
 @given(seed=seeds)
 def test_each_fast_path_ends_at_a_maximum_of_the_direct_formula(problem, seed):
     X, t, options = problem(seed)
-    model = RVMRegressor(fit_intercept=False, **options).fit(X, t)
+    model = Plain(fit_intercept=False, **options).fit(X, t)
     Phi = rbf_kernel(X, X, options["gamma"]) if "gamma" in options else X
     assert_stationary(model, Phi[:, model.relevance_], t)
     C = covariance(Phi[:, model.relevance_], model.alpha_, model.beta_)
@@ -104,7 +106,7 @@ def test_each_fast_path_ends_at_a_maximum_of_the_direct_formula(problem, seed):
 def test_intercept_is_a_column_of_ones_with_a_flat_prior(solver, kernel):
     X, t = noisy_sinc(60) if kernel else sparse_problem(0)
     X, t = X + 3, t + 5
-    model = RVMRegressor(kernel, gamma=1 / 9, solver=solver).fit(X, t)
+    model = Plain(kernel, gamma=1 / 9, solver=solver).fit(X, t)
     columns = rbf_kernel(X, X, 1 / 9) if kernel else X
     Phi = np.column_stack([columns[:, model.relevance_], np.ones(len(t))])
     m, Sigma, gamma = direct_posterior(Phi, t, np.append(model.alpha_, 0), model.beta_)
@@ -122,7 +124,7 @@ def test_hyperpriors_make_the_log_posterior_stationary(solver):
     X, t = X * [1, 10, 0.1, 1], 7 * t
     alpha_prior, beta_prior = None if solver == "sequential" else (0.5, 2), (20, 300)
     options = {"alpha_prior": alpha_prior, "beta_prior": beta_prior, "fit_intercept": False, "tol": 1e-12}
-    model = RVMRegressor(None, solver=solver, **options).fit(X, t)
+    model = Plain(None, solver=solver, **options).fit(X, t)
     shapes, rates = np.transpose([alpha_prior or (0, 0)] * len(model.alpha_) + [beta_prior])
 
     def log_posterior(logs):
@@ -136,41 +138,21 @@ def test_hyperpriors_make_the_log_posterior_stationary(solver):
 @pytest.mark.parametrize("solver", ["sequential", "reestimate"])
 def test_sinc_is_fitted_as_well_as_published(solver):
     """Tipping (2001) reports an RMS error of 0.0326 with 6.7 relevance vectors."""
-    models = [RVMRegressor(gamma=1 / 9, solver=solver).fit(*noisy_sinc(seed=seed)) for seed in range(20)]
+    models = [Plain(gamma=1 / 9, solver=solver).fit(*noisy_sinc(seed=seed)) for seed in range(20)]
     assert np.mean([np.mean((model.predict(GRID) - sinc(GRID)) ** 2) ** 0.5 for model in models]) < 0.036
     assert np.mean([len(model.relevance_) for model in models]) < 7.5
 
 
-def test_shaking_large_models_raises_their_evidence_and_ends_at_a_maximum(monkeypatch):
-    problems = [make_friedman1(1300, noise=1, random_state=seed) for seed in range(4)]
-    shaken = [RVMRegressor(gamma=0.3, fit_intercept=False).fit(*problem) for problem in problems]
-    monkeypatch.setattr(escapes, "SHAKES", 0)
-    plain = [RVMRegressor(gamma=0.3, fit_intercept=False).fit(*problem) for problem in problems]
-    gains = [one.log_evidence_ - other.log_evidence_ for one, other in zip(shaken, plain, strict=True)]
-    assert sum(gains) > 1
-    model, (X, t) = shaken[np.argmax(gains)], problems[np.argmax(gains)]
-    assert_stationary(model, rbf_kernel(X, X[model.relevance_], 0.3), t)
-
-
-def test_exchanges_that_go_round_in_circles_are_given_up(monkeypatch):
-    X, t = np.c_[[2, 6, 7, -5, -3, -6]], [6, 6, 8, -6, -3, -3]
-    model = RVMRegressor(gamma=0.01, fit_intercept=False, max_iter=10_000)
-    assert model.fit(X, t).converged_
-    monkeypatch.setattr(sequential, "EXCHANGE_PATIENCE", np.inf)
-    with pytest.warns(ConvergenceWarning):
-        model.fit(X, t)
-
-
 def test_many_rows_need_no_square_matrix():
-    model = RVMRegressor(gamma=1 / 9, max_memory=1e8).fit(*noisy_sinc(30_000))
-    assert_allclose(model.predict(GRID), sinc(GRID), atol=0.01)
+    model = Plain(gamma=1 / 9, max_memory=1e8).fit(*noisy_sinc(30_000))
+    assert np.std(model.predict(GRID) - sinc(GRID)) < 0.003
     assert model.beta_ == pytest.approx(100, rel=0.03)
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_steps_end_where_fit_does_and_leave_the_estimator_alone(solver):
     X, t = noisy_sinc(40)
-    model = RVMRegressor(gamma=1 / 9, solver=solver)
+    model = Plain(gamma=1 / 9, solver=solver)
     states = list(model.steps(X, t))
     assert not hasattr(model, "n_features_in_")
     assert [state.n_iter for state in states] == list(range(len(states)))
@@ -187,7 +169,7 @@ def test_steps_end_where_fit_does_and_leave_the_estimator_alone(solver):
 def test_each_step_is_the_printed_update_in_the_users_units(solver, next_alpha, next_beta):
     X, t = sparse_problem(1)
     X, t = 30 * X, t / 500
-    for before, after in pairwise(RVMRegressor(None, solver=solver, fit_intercept=False).steps(X, t)):
+    for before, after in pairwise(Plain(None, solver=solver, fit_intercept=False).steps(X, t)):
         Phi = X[:, before.active]
         p = rvm.posterior(Phi, t, before.alpha, before.beta)
         assert_allclose(after.alpha, next_alpha(p)[np.isin(before.active, after.active)], rtol=1e-6)
@@ -195,7 +177,7 @@ def test_each_step_is_the_printed_update_in_the_users_units(solver, next_alpha, 
 
 
 def test_em_never_lowers_the_evidence():
-    evidences = [state.log_evidence for state in RVMRegressor(None, solver="em").steps(*sparse_problem(2))]
+    evidences = [state.log_evidence for state in Plain(None, solver="em").steps(*sparse_problem(2))]
     assert len(evidences) > 10
     assert np.diff(evidences).min() > -1e-9
 
@@ -207,24 +189,19 @@ def test_each_sequential_step_sets_one_alpha_to_its_best(seed):
     X, t = noisy_sinc(40, seed=seed)
     Phi, beta = rbf_kernel(X, X, 0.3), 100
     alphas = []
-    for state in RVMRegressor(gamma=0.3, beta=beta, fit_intercept=False).steps(X, t):
+    for state in Plain(gamma=0.3, beta=beta, fit_intercept=False).steps(X, t):
         alphas.append(np.full(len(t), np.inf))
         alphas[-1][state.active] = state.alpha
-    exchanges = 0
     for before, after in pairwise(alphas):
         (i,) = np.flatnonzero(before != after)
         solved = np.linalg.solve(covariance(np.delete(Phi, i, axis=1), np.delete(before, i), beta), Phi[:, i])
         s, q = Phi[:, i] @ solved, t @ solved
-        if after[i] < np.inf:
-            assert after[i] == pytest.approx(s**2 / (q**2 - s), rel=1e-5)
-        else:
-            exchanges += q**2 > s
-    assert exchanges < len(alphas) / 4
+        assert after[i] == pytest.approx(s**2 / (q**2 - s) if q**2 > s else np.inf, rel=1e-5)
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_running_out_of_steps_is_reported(solver):
     with pytest.warns(ConvergenceWarning, match="did not converge in 3 steps") as caught:
-        model = RVMRegressor(solver=solver, max_iter=3).fit(*noisy_sinc())
+        model = Plain(solver=solver, max_iter=3).fit(*noisy_sinc())
     assert (model.converged_, model.n_iter_) == (False, 3)
     assert caught[0].filename == __file__

@@ -30,17 +30,11 @@ def assert_plays(player):
 def test_pruning_ends_at_the_estimators_fit_for_any_width_and_noise():
     face = alpha_pruning(X, datasets.sinc(X), noises=(0.1,)).face
     face.parameters["width"].value, face.parameters["noise"].value = 1.7, 0.17
-    fit = RVMRegressor(gamma=0.5 / 1.7**2, solver="reestimate").fit(*datasets.noisy_sinc(40, noise=0.17))
+    fit = RVMRegressor(gamma=0.5 / 1.7**2, solver="reestimate", noise_check=False).fit(
+        *datasets.noisy_sinc(40, noise=0.17)
+    )
     assert f"{len(fit.relevance_)} of 40 kernels" in face.caption.value
     assert face.caption.value.endswith(signed(fit.log_evidence_))
-
-
-def test_pruning_says_when_the_noise_check_has_restarted_the_fit():
-    player = alpha_pruning(X, t)
-    assert RVMRegressor(gamma=0.5 / 0.1**2, solver="reestimate").fit(X, t).beta_is_held_out_
-    first, *_, last = player.run(width=0.1).captions
-    assert "restarted" in last
-    assert "restarted" not in first + "".join(player.run(width=2).captions)
 
 
 def test_em_ends_at_the_fit_of_baum_welch_for_any_k_and_start():

@@ -12,6 +12,6 @@ def test_prediction_is_a_sum_of_kernels_and_a_bias():
     N, n, b = *symbols("N n", integer=True, positive=True), Symbol("b", real=True)
     w, k = vector("w", N), vector("k", N)
     X, t = noisy_sinc()
-    model = RVMRegressor(gamma=0.1).fit(X, t + 3)
+    model = RVMRegressor(gamma=0.1, noise_check=False).fit(X, t + 3)
     point = {w: model.coef_, k: np.exp(-0.1 * (X[model.relevance_] - 1.5) ** 2), b: model.intercept_}
     assert_allclose(model.predict([[1.5]]), evaluate(total(n, 1, N, w[n] * k[n]) + b, point))

@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 from prml_core import rvm
 from prml_core.equations.rvm import sparsity
 from prml_core.equations.rvm.regression import Phi, alpha, beta, i, t
-from prml_core.rvm.moves import best_ratio, gain, left_out, rank_one_update
+from prml_core.rvm.moves import rank_one_update
+from prml_core.rvm.sparsity import active_factors, best_alpha, contribution
 from prml_core.rvm.tableau import InnerProducts, make_tableau
 from prml_core.symbolic import evaluate
 
@@ -30,7 +31,7 @@ def tableau(alphas):
 @pytest.mark.parametrize("k", range(4))
 def test_gain_is_what_a_basis_function_adds_to_the_evidence(k):
     """PRML (7.96), (7.97)."""
-    added = gain(at(sparsity.s, k) / BETA, at(sparsity.q, k) / BETA, BETA, np.inf, ALPHA[k] / BETA)
+    added = contribution(ALPHA[k], at(sparsity.s, k), at(sparsity.q, k))
     without = rvm.log_evidence(np.delete(DESIGN, k, axis=1), TARGETS, np.delete(ALPHA, k), BETA)
     assert_allclose(added, at(sparsity.contribution, k))
     assert_allclose(without, at(sparsity.log_evidence_without, k))
@@ -38,16 +39,17 @@ def test_gain_is_what_a_basis_function_adds_to_the_evidence(k):
 
 
 @pytest.mark.parametrize(("s", "q"), [(1.0, 2.0), (3.0, -5.0), (2.0, 1.0)])
-def test_best_ratio_is_the_stationary_point_if_that_is_positive(s, q):
+def test_best_alpha_is_the_stationary_point_if_that_is_positive(s, q):
     """PRML (7.101)."""
     stationary = evaluate(sparsity.best_alpha.rhs.right, {sparsity.s_i: s, sparsity.q_i: q})
-    assert_allclose(BETA * best_ratio(s / BETA, q / BETA, BETA), stationary if stationary > 0 else np.inf)
+    assert_allclose(best_alpha(s, q), stationary if stationary > 0 else np.inf)
 
 
 @pytest.mark.parametrize("k", range(4))
 def test_sparsity_and_quality_of_an_active_function(k):
     """PRML (7.98), (7.99), (7.104), (7.105)."""
-    found = BETA * np.array(left_out(tableau(ALPHA), k))
+    p = rvm.posterior(DESIGN, TARGETS, ALPHA, BETA)
+    found = active_factors(ALPHA[k], p.m[k], p.variances[k])
     assert_allclose(found, [at(sparsity.s, k), at(sparsity.q, k)])
     assert_allclose(found, [at(sparsity.sparsity_from_S.rhs, k), at(sparsity.quality_from_Q.rhs, k)])
 

@@ -11,12 +11,12 @@ from prml_core.rvm import RVMRegressor
 @pytest.fixture(scope="module")
 def pruning():
     X, t = datasets.noisy_sinc(30)
-    return X, t, list(RVMRegressor(gamma=0.125, solver="reestimate").steps(X, t))
+    return X, t, list(RVMRegressor(gamma=0.125, solver="reestimate", noise_check=False).steps(X, t))
 
 
 def test_weighted_kernels_and_the_bias_add_up_to_the_mean(ax):
     X, t = datasets.noisy_sinc(30)
-    state = RVMRegressor(gamma=0.125).fit(X, t + 5).state_
+    state = RVMRegressor(gamma=0.125, noise_check=False).fit(X, t + 5).state_
     weighted_kernels.draw_weighted_kernels(ax, state, X)
     *terms, total = (line.get_ydata() for line in ax.lines)
     assert len(terms) == len(state.active)
@@ -36,7 +36,7 @@ def test_fit_rings_the_survivors_and_has_a_band_of_one_deviation(ax, pruning):
 def test_the_curve_misses_no_narrow_kernel(ax):
     X, t = datasets.noisy_sinc(30)
     X, t = np.vstack([X, [[300]]]), np.append(t, 0)
-    state = RVMRegressor(gamma=0.125).fit(X, t).state_
+    state = RVMRegressor(gamma=0.125, noise_check=False).fit(X, t).state_
     regression.draw_fit(ax, state, X, t)
     np.testing.assert_allclose(np.interp(X[:, 0], *ax.lines[1].get_data()), state.predict(X), atol=0.05)
 

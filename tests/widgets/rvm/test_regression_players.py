@@ -55,7 +55,10 @@ def test_the_posterior_starts_as_the_prior():
 def test_the_race_goes_as_the_book_says():
     def fits(width):
         data = datasets.noisy_sinc(solver_race.N)
-        return [RVMRegressor(gamma=0.5 / width**2, solver=solver).fit(*data) for solver in solver_race.RUNNERS]
+        return [
+            RVMRegressor(gamma=0.5 / width**2, solver=solver, noise_check=False).fit(*data)
+            for solver in solver_race.RUNNERS
+        ]
 
     races = {width: fits(width) for width in solver_race.solver_race().controls["width"].presets}
     for sequential, reestimation, em in races.values():
@@ -67,5 +70,7 @@ def test_the_race_goes_as_the_book_says():
 def test_the_race_ends_at_each_solvers_fit():
     caption = solver_race.solver_race().run(width=1.3).captions[-1]
     for solver, runner in solver_race.RUNNERS.items():
-        fit = RVMRegressor(gamma=0.5 / 1.3**2, solver=solver).fit(*datasets.noisy_sinc(solver_race.N))
+        fit = RVMRegressor(gamma=0.5 / 1.3**2, solver=solver, noise_check=False).fit(
+            *datasets.noisy_sinc(solver_race.N)
+        )
         assert f"{runner['label']} {signed(fit.log_evidence_)}" in caption

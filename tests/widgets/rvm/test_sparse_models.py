@@ -46,7 +46,10 @@ def test_the_peak_exists_only_above_the_diagonal():
 
 def test_survey_agrees_with_the_definitions_of_sparsity_and_quality():
     X, t = datasets.noisy_sinc(20)
-    state, kernels = RVMRegressor(gamma=0.2, fit_intercept=False).fit(X, t).state_, rbf_kernel(X, gamma=0.2)
+    state, kernels = (
+        RVMRegressor(gamma=0.2, fit_intercept=False, noise_check=False).fit(X, t).state_,
+        rbf_kernel(X, gamma=0.2),
+    )
     alpha, s, q = survey(state, X, t, kernels)
     for i, phi in enumerate(kernels.T):
         C = np.eye(20) / state.beta + kernels / np.where(np.arange(20) == i, np.inf, alpha) @ kernels.T
@@ -58,7 +61,7 @@ def test_lambda_is_the_rise_in_the_evidence_and_peaks_at_the_best_alpha():
     Phi = rbf_kernel(X, X[[2, 15, 10]], gamma=0.2)
     without = Phi[:, :2], t, np.ones(2), 50.0
     s, q = pruned_factors(posterior(*without), Phi[:, :2], t, Phi[:, 2:])
-    alphas = best_alpha(s, q) * [0.9, 1, 1.1]
+    alphas = best_alpha(*s, *q) * np.array([0.9, 1, 1.1])
     rises = [log_evidence(Phi, t, np.array([1, 1, alpha]), 50.0) - log_evidence(*without) for alpha in alphas]
     assert_allclose(contribution(alphas, s, q), rises)
     assert np.argmax(rises) == 1
@@ -85,6 +88,6 @@ def test_laplace_evidence_nears_the_exact_one():
 
 
 def test_classifier_ends_at_the_estimators_fit():
-    fit = RVMClassifier(gamma=0.5 / 0.3**2, solver="reestimate").fit(*datasets.ripley())
+    fit = RVMClassifier(gamma=0.5 / 0.3**2, solver="reestimate", calibrate=False).fit(*datasets.ripley())
     caption = classifier_pruning().run(width=0.3).captions[-1]
     assert f"{len(fit.relevance_)} of 250 kernels left, log evidence {signed(fit.log_evidence_)}" in caption
