@@ -26,18 +26,16 @@ def list_packages(app: Sphinx, name: str, source: list[str]) -> None:
 
 def section(package: ModuleType, home: dict[Any, str]) -> str:
     """Return a package's section in MyST. What it only passes on from another package is a link."""
-    own = [name.rpartition(".")[2] for name, member in exports(package) if home[member] == name]
-    links = [f"{{py:obj}}`~{home[member]}`" for name, member in exports(package) if home[member] != name]
-    return f"""## {package.__name__}
-
-```{{eval-rst}}
-.. automodule:: {package.__name__}
-   {f":members: {', '.join(own)}" if own else ""}
-   :inherited-members:
-```
-
-{f"It also offers {', '.join(links)}." if links else ""}
-"""
+    directives, links = [f".. automodule:: {package.__name__}"], []
+    for name, member in exports(package):
+        if home[member] != name:
+            links.append(f"{{py:obj}}`~{home[member]}`")
+        elif isinstance(member, type) and name.endswith(f".{member.__name__}"):  # `det` is a class used as a function
+            directives.append(f".. autoclass:: {name}\n   :members:\n   :inherited-members:")
+        else:
+            directives.append(f".. autofunction:: {name}")
+    also = f"It also offers {', '.join(links)}." if links else ""
+    return "\n\n".join([f"## {package.__name__}", "```{eval-rst}", *directives, "```", also, ""])
 
 
 def skip_foreign(app: Sphinx, what: str, name: str, member: Any, skip: bool, options: Any) -> bool:
