@@ -29,7 +29,7 @@ def section(package: ModuleType, home: dict[Any, str]) -> str:
     directives, links = [f".. automodule:: {package.__name__}"], []
     for name, member in exports(package):
         if home[member] != name:
-            links.append(f"{{py:obj}}`~{home[member]}`")
+            links.append(f'<span id="{name}">{{py:obj}}`~{home[member]}`</span>')
         elif isinstance(member, type) and name.endswith(f".{member.__name__}"):  # `det` is a class used as a function
             directives.append(f".. autoclass:: {name}\n   :members:\n   :inherited-members:")
         else:

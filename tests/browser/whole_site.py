@@ -55,7 +55,7 @@ def test_search_leads_to_a_number(page, query, anchor):
 def test_index_gives_the_derivation_the_function_and_the_test(page):
     page.goto((SITE / "book/reference/equations.html").as_uri())
     row = page.get_by_role("row").filter(has=page.get_by_role("link", name="7.87", exact=True))
-    for text in ("proved", "rvm.reestimate_alpha", "tests/"):
+    for text in ("proved", "linear.reestimate_alpha", "tests/"):
         expect(row).to_contain_text(text)
     row.get_by_role("link").first.click()
     expect(page.locator("#eq-7-87")).to_be_in_viewport()

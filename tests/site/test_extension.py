@@ -114,8 +114,7 @@ def test_the_index_and_the_api_page_discover_a_new_package(tmp_path):
     for name in "toy.halve", "toy.Rule.apply", "rvm.RVMRegressor.predict", "hmm.HMM.smooth", "symbolic.check":
         assert f'id="prml_core.{name}"' in api
     assert 'id="prml_core.rvm.RVMRegressor.get_params"' not in api
-    assert 'href="#prml_core.hmm.HMM"' in api.partition("A part that nothing lists.")[2]
-    assert 'id="prml_core.toy.HMM"' not in api
+    assert '<span id="prml_core.toy.HMM"><a class="reference internal" href="#prml_core.hmm.HMM"' in api
     assert "Return |x| / 2, &lt;b&gt;at once&lt;/b&gt;." in api
     assert 'href="a.html#eq-B.41">(B.41)</a>, <a data-mention="99.1">(99.1)</a>' in api
     assert "<strong>width</strong>" in api
