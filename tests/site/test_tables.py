@@ -7,7 +7,9 @@ def test_index_is_in_prmls_order_and_names_the_function_and_the_test(tmp_path):
     (tmp_path / "test_x.py").write_text('def test_rule():\n    """PRML (7.87)."""')
     labels = ["ex7.9", "13.2", "7.100", "7.87/a", "7.87", "E.4", "C.7", "B.41"]
     ledger = [{"label": label, "kind": "proved", "page": "a"} for label in labels]
-    html = tables.equation_index(ledger, {"a": "<Title>"}, {"prml_core.linear.reestimate_alpha": "api.html#it"}, tmp_path)
+    html = tables.equation_index(
+        ledger, {"a": "<Title>"}, {"prml_core.linear.reestimate_alpha": "api.html#it"}, tmp_path
+    )
 
     assert re.findall('data-cite="(.*?)"', html) == ["B.41", "C.7", "E.4", "7.87", "7.100", "13.2", "ex7.9"]
     headings = ["Appendix B", "Appendix C", "Appendix E", "Chapter 7", "Chapter 13", "Exercises"]
