@@ -29,7 +29,6 @@ sphinx:
     myst_heading_anchors: 3
 
     add_module_names: false
-    autodoc_preserve_defaults: true
     autodoc_typehints: none
     default_role: code
     toc_object_entries_show_parents: hide

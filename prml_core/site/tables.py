@@ -12,7 +12,7 @@ from prml_core.site.packages import LIBRARY, homes
 from prml_core.symbolic import Rule
 
 # The index names the functions that compute an equation, and not those that state, check or draw it.
-NOT_NUMERICAL = ("equations", "plots", "site", "symbolic", "widgets")
+NOT_NUMERICAL = ("equations", "notes", "plots", "site", "symbolic", "widgets")
 KINDS = {
     "proved": "Derived in checked steps",
     "definition": "Says what a symbol means",
