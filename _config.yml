@@ -31,6 +31,8 @@ sphinx:
     add_module_names: false
     autodoc_typehints: none
     default_role: code
+    # A type that the API page does not describe stays plain text.
+    nitpick_ignore_regex: [["py:class", ".*"]]
     toc_object_entries_show_parents: hide
 
     html_static_path: [book/_static]

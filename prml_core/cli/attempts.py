@@ -47,8 +47,9 @@ def carry(old: str, new: str, page: list[str]) -> str:
 
 
 def missing_names(carried: list[str], old_page: list[str], new_page: list[str]) -> list[str]:
-    """Return the names that the carried cells use, and that only the old page defined."""
-    return sorted(words("\n".join(carried)) & bound(old_page) - bound(new_page))
+    """Return the names that the reader's lines use, and that only the old page defined."""
+    written = set("\n".join(carried).splitlines()) - set("\n".join(new_page).splitlines())
+    return sorted(words("\n".join(written)) & bound(old_page) - bound(new_page + carried))
 
 
 def split(code: str) -> tuple[str, str, str]:

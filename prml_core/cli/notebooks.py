@@ -62,7 +62,7 @@ def merge(theirs: bytes, release: bytes) -> tuple[bytes, list[str]]:
     if not carried:
         return release, remarks
     remarks.insert(0, f"carried over {len(carried)} of your cells")
-    if names := missing_names(*([cell.code for cell in group] for group in (carried, old, cells))):
+    if names := missing_names(*([cell.code for cell in group] for group in (carried, old, new))):
         remarks.append(f"your cells use {', '.join(names)}, which the page no longer defines")
     notebook = json.loads(release) | {"cells": [cell.fields for cell in cells]}
     return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode(), remarks

@@ -68,8 +68,9 @@ def test_the_readers_cells_keep_their_places_and_the_books_old_ones_go():
 
 
 def test_a_name_that_the_page_has_lost_is_pointed_out():
-    old = {"a": "from old import rvm, N", "b": SETTING + "task.attempt(rvm.A * N)"}
-    _, remarks = merged(old, {"a": "from new import regression, N", "b": SETTING + BLANK})
+    setting = "task = Task(notation('p(X)', N))\n"
+    old = {"a": "from old import rvm, N, X", "b": setting + "task.attempt(rvm.A * N)"}
+    _, remarks = merged(old, {"a": "from new import regression, N", "b": setting + BLANK})
     assert "use rvm, which" in remarks
 
 
