@@ -16,7 +16,7 @@ from prml_core.kernels.spacing import distinct_rows
 from prml_core.linear import fixed_point
 from prml_core.linear.coupling import couple
 from prml_core.linear.laplace import EXACT_MODE, ROUGH_MODE, find_mode, laplace_log_evidence, predictive_log_odds
-from prml_core.linear.solver import UNIT_NOISE, Step, make_limits
+from prml_core.linear.solver import UNIT_NOISE, Limits, Step, make_limits
 from prml_core.linear.units import standard_targets
 from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
@@ -25,8 +25,8 @@ from prml_core.numerics.estimator_data import check_new_inputs, find_classes, tr
 from prml_core.numerics.reading import Columns
 from prml_core.rvm import sequential
 from prml_core.rvm.calibration import FOLDS, Confidence, folds, ranks, sharpness
-from prml_core.rvm.design import Design
-from prml_core.rvm.estimator import ROUGH, RelevanceVectorMachine
+from prml_core.rvm.design import Design, footprint
+from prml_core.rvm.estimator import ROUGH, RelevanceVectorMachine, take
 from prml_core.rvm.features import power_of
 from prml_core.rvm.states import ClassificationState
 
@@ -42,6 +42,7 @@ class Problem(NamedTuple):
     X: Matrix
     design: Design
     targets: list[Vector]
+    limits: Limits
     columns: Columns
     confidence: Confidence | None
 
@@ -110,7 +111,9 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Maximise the approximate evidence of the labels y at the inputs X."""
         problem = self._start(X, y)
-        ends = [(t, self._last(self._solve(problem.design, t, every_move=False))) for t in problem.targets]
+        ends = [
+            (t, self._last(self._solve(problem.design, t, problem.limits, every_move=False))) for t in problem.targets
+        ]
         self.states_ = states = [next(_states(problem, t, [step])) for t, step in ends]
         self.relevance_ = np.unique(np.concatenate([state.active for state in states]))
         shape = len(states), len(self.relevance_)
@@ -132,7 +135,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         """Yield the start, and then the model after each step that `fit` would take. The estimator is not changed."""
         problem = copy(self)._start(deepcopy(X), y, is_stepped=True)
         (t,) = problem.targets
-        return each_on_one_thread(_states(problem, t, self._solve(problem.design, t, every_move=True)))
+        return each_on_one_thread(_states(problem, t, self._solve(problem.design, t, problem.limits, every_move=True)))
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """Return the log odds of the second class; or, for more than two, of each against the rest. PRML (4.155)."""
@@ -155,6 +158,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
     def _start(self, inputs: ArrayLike, y: ArrayLike, is_stepped: bool = False) -> Problem:
         X, y, columns = training_data(self, inputs, y)
         self._check_parameters(X)
+        limits = make_limits(self.max_iter, self.tol)
         require(self.calibrate in (True, False), "calibrate", "True or False", self.calibrate)
         self.classes_ = find_classes(y)
         K, labels = len(self.classes_), self.classes_.searchsorted(y)
@@ -162,7 +166,8 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         rows = distinct_rows(X, labels.astype(float)) if self.calibrate else np.arange(len(X))
         self.gamma_, trial, confidence = self._given_gamma(X), None, None
         if self._learns_gamma and len(rows) >= FOLDS:
-            most = max(min(SURVEY_ROWS, (self.max_memory / 16) ** 0.5), FOLDS)  # Any kernel of so many rows fits.
+            room = self.max_memory / 8 / footprint(1, 1, self.solver == "sequential")
+            most = max(min(SURVEY_ROWS, room**0.5), FOLDS)  # Any kernel of so many rows fits.
             sample = rows[ranks(labels[rows]) % math.ceil(len(rows) / most) == 0]
             self.gamma_, best = self._best_width(X, labels, sample)
             trial = best if len(sample) == len(rows) else None
@@ -173,7 +178,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
                 self._landmarks(X[rows], self._local_gamma(X), np.inf, trial.n_vectors) if trial.n_vectors else None
             )
             confidence = Confidence(trial.sharpness, landmarks)
-        return Problem(X[rows], make_design(), _targets(labels[rows], K), columns, confidence)
+        return Problem(take(X, rows), make_design(), _targets(labels[rows], K), limits, columns, confidence)
 
     def _best_width(self, X: Matrix, labels: Indices, rows: Indices) -> tuple[Gamma, Trial]:
         """Widen the kernel until the held-out loss rises. It starts narrow, from a regression on the labels."""
@@ -197,9 +202,9 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         """Fit all but a fold of the rows, roughly, and judge the log odds on that fold."""
 
         def predictions(seen: Indices, unseen: Indices) -> tuple[Matrix, Indices, int]:
-            design, log_odds, used = self._plan(X, seen, gamma, is_rough=True)(), [], set[int]()
+            design, log_odds, used = self._plan(X, seen, gamma)(), [], set[int]()
             for t in _targets(labels[seen], len(self.classes_)):
-                step = self._last(sequential.classify(design, t, ROUGH, False, self._from_all(design)), ", a fold")
+                step = self._last(self._solve(design, t, ROUGH, every_move=False), ", a fold")
                 active, features = design.restrict(step.active)
                 Phi, phi = (features(X[part]) / design.lengths[step.active] for part in (seen, unseen))
                 log_odds.append(predictive_log_odds(find_mode(Phi, t, step.alpha, np.zeros(len(t)), ROUGH_MODE), phi))
@@ -213,8 +218,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         """Return whether the features are few enough for the sequential solver to start from them all."""
         return bool(self.calibrate) and len(design.candidates) <= design.n_rows / 2
 
-    def _solve(self, design: Design, t: Vector, every_move: bool) -> Iterator[Step]:
-        limits = make_limits(self.max_iter, self.tol)
+    def _solve(self, design: Design, t: Vector, limits: Limits, every_move: bool) -> Iterator[Step]:
         if self.solver == "sequential":
             return sequential.classify(design, t, limits, every_move, self._from_all(design))
         scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", design.lengths**2)
@@ -233,7 +237,7 @@ def _of_each_class(log_odds: np.ndarray) -> Matrix:
 
 def _states(problem: Problem, t: Vector, steps: Iterable[Step]) -> Iterator[ClassificationState]:
     """Yield the state at each step. Each search for the mode starts from the last, unless the state is final."""
-    (X, design, _, columns, confidence), a = problem, np.zeros(len(t))
+    (X, design, _, _, columns, confidence), a = problem, np.zeros(len(t))
     for step in steps:
         active, features = design.restrict(step.active)
         Phi, alpha = features(X), step.alpha * design.lengths[step.active] ** 2

@@ -14,6 +14,8 @@ from prml_core.numerics.arrays import Indices, Mask, Matrix, Vector
 from prml_core.numerics.checks import require_room
 from prml_core.rvm.features import BLOCK, Basis, Features
 
+NEGLIGIBLE = 1e-16
+"""The relative weight of a row that can be left out. Where classes are clear, most rows have less."""
 MAX_RANK = 1000
 """The highest rank tried for a kernel matrix that does not fit in memory."""
 
@@ -85,7 +87,13 @@ class LowRankDesign(Design):
         return self.orthonormal_coordinates
 
     def weighted(self, B: Vector) -> Matrix:
-        return self.coordinates @ _shorten(self.span * np.sqrt(B))
+        counts = B >= NEGLIGIBLE * B.max()
+        return self.coordinates @ _shorten(self.span.compress(counts, axis=1) * np.sqrt(B[counts]))
+
+
+def footprint(N: int, M: int, is_sequential: bool) -> int:
+    """Return how many numbers a solver holds: Φ and a copy, or for those that update every α, M×M matrices too."""
+    return 2 * N * M if is_sequential else 3 * N * M + 4 * M * M
 
 
 def plan_design(
@@ -96,8 +104,7 @@ def plan_design(
     A thin factor may err by `tolerance` in any entry of the kernel matrix.
     """
     N, M = len(X), len(basis)
-    # The sequential solver holds Φ and one copy; the others also hold several M×M matrices.
-    entries = 2 * N * M if is_sequential else 3 * N * M + 4 * M * M
+    entries = footprint(N, M, is_sequential)
     if is_sequential and isinstance(basis.kernel, RBF):
         # A factor of rank 4√N costs about as much as the whole kernel, and a larger problem can risk more.
         worthwhile = min(max(N / 6, 4 * N**0.5), 8 * N**0.5) if 8 * entries <= limit else MAX_RANK

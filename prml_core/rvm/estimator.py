@@ -35,6 +35,11 @@ ROUGH = Limits(max_iter=100_000, tol=1e-3)
 """For the fits that are only tried on held-out points."""
 
 
+def take(X: Matrix, rows: Indices) -> Matrix:
+    """Return some rows, in order, with no copy if they are all."""
+    return X if len(rows) == len(X) else X[rows]
+
+
 class RelevanceVectorMachine(BaseEstimator):
     """Turns parameters into a design and a solver's settings."""
 
@@ -103,11 +108,11 @@ class RelevanceVectorMachine(BaseEstimator):
         found = (at_best_width(self._kernel, scale, power_of(self.kernel), X[rows], t) for scale in scales)
         return max(filter(None, found), key=lambda process: process.gain, default=None)
 
-    def _plan(self, X: Matrix, rows: Indices, gamma: Gamma, is_rough: bool = False) -> Callable[[], Design]:
+    def _plan(self, X: Matrix, rows: Indices, gamma: Gamma) -> Callable[[], Design]:
         """Return a maker of the design of some rows. With a kernel, those are the candidates too."""
         candidates, kernel = np.arange(X.shape[1]) if self.kernel is None else rows, self._kernel(gamma)
         basis = Basis(kernel, candidates if kernel is take_columns else X[rows])
-        inputs, is_sequential = X if len(rows) == len(X) else X[rows], is_rough or self.solver == "sequential"
+        inputs, is_sequential = take(X, rows), self.solver == "sequential"
         options = bool(self.fit_intercept), is_sequential, self.max_memory, self._kernel_tolerance
         return plan_design(basis, candidates, inputs, *options)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from copy import copy, deepcopy
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,7 @@ from prml_core.kernels.spacing import distinct_rows
 from prml_core.linear import fixed_point
 from prml_core.linear.evidence import log_evidence_at
 from prml_core.linear.model import Posterior, posterior, predictive_mean, predictive_variance
-from prml_core.linear.solver import Noise, Step, make_limits, make_noise
+from prml_core.linear.solver import Limits, Noise, Step, make_limits, make_noise
 from prml_core.linear.units import in_user_units, standard_targets
 from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
@@ -24,7 +24,8 @@ from prml_core.numerics.checks import require
 from prml_core.numerics.estimator_data import check_new_inputs, training_data
 from prml_core.rvm import sequential
 from prml_core.rvm.calibration import FOLDS, ErrorBars, folds, inflation
-from prml_core.rvm.estimator import ROUGH, RelevanceVectorMachine
+from prml_core.rvm.design import Design
+from prml_core.rvm.estimator import ROUGH, RelevanceVectorMachine, take
 from prml_core.rvm.features import Features
 from prml_core.rvm.process import Process
 from prml_core.rvm.states import RegressionState
@@ -32,6 +33,26 @@ from prml_core.rvm.subsets import best_subset
 
 CROWDED = 0.8
 """With more basis functions than this for each row, a free β can make the noise seem to vanish."""
+
+
+class Setup(NamedTuple):
+    """What is settled before the solver starts, in standard units."""
+
+    rows: Indices
+    """Those that are fitted."""
+    noise: Noise
+    process: Process | None = None
+    is_checked: bool = False
+    is_crowded: bool = False
+
+    @property
+    def from_all(self) -> bool:
+        """Whether the solver starts from all the functions, under a flat prior."""
+        return self.is_checked and self.noise.low < self.noise.high
+
+    def thinned(self, design: Design, t: Vector) -> Design:
+        """Return the design, or if it is crowded, its best subset."""
+        return design.only(best_subset(design, t)) if self.is_crowded else design
 
 
 class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
@@ -136,30 +157,12 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         X, y, columns = training_data(self, inputs, targets)
         self._check_parameters(X)
         limits = make_limits(self.max_iter, self.tol)
-        require(self.noise_check in (True, False), "noise_check", "True or False", self.noise_check)
-        require(self.beta is None or self.beta_prior is None, "beta_prior", "None when beta is fixed", self.beta_prior)
         t, offset, unit = standard_targets(y, bool(self.fit_intercept), "y")
-        noise = make_noise(t, unit, self.beta, self._prior("beta_prior", unit))
-        has_prior = self.beta_prior is not None or self.alpha_prior is not None
-        checks = bool(self.noise_check and not has_prior and len(t) >= FOLDS and t.any())
-
-        rows = distinct_rows(X, t) if checks else np.arange(len(t))
-        process = self._process(X, rows, t[rows]) if checks or self._learns_gamma else None
-        self.gamma_ = process.gamma if process else self._given_gamma(X)
-        self.beta_is_held_out_ = bool(checks and process and self.beta is None)
-        if process and self.beta_is_held_out_:
-            noise = Noise(process.beta, process.beta)
-        make_design, is_free = self._plan(X, rows, self.gamma_), checks and noise.low < noise.high
-        is_crowded = is_free and (self.kernel is not None or X.shape[1] > CROWDED * len(rows))
-        error_bars = self._error_bars(X, t, rows, noise, is_crowded, process, unit) if checks else None
-        X, t, design = X if len(rows) == len(X) else X[rows], t[rows], make_design()
-        design = design.only(best_subset(design, t)) if is_crowded else design
-        if self.solver == "sequential":
-            steps = sequential.regress(design, t, noise, limits, every_move, from_all=is_free)
-        else:
-            scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", unit * design.lengths**2)
-            alpha = np.where(design.is_bias, 0, sequential.FLAT) if is_free else design.broad_prior()
-            steps = fixed_point.iterate(design.coordinates.T, t, alpha, scheme, noise, limits, prior)
+        setup = self._set_up(X, t, unit)
+        make_design = self._plan(X, setup.rows, self.gamma_)  # Any refusal comes before the folds.
+        error_bars = self._error_bars(X, t, setup, unit) if setup.is_checked else None
+        X, t = take(X, setup.rows), t[setup.rows]
+        design = setup.thinned(make_design(), t)
 
         @lru_cache(maxsize=1)  # Most steps keep the active set of the step before.
         def exact_columns(which: tuple[int, ...]) -> tuple[Indices, Features, Matrix]:
@@ -172,17 +175,41 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
             progress = log_evidence_at(p, Phi, t / unit**0.5), step.n_iter, step.converged
             return RegressionState(active, p, *progress, features, X.shape[1], offset, error_bars, columns=columns)
 
-        return steps, to_state
+        return self._solve(design, t, setup, limits, unit, every_move), to_state
 
-    def _error_bars(
-        self, X: Matrix, t: Vector, rows: Indices, noise: Noise, is_crowded: bool, process: Process | None, unit: float
-    ) -> ErrorBars:
+    def _set_up(self, X: Matrix, t: Vector, unit: float) -> Setup:
+        """Choose the rows, the width and the noise."""
+        require(self.noise_check in (True, False), "noise_check", "True or False", self.noise_check)
+        require(self.beta is None or self.beta_prior is None, "beta_prior", "None when beta is fixed", self.beta_prior)
+        noise = make_noise(t, unit, self.beta, self._prior("beta_prior", unit))
+        has_prior = self.beta_prior is not None or self.alpha_prior is not None
+        is_checked = bool(self.noise_check and not has_prior and len(t) >= FOLDS and t.any())
+        rows = distinct_rows(X, t) if is_checked else np.arange(len(t))
+        process = self._process(X, rows, t[rows]) if is_checked or self._learns_gamma else None
+        self.gamma_, self.beta_is_held_out_ = process.gamma if process else self._given_gamma(X), False
+        if not is_checked or self.beta is not None:
+            return Setup(rows, noise, process, is_checked)
+        if process:
+            self.beta_is_held_out_ = True
+            return Setup(rows, Noise(process.beta, process.beta), process, is_checked)
+        return Setup(rows, noise, None, is_checked, self.kernel is not None or X.shape[1] > CROWDED * len(rows))
+
+    def _solve(
+        self, design: Design, t: Vector, setup: Setup, limits: Limits, unit: float, every_move: bool
+    ) -> Iterator[Step]:
+        if self.solver == "sequential":
+            return sequential.regress(design, t, setup.noise, limits, every_move, setup.from_all)
+        scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", unit * design.lengths**2)
+        alpha = np.where(design.is_bias, 0, sequential.FLAT) if setup.from_all else design.broad_prior()
+        return fixed_point.iterate(design.coordinates.T, t, alpha, scheme, setup.noise, limits, prior)
+
+    def _error_bars(self, X: Matrix, t: Vector, setup: Setup, unit: float) -> ErrorBars:
         """Fit all but a fold of the rows, roughly, and compare the errors on that fold with their bars."""
+        rows, process = setup.rows, setup.process
 
         def predictions(seen: Indices, unseen: Indices) -> tuple[Vector, Vector, int]:
-            design = self._plan(X, seen, self.gamma_, is_rough=True)()
-            design = design.only(best_subset(design, t[seen])) if is_crowded else design
-            steps = sequential.regress(design, t[seen], noise, ROUGH, False, from_all=noise.low < noise.high)
+            design = setup.thinned(self._plan(X, seen, self.gamma_)(), t[seen])
+            steps = self._solve(design, t[seen], setup, ROUGH, unit, every_move=False)
             step = self._last(steps, ", a fold")
             phi = design.restrict(step.active)[1](X)
             p = _posterior(step, phi[seen], t[seen], design.lengths[step.active], 1.0)

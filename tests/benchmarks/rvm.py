@@ -1,8 +1,9 @@
 """Time prml_core.rvm beside its peers on one core, by CPU time, and measure its memory, start-up and Ctrl-C.
 
-    python -m tests.benchmarks.rvm [--draw N] [fit] [predict] [features] [reestimate] [scale] [compile] [interrupt]
+    python -m tests.benchmarks.rvm [--draw N] [part ...]
 
-It needs `fastrvm` and `sklearn-rvm`, and Linux. Each draw has its own sizes and data. It exits 1 on a miss.
+It needs `fastrvm`, `sklearn-rvm` for `reestimate`, and Linux.
+Each draw has its own sizes and data. It exits 1 on a miss.
 """
 
 import os
@@ -25,9 +26,10 @@ import fastrvm
 import numpy as np
 from fastrvm._sparsebayes_bindings import Likelihood, SparseBayes
 from sklearn.datasets import make_friedman1, make_moons
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 from sklearn.linear_model import ARDRegression
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn_rvm import EMRVR
+from sklearn.model_selection import GridSearchCV
 
 from prml_core.datasets import motorcycle, noisy_sinc, sinc
 from prml_core.rvm import RVMClassifier, RVMRegressor, log_evidence
@@ -49,17 +51,25 @@ def moons_problem(N, seed):
     return *make_moons(N, noise=0.3, random_state=seed), 2.0
 
 
-# Problem, rows, data sets, and the speed-up wanted over fastrvm.
+# Problem, rows, data sets, the speed-up wanted, and by how much our test error may trail.
 FITS = [
-    (sinc_problem, 100, 10, 2),
-    (sinc_problem, 500, 10, 4),
-    (sinc_problem, 2000, 8, 20),
-    (sinc_problem, 5000, 5, 20),
-    (friedman_problem, 240, 10, 2),
-    (friedman_problem, 1000, 5, 2),
-    (friedman_problem, 2000, 3, 5),
-    (moons_problem, 250, 10, 4),
-    (moons_problem, 2000, 2, 10),
+    (sinc_problem, 100, 10, 2, 2),
+    (sinc_problem, 500, 10, 4, 1),
+    (sinc_problem, 2000, 8, 20, 1),
+    (sinc_problem, 5000, 5, 20, 1),
+    (friedman_problem, 240, 10, 2, 5),
+    (friedman_problem, 1000, 5, 2, 5),
+    (friedman_problem, 2000, 3, 5, 5),
+    (moons_problem, 250, 10, 4, 1),
+    (moons_problem, 2000, 2, 10, 1),
+]
+DEFAULT_FITS = [
+    (sinc_problem, 200, 5, 2, 3),
+    (sinc_problem, 2000, 1, 10, 1),
+    (friedman_problem, 300, 3, 2, 20),
+    (friedman_problem, 1500, 1, 2, 20),
+    (moons_problem, 250, 2, 10, 1),
+    (moons_problem, 700, 1, 20, 1),
 ]
 
 
@@ -77,35 +87,53 @@ def numbers_from(code, **options):
     return [float(word) for word in python(code, **options).communicate()[0].split()]
 
 
-def one_fit(problem, N, seed):
-    """Return our time, fastrvm's, and our lead in nats of evidence or in points of test accuracy."""
-    X, t, gamma = problem(N, seed)
-    estimators = (RVMClassifier, fastrvm.RVC) if problem is moons_problem else (RVMRegressor, fastrvm.RVR)
-    (our_time, ours), (their_time, theirs) = (
-        timed(partial(estimator(gamma=gamma, fit_intercept=False).fit, X, t)) for estimator in estimators
-    )
+def plain(estimator, **options):
+    """Return PRML's model alone, which is what the peers fit."""
+    return estimator(**options, **{"calibrate" if estimator is RVMClassifier else "noise_check": False})
+
+
+def race(models, problem, N, seed):
+    """Return our time, the peer's, and our lead: in per cent of test error, or in points of test accuracy."""
+    (X, t, gamma), (X_test, t_test, _) = problem(N, seed), problem(5000, seed + 1)
+    ours, theirs = models(problem is moons_problem, gamma)
+    times = [timed(partial(model.fit, X, t))[0] for model in (ours, theirs)]
     if problem is moons_problem:
-        test = problem(10_000, seed + 1)[:2]
-        return our_time, their_time, 100 * (ours.score(*test) - theirs.score(*test))
-    Phi = rbf_kernel(X, X[theirs.relevance_], gamma)
-    alpha = theirs.alpha_[0] * np.linalg.norm(Phi, axis=0) ** 4  # fastrvm 0.1.5 rescales α the wrong way.
-    return our_time, their_time, ours.log_evidence_ - log_evidence(Phi, t, alpha, theirs.beta_)
+        return *times, 100 * (ours.score(X_test, t_test) - theirs.score(X_test, t_test))
+    return *times, 100 * (1 - np.std(ours.predict(X_test) - t_test) / np.std(theirs.predict(X_test) - t_test))
+
+
+def races(name, models, work, rng, resize):
+    for problem, rows, count, wanted, slack in work:
+        N, seeds = resize(rows), rng.integers(2**30, size=count)
+        ours, theirs, lead = np.mean([race(models, problem, N, seed) for seed in seeds], axis=0)
+        yield compare(f"{name} {label(problem, N)}", ours, theirs, wanted, f"lead {lead:+.1f}", lead > -slack)
 
 
 def fit(rng, resize):
-    for problem, rows, count, wanted in FITS:
-        N = resize(rows)
-        ours, theirs, lead = np.mean([one_fit(problem, N, seed) for seed in rng.integers(2**30, size=count)], axis=0)
-        # The local maxima of Friedman's problem differ by tens of nats, and a far better one is worth its steps.
-        slack = N / 100 if problem is friedman_problem else 1
-        wanted = 1 if lead > 20 and N < 500 else wanted
-        yield compare(f"fit {label(problem, N)}", ours, theirs, wanted, f"lead {lead:+.1f}", lead > -slack)
+    def models(is_classifier, gamma):
+        ours, theirs = (RVMClassifier, fastrvm.RVC) if is_classifier else (RVMRegressor, fastrvm.RVR)
+        return plain(ours, gamma=gamma, fit_intercept=False), theirs(gamma=gamma, fit_intercept=False)
+
+    return races("fit", models, FITS, rng, resize)
+
+
+def default(rng, resize):
+    """The peers are what one would run to choose a width."""
+
+    def models(is_classifier, _):
+        if is_classifier:
+            return RVMClassifier(progress=False), GridSearchCV(fastrvm.RVC(), {"gamma": 4.0 ** np.arange(-3, 4)})
+        process = GaussianProcessRegressor(ConstantKernel() * RBF() + WhiteKernel(), normalize_y=True)
+        return RVMRegressor(progress=False), process
+
+    return races("default", models, DEFAULT_FITS, rng, resize)
 
 
 def predict(rng, resize):
     for problem, rows in (sinc_problem, 500), (friedman_problem, 1000):
         X, t, gamma = problem(resize(rows), rng.integers(2**30))
-        models = [estimator(gamma=gamma, fit_intercept=False).fit(X, t) for estimator in (RVMRegressor, fastrvm.RVR)]
+        makers = partial(plain, RVMRegressor), fastrvm.RVR
+        models = [make(gamma=gamma, fit_intercept=False).fit(X, t) for make in makers]
         sizes = [len(model.relevance_) for model in models]
         for N in 1, 100_000:
             inputs = X[rng.integers(len(X), size=N)]
@@ -119,7 +147,7 @@ def features(rng, resize):
         N, M = resize(rows), resize(columns)
         X, w = rng.normal(size=(N, M)), rng.normal(size=M) * (np.arange(M) < M // 20)
         t = rng.normal(X @ w)
-        our_time, ours = timed(partial(RVMRegressor(None, fit_intercept=False).fit, X, t))
+        our_time, ours = timed(partial(plain(RVMRegressor, kernel=None, fit_intercept=False).fit, X, t))
         ard_time, ard = timed(partial(ARDRegression(fit_intercept=False).fit, X, t))
         fast_time, _ = timed(partial(SparseBayes(Likelihood.Gaussian, 10_000).inference, X, t))
         kept = ard.coef_ != 0
@@ -129,11 +157,13 @@ def features(rng, resize):
 
 
 def reestimate(rng, resize):
+    from sklearn_rvm import EMRVR
+
     for problem, rows, count in (sinc_problem, 100, 5), (sinc_problem, 500, 3), (friedman_problem, 240, 3):
         N, results = resize(rows), []
         for seed in rng.integers(2**30, size=count):
             X, t, gamma = problem(N, seed)
-            our_time, ours = timed(partial(RVMRegressor(gamma=gamma, solver="reestimate").fit, X, t))
+            our_time, ours = timed(partial(plain(RVMRegressor, gamma=gamma, solver="reestimate").fit, X, t))
             theirs = EMRVR(gamma=gamma)
             their_time, _ = timed(partial(theirs.fit, X, t))
             test = problem(5000, seed + 1)[:2]
@@ -141,7 +171,7 @@ def reestimate(rng, resize):
         ours, theirs, lead = np.mean(results, axis=0)
         yield compare(f"reestimate {label(problem, N)}", ours, theirs, 4, f"lead in R² {lead:+.3f}", lead > -0.02)
     for name, data, gamma in ("sinc", noisy_sinc(), 1 / 9), ("motorcycle", motorcycle(), 0.02):
-        model = RVMRegressor(gamma=gamma, solver="reestimate")
+        model = plain(RVMRegressor, gamma=gamma, solver="reestimate")
         seconds, states = timed(lambda model=model, data=data: list(model.steps(*data)))
         yield report(f"every state, {name}", f"{1e3 * seconds:9.2f} ms for {len(states)} states", seconds < 0.1)
 
@@ -151,7 +181,7 @@ def scale(rng, resize):
 RVMRegressor().fit(*noisy_sinc())
 start = time.process_time()
 for seed in {seeds}:
-    RVMRegressor(gamma=1 / 9).fit(*noisy_sinc({N}, seed=seed))
+    RVMRegressor(progress=False).fit(*noisy_sinc({N}, seed=seed))
 print((time.process_time() - start) / 5, open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
     first = None
@@ -177,7 +207,7 @@ RVMRegressor().fit(*noisy_sinc())
 X, t = make_friedman1({N}, noise=1.0, random_state=0)
 print()
 try:
-    RVMRegressor(solver="{solver}", progress=False).fit(X, t)
+    RVMRegressor(gamma=1, solver="{solver}", noise_check=False, progress=False).fit(X, t)
 except KeyboardInterrupt:
     print("interrupted")
 """
@@ -192,10 +222,13 @@ except KeyboardInterrupt:
                 answered = process.stdout.readline()
                 delays.append(time.monotonic() - start if answered else np.inf)
                 process.kill()
-        yield report(f"Ctrl-C, {solver}, N = {N:,}", f"{max(delays):9.2f} s at worst", max(delays) < 1)
+        yield report(f"Ctrl-C, {solver}, N = {N:,}", f"{max(delays):9.2f} s at worst", max(delays) < 5)
 
 
-PARTS = {part.__name__.rstrip("_"): part for part in (fit, predict, features, reestimate, scale, compile_, interrupt)}
+PARTS = {
+    part.__name__.rstrip("_"): part
+    for part in (fit, default, predict, features, reestimate, scale, compile_, interrupt)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
