@@ -175,7 +175,9 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         if self.calibrate and len(rows) >= FOLDS:
             trial = trial or self._trial(X, labels, rows, self.gamma_)
             landmarks = (
-                self._landmarks(X[rows], self._local_gamma(X), np.inf, trial.n_vectors) if trial.n_vectors else None
+                self._landmarks(X[rows], self._local(self.gamma_, X), np.inf, trial.n_vectors)
+                if trial.n_vectors
+                else None
             )
             confidence = Confidence(trial.sharpness, landmarks)
         return Problem(take(X, rows), make_design(), _targets(labels[rows], K), limits, columns, confidence)
@@ -183,7 +185,7 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
     def _best_width(self, X: Matrix, labels: Indices, rows: Indices) -> tuple[Gamma, Trial]:
         """Widen the kernel until the held-out loss rises. It starts narrow, from a regression on the labels."""
         process = self._process(X, rows, standard_targets(labels[rows] % 2, centre=True, name="y")[0])
-        gamma = process.gamma if process else self._given_gamma(X)
+        gamma = self._local(process.gamma if process else self._given_gamma(X), X)
         kept = self._trial(X, labels, rows, gamma)
         least = kept.loss
         for _ in range(MOST_WIDENINGS):
@@ -192,11 +194,11 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
             gamma, kept, least = gamma / WIDENING, wider, min(least, wider.loss)
         return gamma, kept
 
-    def _local_gamma(self, X: Matrix) -> Gamma:
-        """Return γ, but for a kernel no wider than the data. A wider one cannot tell where they end."""
+    def _local(self, gamma: Gamma, X: Matrix) -> Gamma:
+        """Return γ, or if its kernel is wider than the data, that of one as wide as they are."""
         if not is_one_of(self.kernel, WITH_WIDTH):
-            return self.gamma_
-        return self.gamma_ / (min(np.sum(self.gamma_ * X.std(axis=0) ** power_of(self.kernel)), 1) or 1)
+            return gamma
+        return gamma / (min(np.sum(gamma * X.std(axis=0) ** power_of(self.kernel)), 1) or 1)
 
     def _trial(self, X: Matrix, labels: Indices, rows: Indices, gamma: Gamma) -> Trial:
         """Fit all but a fold of the rows, roughly, and judge the log odds on that fold."""
@@ -214,13 +216,10 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         log_odds, truths, sizes = zip(*(predictions(rows[~out], rows[out]) for out in folds(labels[rows])), strict=True)
         return Trial(*sharpness(np.vstack(log_odds), np.concatenate(truths)), max(sizes))
 
-    def _from_all(self, design: Design) -> bool:
-        """Return whether the features are few enough for the sequential solver to start from them all."""
-        return bool(self.calibrate) and len(design.candidates) <= design.n_rows / 2
-
     def _solve(self, design: Design, t: Vector, limits: Limits, every_move: bool) -> Iterator[Step]:
         if self.solver == "sequential":
-            return sequential.classify(design, t, limits, every_move, self._from_all(design))
+            are_few = self.calibrate and len(design.candidates) <= len(t) / 2
+            return sequential.classify(design, t, limits, every_move, "all" if are_few else "empty")
         scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", design.lengths**2)
         Phi, laplace = design.coordinates.T, fixed_point.warm_laplace(len(t))
         return fixed_point.iterate(Phi, t, design.broad_prior(), scheme, UNIT_NOISE, limits, prior, laplace)

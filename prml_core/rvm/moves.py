@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from prml_core.linear.solver import MIN_RATIO
+from prml_core.linear.solver import MAX_BETA, MIN_RATIO
 from prml_core.numerics import compiled
 from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.rvm.sparsity import active_factors, best_alpha, contribution
@@ -21,7 +21,7 @@ MIN_SPARSITY = 1e-10
 ENTRY_FEE = 100
 """How many tolerances an addition must gain beyond any other move. It keeps out near-duplicates of active columns."""
 HOPE = 10.0
-"""The warm-up assumes a β this many times the best, and at least its square. Else fine structure passes for noise."""
+"""The warm-up assumes this many times β, and at least its square. Else what no one function shows is missed."""
 BATCH = 4
 """How many rank-one updates are applied in one pass over the tableau, whose speed is that of the memory."""
 
@@ -293,7 +293,7 @@ def climb(
     count, warm_up = 0, policy.warm_up
     while count < len(record.which) and len(tableau.owners) > M:
         tol = max(policy.tol, EPSILON * beta * noise.points)  # The evidence is known no better than this.
-        assumed = min(HOPE * max(beta, HOPE), noise.high) if count < warm_up else beta
+        assumed = min(HOPE * max(beta, HOPE), MAX_BETA) if count < warm_up else beta
         i, new = best_move(tableau, M, assumed, tol)
         if i < 0 and count < warm_up:
             warm_up = 0

@@ -34,6 +34,8 @@ class Process(NamedTuple):
     """The mean of the prior variance over the training points."""
     gain: float
     """Of its log evidence, over that of pure noise."""
+    left_out: float = 1.0
+    """The typical variance of its prediction at a point that is left out."""
 
 
 def at_width(kernel: Kernel, gamma: Gamma, X: Matrix, t: Vector) -> Process | None:
@@ -60,4 +62,5 @@ def _fit(family: AnyKernel, gamma: Gamma, X: Matrix, t: Vector) -> Process | Non
     precisions = [process.C.inverse().diagonal().copy() for process in attempt(family, parts, point.logs).processes]
     left_out = point.amplitude / np.median(np.concatenate(precisions))  # PRML (2.73)
     beta = min(point.beta, 1 / (LEAST_NOISE * left_out), MAX_BETA)
-    return Process(gamma * point.theta[0] if point.theta.size else gamma, float(beta), point.amplitude, point.gain)
+    gamma = gamma * point.theta[0] if point.theta.size else gamma
+    return Process(gamma, float(beta), point.amplitude, point.gain, float(left_out))

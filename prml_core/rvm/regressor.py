@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
 from prml_core.kernels.functions import Kernel, diagonal
+from prml_core.kernels.rbf import Gamma
 from prml_core.kernels.spacing import distinct_rows
 from prml_core.linear import fixed_point
 from prml_core.linear.evidence import log_evidence_at
@@ -21,6 +22,7 @@ from prml_core.linear.units import in_user_units, standard_targets
 from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.numerics.checks import require
+from prml_core.numerics.errors import TooLargeError
 from prml_core.numerics.estimator_data import check_new_inputs, training_data
 from prml_core.rvm import sequential
 from prml_core.rvm.calibration import FOLDS, ErrorBars, folds, inflation
@@ -33,6 +35,21 @@ from prml_core.rvm.subsets import best_subset
 
 CROWDED = 0.8
 """With more basis functions than this for each row, a free β can make the noise seem to vanish."""
+LAG, NARROWING = 2.0, 4
+"""If held-out errors have LAG times the process's variance, γ is multiplied by NARROWING for as long as they fall."""
+
+
+class HeldOut(NamedTuple):
+    """The errors at held-out points, their predicted variances, and the size of the largest model."""
+
+    errors: Vector
+    variances: Vector
+    n_vectors: int
+
+    @property
+    def loss(self) -> float:
+        """The mean square error."""
+        return float(np.mean(self.errors**2))
 
 
 class Setup(NamedTuple):
@@ -46,9 +63,11 @@ class Setup(NamedTuple):
     is_crowded: bool = False
 
     @property
-    def from_all(self) -> bool:
-        """Whether the solver starts from all the functions, under a flat prior."""
-        return self.is_checked and self.noise.low < self.noise.high
+    def start(self) -> sequential.Start:
+        """How the solver starts. Unchecked and at a known β, it is PRML's algorithm alone."""
+        if self.noise.low < self.noise.high:
+            return "all" if self.is_checked else "warm"
+        return "warm" if self.is_checked else "empty"
 
     def thinned(self, design: Design, t: Vector) -> Design:
         """Return the design, or if it is crowded, its best subset."""
@@ -159,8 +178,12 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         limits = make_limits(self.max_iter, self.tol)
         t, offset, unit = standard_targets(y, bool(self.fit_intercept), "y")
         setup = self._set_up(X, t, unit)
-        make_design = self._plan(X, setup.rows, self.gamma_)  # Any refusal comes before the folds.
-        error_bars = self._error_bars(X, t, setup, unit) if setup.is_checked else None
+        make_design, error_bars = self._plan(X, setup.rows, self.gamma_), None  # Any refusal comes before the folds.
+        if setup.is_checked:
+            gamma, held_out = self._narrowed(X, t, setup, unit)
+            error_bars = self._error_bars(X, setup, held_out, unit)
+            if gamma is not self.gamma_:
+                self.gamma_, make_design = gamma, self._plan(X, setup.rows, gamma)
         X, t = take(X, setup.rows), t[setup.rows]
         design = setup.thinned(make_design(), t)
 
@@ -198,30 +221,46 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         self, design: Design, t: Vector, setup: Setup, limits: Limits, unit: float, every_move: bool
     ) -> Iterator[Step]:
         if self.solver == "sequential":
-            return sequential.regress(design, t, setup.noise, limits, every_move, setup.from_all)
+            return sequential.regress(design, t, setup.noise, limits, every_move, setup.start)
         scheme, prior = fixed_point.SCHEMES[self.solver], self._prior("alpha_prior", unit * design.lengths**2)
-        alpha = np.where(design.is_bias, 0, sequential.FLAT) if setup.from_all else design.broad_prior()
+        alpha = np.where(design.is_bias, 0, sequential.FLAT) if setup.start == "all" else design.broad_prior()
         return fixed_point.iterate(design.coordinates.T, t, alpha, scheme, setup.noise, limits, prior)
 
-    def _error_bars(self, X: Matrix, t: Vector, setup: Setup, unit: float) -> ErrorBars:
-        """Fit all but a fold of the rows, roughly, and compare the errors on that fold with their bars."""
-        rows, process = setup.rows, setup.process
+    def _narrowed(self, X: Matrix, t: Vector, setup: Setup, unit: float) -> tuple[Gamma, HeldOut]:
+        """Return γ and its held-out errors. On quiet data, the process's kernel can be too wide for a sparse model."""
+        gamma, kept = self.gamma_, self._held_out(X, t, setup, self.gamma_, unit)
+        while self._learns_gamma and setup.process and kept.loss > LAG * setup.process.left_out:
+            try:
+                narrower = self._held_out(X, t, setup, gamma * NARROWING, unit)
+                self._plan(X, setup.rows, gamma * NARROWING)
+            except TooLargeError:
+                break
+            if narrower.loss >= kept.loss:
+                break
+            gamma, kept = gamma * NARROWING, narrower
+        return gamma, kept
+
+    def _held_out(self, X: Matrix, t: Vector, setup: Setup, gamma: Gamma, unit: float) -> HeldOut:
+        """Fit all but a fold of the rows, roughly, and predict that fold."""
 
         def predictions(seen: Indices, unseen: Indices) -> tuple[Vector, Vector, int]:
-            design = setup.thinned(self._plan(X, seen, self.gamma_)(), t[seen])
-            steps = self._solve(design, t[seen], setup, ROUGH, unit, every_move=False)
-            step = self._last(steps, ", a fold")
+            design = setup.thinned(self._plan(X, seen, gamma)(), t[seen])
+            step = self._last(self._solve(design, t[seen], setup, ROUGH, unit, every_move=False), ", a fold")
             phi = design.restrict(step.active)[1](X)
             p = _posterior(step, phi[seen], t[seen], design.lengths[step.active], 1.0)
             return t[unseen] - predictive_mean(p, phi[unseen]), predictive_variance(p, phi[unseen]), len(step.active)
 
+        rows = setup.rows
         errors, variances, sizes = zip(*(predictions(rows[~out], rows[out]) for out in folds(t[rows])), strict=True)
-        error, variance = np.concatenate(errors), np.concatenate(variances)
-        bars = ErrorBars(inflation(error / variance**0.5), float(abs(error).max() / unit**0.5))
+        return HeldOut(np.concatenate(errors), np.concatenate(variances), max(sizes))
+
+    def _error_bars(self, X: Matrix, setup: Setup, held_out: HeldOut, unit: float) -> ErrorBars:
+        (errors, variances, n_vectors), process, X = held_out, setup.process, take(X, setup.rows)
+        bars = ErrorBars(inflation(errors / variances**0.5), float(abs(errors).max() / unit**0.5))
         if not (process and process.amplitude):
             return bars
-        landmarks = self._landmarks(X[rows], self.gamma_, 1 / (process.beta * process.amplitude), max(sizes))
-        prior = diagonal(landmarks.kernel, X[rows]).mean() if landmarks else 1
+        landmarks = self._landmarks(X, process.gamma, 1 / (process.beta * process.amplitude), n_vectors)
+        prior = diagonal(landmarks.kernel, X).mean() if landmarks else 1
         return replace(bars, landmarks=landmarks, amplitude=float(process.amplitude / unit / prior))
 
 

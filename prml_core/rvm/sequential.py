@@ -1,7 +1,7 @@
 """The sequential algorithm: grow the model from nothing, one basis function at a time. PRML 7.2.2."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from prml_core.rvm.design import Design
 from prml_core.rvm.moves import NoiseRule, Policy
 from prml_core.rvm.tableau import InnerProducts, Round, run_round
 
+Start: TypeAlias = Literal["empty", "warm", "all"]
+"""From no functions; the same, with a warm-up; or from them all."""
 Rounds: TypeAlias = Callable[[Vector, int], Round]
 """Plays the next round, given the ratios α/β and the number of moves so far."""
 
@@ -20,7 +22,7 @@ MOVES_PER_ROUND = 400
 MOVES_PER_MODE = 20
 """The moves made on one linearisation of a classification, or one for each active function if that is more."""
 MIN_WARM_UP, MAX_WARM_UP = 32, 128
-"""The first moves of a regression, a quarter as many as the rank of Φ, assume less noise than there seems to be."""
+"""The number of moves in a warm-up is a quarter of the rank of Φ, within these bounds."""
 FLAT, BROAD = 1e-10, 3e-5
 """The first α/β of a regression that starts from all the functions, and N times that of a classification.
 
@@ -30,18 +32,16 @@ PATIENCE = 40
 """Moves shift the mode, and so can overshoot for ever. After this many for each active function, they are damped."""
 
 
-def regress(
-    design: Design, t: Vector, noise: Noise, limits: Limits, every_move: bool, from_all: bool = False
-) -> Iterator[Step]:
+def regress(design: Design, t: Vector, noise: Noise, limits: Limits, every_move: bool, start: Start) -> Iterator[Step]:
     """Yield the steps of a regression."""
     products, (shape, rate) = inner_products(design, t), noise.prior or (0.0, 0.0)
     rule = NoiseRule(len(t) - design.features.has_bias + 2 * shape, 2 * rate, noise.low, noise.high)
     warm_up = min(max(min(products.columns.shape) // 4, MIN_WARM_UP), MAX_WARM_UP)
 
     def next_round(ratio: Vector, n_iter: int) -> Round:
-        return play(products, ratio, rule, Policy(limits.tol, 0 if n_iter or from_all else warm_up))
+        return play(products, ratio, rule, Policy(limits.tol, warm_up if start == "warm" and not n_iter else 0))
 
-    yield from _steps(design, next_round, FLAT if from_all else np.inf, limits.max_iter, every_move)
+    yield from _steps(design, next_round, FLAT if start == "all" else np.inf, limits.max_iter, every_move)
 
 
 def inner_products(design: Design, t: Vector) -> InnerProducts:
@@ -56,7 +56,7 @@ def play(products: InnerProducts, ratio: Vector, rule: NoiseRule, policy: Policy
     return run_round(products, ratio, rule, policy, max(MOVES_PER_ROUND, 2 * n_active))
 
 
-def classify(design: Design, t: Vector, limits: Limits, every_move: bool, from_all: bool = False) -> Iterator[Step]:
+def classify(design: Design, t: Vector, limits: Limits, every_move: bool, start: Start) -> Iterator[Step]:
     """Yield the steps of a classification: a few moves on the regression that matches at the mode. PRML (7.117)."""
     rule, a = NoiseRule(1.0, 0.0, 1.0, 1.0), np.zeros(len(t))
 
@@ -74,13 +74,13 @@ def classify(design: Design, t: Vector, limits: Limits, every_move: bool, from_a
             moves = moves._replace(ratio=2 / (boldness / moves.ratio + (2 - boldness) / ratio[moves.which]))
         return Round(beta, moves, not len(moves.which), residual)
 
-    return _steps(design, next_round, BROAD / len(t) if from_all else np.inf, limits.max_iter, every_move)
+    return _steps(design, next_round, BROAD / len(t) if start == "all" else np.inf, limits.max_iter, every_move)
 
 
-def _steps(design: Design, next_round: Rounds, start: float, max_iter: int, every_move: bool) -> Iterator[Step]:
+def _steps(design: Design, next_round: Rounds, first: float, max_iter: int, every_move: bool) -> Iterator[Step]:
     """Play rounds until no move is left. Yield the model before each round, or each move, and then at the end."""
-    ratio, n_iter, converged = np.where(design.is_bias, 0, start), 0, False
-    if start < np.inf:
+    ratio, n_iter, converged = np.where(design.is_bias, 0, first), 0, False
+    if first < np.inf:
         ratio[~design.coordinates.any(axis=1)] = np.inf  # No move would gain by deleting a constant column.
 
     def step() -> Step:

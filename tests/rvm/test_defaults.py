@@ -29,6 +29,11 @@ def seasons(rng):
     return X, np.sin(2 * np.pi * X[:, 0]), 0.1
 
 
+def interaction(rng):
+    X = rng.normal(size=(TOTAL, 4))
+    return X, X[:, 0] * X[:, 1], 0.1
+
+
 def far_outlier(rng):
     X = np.r_[[[500]], rng.uniform(-10, 10, (TOTAL - 1, 1))]
     return X, sinc(X), 0.1
@@ -77,7 +82,7 @@ def mean_scores(model, problem, rows=slice(N), jitter=0):
 
 @pytest.mark.parametrize(
     ("kernel", "problem"),
-    [("rbf", problem) for problem in (plane, seasons, far_outlier, unlike_units, pure_noise)]
+    [("rbf", problem) for problem in (plane, interaction, seasons, far_outlier, unlike_units, pure_noise)]
     + [(None, problem) for problem in (many_features, contrast, cubic_in_years)],
 )
 @pytest.mark.parametrize("solver", ["sequential", "reestimate"])
@@ -94,6 +99,21 @@ def test_the_error_is_near_the_noise_and_the_bars_hold(kernel, problem, solver):
 )
 def test_the_bars_hold_at_a_poor_kernel_or_noise_of_the_users_choice(options):
     assert 0.9 < mean_scores(RVMRegressor(**options), plane)[1] < 0.995
+
+
+def test_a_plane_is_found_without_a_bias():
+    assert mean_scores(RVMRegressor(fit_intercept=False), plane)[0] < 1.25
+    X = np.random.default_rng(0).normal(size=(TOTAL, 20))
+    t = X.sum(axis=1) > 0
+    assert RVMClassifier(fit_intercept=False).fit(X[:N], t[:N]).score(X[N:], t[N:]) > 0.8
+
+
+def test_a_quiet_curve_is_followed_closely():
+    def growth(rng):
+        X = rng.uniform(0, 3, (TOTAL, 1))
+        return X, np.exp(X[:, 0]), 1e-3
+
+    assert mean_scores(RVMRegressor(), growth)[0] < 2.5
 
 
 @pytest.mark.parametrize("jitter", [0, 0.02])
