@@ -48,14 +48,15 @@ def distinct_rows(X: Matrix, t: Vector) -> Indices:
     data = data[exact] - data[0]  # Exactly zero in a constant column.
     spread = data.std(axis=0)
     distances, neighbours = _nearest(data / np.where(spread > 0, spread, 1))
-    kept = rows
+    kept, found = rows, False
     for jump in JUMPS:
         radius = distances[:, :-1].max(axis=1, where=distances[:, 1:] > jump * distances[:, :-1], initial=0)
         is_first = ((distances > radius[:, None]) | (neighbours >= np.arange(len(exact))[:, None])).all(axis=1)
         fewer = exact[is_first]
         # Along a curve, chance alone makes copies of under one row in `jump`, and elsewhere of fewer.
-        if len(kept) - len(fewer) > 1.3 * len(kept) / jump + 2 and len(fewer) ** 2 > 5 * N:
-            kept = fewer
+        are_many = len(kept) - len(fewer) > 1.3 * len(kept) / jump + 2
+        if (are_many or found) and len(fewer) ** 2 > 5 * N:  # Copies found at one jump leave a few for the next.
+            kept, found = fewer, are_many
     return kept
 
 

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -32,6 +33,12 @@ class ErrorBars:
     landmarks: Landmarks | None = None
     amplitude: float = 0.0
     """The factor of the kernel in the variance of the Gaussian process."""
+
+    def at_least(self, misfit: float, beta: float) -> Self:
+        """Return bars that are no narrower than a fit's mean square error on its own training points."""
+        return replace(
+            self, inflation=max(self.inflation, beta * misfit), worst_error=max(self.worst_error, misfit**0.5)
+        )
 
     def __call__(self, variance: Vector, X: Matrix) -> Vector:
         extra = np.minimum((self.inflation - 1) * variance, self.worst_error**2)

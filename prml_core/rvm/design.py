@@ -87,7 +87,7 @@ class LowRankDesign(Design):
         return self.orthonormal_coordinates
 
     def weighted(self, B: Vector) -> Matrix:
-        counts = B >= NEGLIGIBLE * B.max()
+        counts = NEGLIGIBLE * B.max() <= B
         return self.coordinates @ _shorten(self.span.compress(counts, axis=1) * np.sqrt(B[counts]))
 
 

@@ -15,7 +15,7 @@ from prml_core.kernels.functions import Kernel, diagonal
 from prml_core.kernels.rbf import Gamma
 from prml_core.kernels.spacing import distinct_rows
 from prml_core.linear import fixed_point
-from prml_core.linear.evidence import log_evidence_at
+from prml_core.linear.evidence import log_evidence_at, misfit
 from prml_core.linear.model import Posterior, posterior, predictive_mean, predictive_variance
 from prml_core.linear.solver import Limits, Noise, Step, make_limits, make_noise
 from prml_core.linear.units import in_user_units, standard_targets
@@ -35,6 +35,8 @@ from prml_core.rvm.subsets import best_subset
 
 CROWDED = 0.8
 """With more basis functions than this for each row, a free β can make the noise seem to vanish."""
+QUIET = 1e6
+"""Beyond this ratio of amplitude to noise, rounding can stall the fit to all the rows though the folds do well."""
 LAG, NARROWING = 2.0, 4
 """If held-out errors have LAG times the process's variance, γ is multiplied by NARROWING for as long as they fall."""
 
@@ -45,11 +47,13 @@ class HeldOut(NamedTuple):
     errors: Vector
     variances: Vector
     n_vectors: int
+    misfit: float = 0.0
+    """The mean square error of a fit to all the rows, if one was made."""
 
     @property
     def loss(self) -> float:
-        """The mean square error."""
-        return float(np.mean(self.errors**2))
+        """The greater of the two mean square errors."""
+        return max(float(np.mean(self.errors**2)), self.misfit)
 
 
 class Setup(NamedTuple):
@@ -196,7 +200,8 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
             active, features, Phi = exact_columns(tuple(step.active.tolist()))
             p = _posterior(step, Phi, t, design.lengths[step.active], unit)
             progress = log_evidence_at(p, Phi, t / unit**0.5), step.n_iter, step.converged
-            return RegressionState(active, p, *progress, features, X.shape[1], offset, error_bars, columns=columns)
+            bars = error_bars and error_bars.at_least(misfit(p, Phi, t / unit**0.5) / len(t), p.beta)
+            return RegressionState(active, p, *progress, features, X.shape[1], offset, bars, columns=columns)
 
         return self._solve(design, t, setup, limits, unit, every_move), to_state
 
@@ -252,10 +257,12 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
 
         rows = setup.rows
         errors, variances, sizes = zip(*(predictions(rows[~out], rows[out]) for out in folds(t[rows])), strict=True)
-        return HeldOut(np.concatenate(errors), np.concatenate(variances), max(sizes))
+        is_quiet = setup.process and setup.process.beta * setup.process.amplitude > QUIET
+        overall = float(np.mean(predictions(rows, rows)[0] ** 2)) if is_quiet else 0.0
+        return HeldOut(np.concatenate(errors), np.concatenate(variances), max(sizes), overall)
 
     def _error_bars(self, X: Matrix, setup: Setup, held_out: HeldOut, unit: float) -> ErrorBars:
-        (errors, variances, n_vectors), process, X = held_out, setup.process, take(X, setup.rows)
+        (errors, variances, n_vectors, _), process, X = held_out, setup.process, take(X, setup.rows)
         bars = ErrorBars(inflation(errors / variances**0.5), float(abs(errors).max() / unit**0.5))
         if not (process and process.amplitude):
             return bars
