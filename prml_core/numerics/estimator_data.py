@@ -59,4 +59,6 @@ def find_classes(y: np.ndarray) -> np.ndarray:
 
 def _matrix(X: Any) -> tuple[Matrix, Columns]:
     numbers, columns = read(X, "X")
-    return check_array(finite(numbers, "X"), ensure_all_finite=False, input_name="X"), columns
+    if numbers.ndim != 2 or not numbers.size:
+        check_array(numbers, ensure_all_finite=False, input_name="X")  # It explains the fault in its usual words.
+    return finite(numbers, "X"), columns

@@ -279,9 +279,9 @@ def _posterior(step: Step, Phi: Matrix, t: Vector, lengths: Vector, unit: float)
 
 def _warn_if_interpolating(state: RegressionState, N: int) -> None:
     """The evidence can truly peak at a model that passes through every point, which leaves (7.88) nothing to go on."""
-    if N >= 20 and (used := state.posterior.gamma.sum()) > 0.8 * N:
+    if N >= 20 and (used := state.posterior.gamma.sum()) > CROWDED * N:
         warnings.warn(
             f"The fit spends {used:.0f} effective parameters on {N} points, so beta_ and the error bars are "
-            "unreliable. Use a smaller gamma or fewer features, or give beta.",
+            "unreliable. Use a smaller gamma or fewer features, give beta, or set noise_check=True.",
             stacklevel=4,
         )
