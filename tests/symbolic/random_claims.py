@@ -77,19 +77,21 @@ FIXED = nodes.Unknown | nodes.Distribution | nodes.Variable | nodes.Span | nodes
 class Writer:
     """Writes random expressions. `sizes` gives the range of each index, and a binder may take over any of them."""
 
-    def __init__(self, random, sizes=None):
-        self.random, self.sizes = random, sizes or {i: N, j: M}
+    def __init__(self, random, sizes=None, bound=()):
+        self.random, self.sizes, self.bound = random, sizes or {i: N, j: M}, bound
 
     def pick(self, *options):
         return self.random.choice(options)
 
     def index(self, size):
-        own = [index for index in self.sizes if self.sizes[index] == size]
+        """Favour the indices of the enclosing loops, since only those can be captured."""
+        own = [index for index in (*self.sizes, *self.bound * 4) if self.sizes[index] == size]
         return ONE if size == 1 else self.pick(ONE, size, *own * 4)
 
     def loop(self, kind, body, size=None):
         index, size = self.pick(*INDICES), size or self.pick(N, N, M)
-        return kind(index, self.pick(1, 1, 1, 1, 2), size, body(Writer(self.random, self.sizes | {index: size})))
+        inside = Writer(self.random, self.sizes | {index: size}, (*self.bound, index))
+        return kind(index, self.pick(*[1] * 7, 2), size, body(inside))
 
     def entry(self, of):
         return nodes.Entry(of, *map(self.index, shape(of)))
@@ -160,17 +162,27 @@ class Writer:
                 lambda: self.loop(total, lambda inner: inner.gaussian(depth - 1)),
                 lambda: self.scalar(1) * self.gaussian(depth - 1),
                 lambda: at(self.gaussian(depth - 1), x, self.linear()),
+                lambda: at(expectation(x * self.linear(), w, v, covariance), x, self.linear()),
             )()
         if self.random.random() < 0.7:
             return expectation(self.quadratic(), w, self.pick(zeros(N), zeros(N), v, w), covariance)
         return integral(exp(self.linear() - w.T * covariance * w / 2), w)
 
+    def moments(self, depth):
+        if depth > 0:
+            return self.loop(total, lambda inner: inner.moments(depth - 1), N)
+        body = self.entry(w) ** 2 if self.pick(True, True, False) else self.entry(w) * self.linear()
+        return expectation(body, w, self.pick(zeros(N), v), self.pick(identity(N), S))
+
+    def score(self):
+        """Return the entry of a table that the state of one variable selects."""
+        n, table = self.index(N), self.pick(Phi, W)
+        return self.loop(total, lambda inner: Z[n, (state := inner.index(M))] * table[n, state], M)
+
     def chain(self, depth):
         n, m = self.index(N), self.index(N)
         if depth <= 0:
-            table, state = self.pick(Phi, W), self.index(M)
-            selected = self.loop(total, lambda inner: Z[n, (own := inner.index(M))] * table[n, own], M)
-            return self.pick(Z[n, state], selected, selected, table[n, state], q(Z), q(Z[n]), q(Z[n], given=Z[m]), a)
+            return self.pick(self.score(), Z[n, self.index(M)], self.entry(W), q(Z), q(Z[n]), q(Z[n], given=Z[m]), a)
 
         def c():
             return self.chain(depth - self.pick(1, 1, 2))
@@ -181,7 +193,9 @@ class Writer:
             lambda: sum_over(self.pick(Z, Z, Z[n], Z.without(n)), c()),
             lambda: sum_over(Z, q(Z) * c()),
             lambda: self.loop(self.pick(total, total, product), lambda inner: inner.chain(depth - 1)),
+            lambda: sum_over(Z, self.pick(exp, inverse)(self.loop(total, Writer.score, N))),
             lambda: at(c() * sum_over(Z[n], a * c()), a, c()),
+            lambda: at(sum_over(self.pick(Z, Z[n]), x * self.chain(0)), x, self.pick(Z[n, 1], q(Z[n]))),
         )()
 
     def block(self, *chains):
@@ -211,6 +225,8 @@ def hasty_steps(expr):
         case nodes.Indexed(index, first, last, body):
             count, scale = last - first + 1, Times if isinstance(expr, nodes.Sum) else lambda n, y: power(y, n)
             steps += [lambda to=to: scale(count, body.xreplace({index: to})) for to in (i, j, k, ONE)]
+            for y in (y for y in parts(body) if isinstance(y, nodes.Binder)):  # the index is summed there as well
+                steps += [lambda y=y: expr.xreplace({y: y.with_scope(total(index, first, last, y.scope))})]
         case nodes.At(operand, variable, value):
             steps += [lambda: operand.xreplace({variable: value}), lambda: expr.opened(value)] * 3
         case nodes.Expectation(variable, body, mean, covariance):
@@ -258,37 +274,39 @@ def _at_first_step(expr):
     return expr.xreplace({z: Z[1, z.state] for z in parts(expr) if isinstance(z, nodes.Indicator)})
 
 
-def rewritten(expr, random):
-    """Return the expression after one hasty step or one slip, or as it is if that would not be well formed."""
-    part = random.choice([expr, *(y for y in parts(expr) if isinstance(y, nodes.Node) and not isinstance(y, FIXED))])
+def rewritings(expr, part, random):
+    """Yield, in any order, each well-formed line that a hasty step or a slip in one part makes of an expression."""
     steps = [*hasty_steps(part), *(lambda y=y: y for y in itertools.islice(mutants(part), 2))]
     random.shuffle(steps)
     for step in steps:
         with suppress(ValueError, TypeError, IndexError):
             if (line := expr.xreplace({part: as_expression(step())})) != expr and well_formed(expr, line):
-                return line
-    return expr
+                yield line
 
 
 FAMILIES = {
     "scalars": lambda writer: writer.scalar(writer.pick(2, 3)),
     "matrices": lambda writer: writer.matrix(writer.pick(N, M), writer.pick(N, M, ONE), writer.pick(2, 3)),
     "gaussians": lambda writer: writer.gaussian(writer.pick(0, 1, 2)),
-    "chains": lambda writer: writer.chain(writer.pick(1, 2, 3)),
+    "moments": lambda writer: writer.moments(2),
+    "chains": lambda writer: writer.chain(writer.pick(1, 2, 2, 3)),
     "markov": lambda writer: writer.markov(writer.pick(0, 1, 2)),
     "equations": lambda writer: writer.equation(writer.pick(1, 2)),
 }
 
 
 def claims(family, seed):
-    random, found = Random(seed), set()
+    """Pair an expression with every rewriting of its top, and with a few of its parts, some of them in a row."""
+    random, lines = Random(seed), []
     with suppress(ValueError):
         start = line = FAMILIES[family](Writer(random))
-        for _ in range(6):
-            line = rewritten(random.choice([start, line]), random)
-            if line not in {start, *found}:
-                found.add(line)
-                yield start, line
+        lines += rewritings(start, start, random)
+        for _ in range(4):
+            line = random.choice([start, line])
+            part = random.choice([line, *(y for y in parts(line) if y.args and isinstance(y, nodes.Node))])
+            line = line if isinstance(part, FIXED) else next(rewritings(line, part, random), line)
+            lines.append(line)
+    return [(start, line) for line in dict.fromkeys(lines) if line != start]
 
 
 def judged(family, seeds):

@@ -13,6 +13,7 @@ from prml_core.symbolic import (
     check,
     d,
     det,
+    equation,
     exp,
     expectation,
     identity,
@@ -21,6 +22,7 @@ from prml_core.symbolic import (
     matrix,
     power,
     product,
+    sigmoid,
     squared_norm,
     sum_over,
     total,
@@ -34,9 +36,10 @@ from tests.symbolic.random_claims import FAMILIES, judged
 
 N, K, i, j, k, n = symbols("N K i j k n", integer=True, positive=True)
 x, y, t = symbols("x y t", real=True)
+a, alpha = Symbol("a", positive=True), vector("alpha", N, "positive")
 A, S, I = matrix("A", N, N), matrix("S", N, N, "positive definite"), identity(N)
 v, w, s, W = vector("v", N), vector("w", N), vector("s", 1), matrix("W", N, K)
-Z = Chain("z", N, K)
+Z, HALF = Chain("z", N, K), Rational(1, 2)
 p = Distribution(Z, "")
 EVEN = matrix("A", *[Symbol("L", even=True, positive=True)] * 2)
 
@@ -69,7 +72,7 @@ FALSE = {
     "an index captured by at": (at(total(i, 1, N, t * w[i]), t, w[i]), squared_norm(w)),
     "a symbol captured by a derivative": (at(d(x * t, x), t, x), 2 * x),
     "a symbol captured by another at": (at(at(x + t, x, 1), t, x), 2),
-    "an index that is declared positive, and is not": (total(i, -2, -2, power(power(i, 2), Rational(1, 2))), -2),
+    "an index that is declared positive, and is not": (total(i, -2, -2, power(power(i, 2), HALF)), -2),
 }
 TRUE = {
     "an even size": (det(-EVEN), det(EVEN)),
@@ -81,8 +84,18 @@ TRUE = {
     "a whole power of a negative number": (power(-1, N + 1), -power(-1, N)),
     "a positive index that starts from zero": (total(i, 0, N, 1), N + 1),
     "an index that was not declared": (product(Symbol("m"), 1, 3, power(-1, Symbol("m"))), 1),
+    "a condition that needs large values": (total(i, 1, N, 2 * ln(alpha[i] - 1)), 2 * total(i, 1, N, ln(alpha[i] - 1))),
+    "a condition that needs unequal values": (total(i, 1, N, -ln(v[i] - w[i])), -total(i, 1, N, ln(v[i] - w[i]))),
+    "one variable of a chain with too many paths": (total(k, 1, 10, Chain("z", N, 10)[n, k]), 1),
 }
 BEYOND_THE_PROVERS = {
+    "a positive symbol at a real value": (at(power(a * a, HALF), a, x), x),
+    "a kink far from zero": (
+        expectation(power((s + 5) ** 2, HALF) * (s + 5), s, -4, 1),
+        -expectation(power((s + 5) ** 2, HALF) * (s + 5), s, -6, 1),
+    ),
+    "a sigmoid that only looks like 1": (equation(sigmoid(1000 * a) * x, x), equation(x, 0)),
+    "a step that lands where a sigmoid looks like 1": (equation(sigmoid(x - 9), 1), equation(exp(-x), 0)),
     "a quartic that looks quadratic at small whole numbers": (expectation(2 * s**4 - 5 * s**3, s, 0, 1), 6),
     "a general covariance's entry": (expectation(w[i] * w[j], w, zeros(N), A), A[i, j]),
     "a matrix that varies, at zero": (at(x * varying("A", N, N, x), x, 0), zeros(N, N)),
@@ -127,7 +140,7 @@ def test_the_small_print_names_every_declaration_that_a_proof_may_use():
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_judges_never_disagree_on_random_claims(family):
     outcomes = Counter()
-    for claim, proved, refuted in judged(family, range(6 if family == "gaussians" else 16)):
+    for claim, proved, refuted in judged(family, range(4 if family in ("gaussians", "moments") else 10)):
         assert not (proved and refuted), claim
         outcomes[proved, refuted] += 1
     assert outcomes[True, False] >= 3

@@ -38,6 +38,8 @@ DEFINED: dict[type, tuple[str, Callable[[Expr], Expr]]] = {
 }
 LONGEST_RUN = 50  # terms; a longer sum is bracketed into runs, so that its tree stays shallow
 MAX_DIGITS = 1000
+TOO_LONG = f"a number has more than {MAX_DIGITS} digits; write it as a power, or use a symbol"
+MAX_ORDER = 100  # of a derivative
 MAX_ENTRIES = 144  # of an explicit matrix
 MAX_DENOMINATOR = 10_000  # of a fraction that a float may stand for
 
@@ -54,10 +56,12 @@ def _convert(value: Any) -> Expr:
             )
         case Node() | sympy.NumberSymbol() | sympy.Symbol(is_commutative=True):
             return expr
+        case sympy.Float() if expr and not max(abs(expr), 1 / abs(expr)) < 10**MAX_DIGITS:
+            raise Unsupported(TOO_LONG)
         case sympy.Float():
             return _convert_float(expr)
         case sympy.Rational() if max(abs(expr.p), expr.q) > 10**MAX_DIGITS:
-            raise Unsupported(f"a number has more than {MAX_DIGITS} digits; write it as a power, or use a symbol")
+            raise Unsupported(TOO_LONG)
         case sympy.Rational():
             size = abs(expr) if expr.q == 1 else Quotient(abs(expr.p), expr.q)
             return Negative(size) if expr < 0 else size
@@ -85,7 +89,7 @@ def _convert(value: Any) -> Expr:
             return _raise(expr.base, expr.exp)
         case sympy.Sum() | sympy.Product():
             return _convert_loop(expr)
-        case sympy.Derivative():
+        case sympy.Derivative() if (MAX_ORDER - expr.derivative_count).is_nonnegative:
             with suppress(Unsupported):
                 return reduce(Derivative, map(_convert, expr.variables), _convert(expr.expr))
         case sympy.Eq():

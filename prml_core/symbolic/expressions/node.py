@@ -9,11 +9,11 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterator
 from functools import lru_cache, reduce, singledispatch
-from numbers import Integral
+from numbers import Integral, Real
 from types import UnionType
 from typing import Annotated, Any, ClassVar, dataclass_transform, get_args
 
-from sympy import Basic, Dummy, Expr, S, Symbol, Tuple, sympify
+from sympy import Basic, Dummy, Expr, Pow, S, Symbol, Tuple, sympify
 from sympy.core.symbol import Str
 
 from prml_core.symbolic.errors import ShapeError, Unsupported
@@ -22,9 +22,11 @@ from prml_core.symbolic.expressions.binding import free_variables, substitute
 Index = Annotated[Expr, "a size or an index, which stays a plain SymPy expression"]
 Shape = tuple[Index, Index]
 SCALAR: Shape = (S.One, S.One)
+MAX_INDEX_POWER = 32
 WANTED = {
     str: ((str, Str), "a string"),
     Symbol: (Symbol, "a SymPy symbol"),
+    Basic: ((Basic, Real), "an expression"),
     Index: ((Expr, Integral), "a whole number or a SymPy symbol for a size or an index"),
 }
 PRINTERS: dict[str, Callable[[Expr], str]] = {}  # `printing` enters "text" and "latex"
@@ -95,6 +97,8 @@ def _as_argument(field: Any, annotation: Any = None) -> Basic:
 def _as_index(index: Expr) -> Expr:
     if index.is_infinite:
         raise Unsupported("the checker has no rule for infinite sums or sizes; use a symbol for the limit")
+    if any(power.exp.is_Number and power.exp > MAX_INDEX_POWER for power in index.atoms(Pow)):
+        raise Unsupported(f"a size or an index holds a power above {MAX_INDEX_POWER}")
     wholes = {x: Dummy(integer=True) for x in index.free_symbols if x.is_integer is None}
     if index.has(Node) or not index.xreplace(wholes).is_integer:
         raise Unsupported(f"a size or an index must be a whole number for all values of its symbols, unlike {index}")

@@ -1,6 +1,6 @@
 """Whether values may stand for the symbols of a result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from sympy import Dummy, Expr, Tuple
 
@@ -12,7 +12,7 @@ from prml_core.symbolic.verdict import check, require_possible
 from prml_core.symbolic.well_formed import declared
 
 # How a fact is established of a scalar that is not plain SymPy. A value is real whatever it is.
-JUDGES = {
+JUDGES: dict[str, Callable[[Expr], bool]] = {
     "positive": is_definite,
     "negative": lambda x: isinstance(x, Negative) and is_definite(x.operand),
     "nonzero": is_invertible,

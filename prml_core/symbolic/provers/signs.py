@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from functools import lru_cache
 
 from sympy import Expr
 
@@ -35,6 +36,7 @@ from prml_core.symbolic.expressions import (
 )
 
 
+@lru_cache(maxsize=10_000)
 def is_definite(expr: Expr) -> bool:
     """Say whether a matrix is symmetric and positive definite. For a scalar, that is to be positive."""
     match expr := unfold(expr):
@@ -108,6 +110,7 @@ def _is_diagonal(expr: Expr) -> bool:
     return isinstance(unfold(expr), Diagonal | Identity)
 
 
+@lru_cache(maxsize=10_000)
 def _is_semidefinite(expr: Expr) -> bool:
     match expr := unfold(expr):
         case SquaredNorm():

@@ -42,11 +42,15 @@ def tidy(coefficient: Expr) -> Expr:
     factors = (factor for term in sympy.Add.make_args(coefficient) for factor in sympy.Mul.make_args(term))
     if all(factor.is_Atom or (factor.is_Pow and factor.base.is_Atom and factor.exp.is_Atom) for factor in factors):
         return coefficient
-    if _expanded_terms(coefficient) > MAX_TERMS:
-        raise Unsupported("the claim is too large to check in one step")
+    _require_few_terms(coefficient)
     if _divides_by_a_sum(coefficient):
         coefficient = cancel(coefficient)
     return coefficient if _divides_by_a_sum(coefficient) else coefficient.expand(log=False, basic=False)
+
+
+def _require_few_terms(value: Expr) -> None:
+    if _expanded_terms(value) > MAX_TERMS:
+        raise Unsupported("the claim is too large to check in one step")
 
 
 def _expanded_terms(value: Expr) -> int:
@@ -69,6 +73,7 @@ def cancel(value: Expr) -> Expr:
     """Return a ratio in its lowest terms, unless that would take too long."""
     if degree(value) > MAX_DEGREE:
         raise Unsupported(f"a sum holds a power of degree above {MAX_DEGREE}")
+    _require_few_terms(value)
     return sympy.cancel(value)
 
 

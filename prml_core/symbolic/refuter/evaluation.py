@@ -13,7 +13,7 @@ import sympy
 from flint import arb
 from sympy import Expr, Symbol
 
-from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
     At,
@@ -134,6 +134,8 @@ class Point(Assignment):
             case Derivative():
                 return self._derivative(expr)
             case At(operand, variable, value):
+                if variable.is_positive and not dual.is_positive(self.scalar(value)):
+                    raise Undefined(f"{variable} is positive, unlike {value}")
                 return self.moved(variable, self.value(value)).value(operand)
             case Integral(variable):
                 pi = dual.constant(sympy.pi, self.one)
@@ -195,6 +197,7 @@ class Point(Assignment):
         indices = range(self.integer(loop.first), self.integer(loop.last) + 1)
         if indices.stop - indices.start > MAX_TERMS:
             raise Unsupported(f"{loop} runs over more than {MAX_TERMS:,} terms")
+        self.budget.spend(len(indices))
         if not indices:  # An empty sum of aₙ/λ is no excuse for λ = 0.
             for divisor in _fixed_divisors(loop):
                 self.value(Inverse(divisor))

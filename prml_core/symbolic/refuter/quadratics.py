@@ -14,7 +14,7 @@ from prml_core.symbolic.refuter.domains import is_definite
 from prml_core.symbolic.refuter.dual import Number
 
 Function = Callable[[np.ndarray], Number]
-PROBES = 2
+FAR = 2**20  # |w + 10| is linear near zero, so exact arithmetic also probes far out on either side
 GRAIN = 2**40  # a probe lies on a grid so fine that no polynomial in a claim has its roots there
 
 
@@ -46,8 +46,8 @@ def _fit(f: Function, size: int, one: Number) -> tuple[Number, np.ndarray, np.nd
     )
     gradient = np.array([[a - value - hessian[i, i] * (one / 2)] for i, a in enumerate(ahead)])
     random = Random(0)
-    for _ in range(PROBES):
-        probe = np.array([[random.randrange(-2 * GRAIN, 2 * GRAIN) * (one / GRAIN)] for _ in range(size)])
+    near = np.array([[random.randrange(-2 * GRAIN, 2 * GRAIN) * (one / GRAIN)] for _ in range(size)])
+    for probe in (near, -near) if isinstance(one, float) else (near, FAR * near, -FAR * near):
         fitted = probe.T @ (gradient + hessian @ probe * (one / 2)) + value
         if not dual.vanishes(fitted - f(probe), np.array([value, fitted.item()])):
             raise Unsupported("the checker can integrate only a Gaussian, and average only a quadratic")

@@ -67,14 +67,17 @@ class Sampler:
         return self.random.sample(choices, min(len(choices), count))
 
     def _draws(self, integers: Integers, spread: int) -> Trial:
-        """Yield any point; then one between 0 and 1, for ln μ + ln(1 − μ); then one fit for any covariance."""
+        """Yield any point, and then points fit for ln μ + ln(1 − μ), for any covariance, and for ln(a − b)."""
         yield (point := _point(self.claim, integers, self.random, spread, self.budget))
         free = [leaf for leaf in point.arrays if isinstance(leaf, Matrix | Symbol)]
-        for change in (_fractions, _definite):
+        for change in (_fractions, _definite, self._rescaled):
             for leaf in free:
                 if admits(leaf, array := change(point.arrays[leaf])):
                     point = point.moved(leaf, array)
             yield point
+
+    def _rescaled(self, array: np.ndarray) -> np.ndarray:
+        return array * fmpq(1000) ** self.random.randint(-1, 1)
 
 
 def _fractions(array: np.ndarray) -> np.ndarray:

@@ -114,8 +114,9 @@ class _Equations:
 
     def separate(self, point: Point) -> Counterexample | None:
         gaps = [Minus(side.left, side.right) for side in self.claim.args]
-        for gap in gaps:
-            point.value(gap)
+        values = [point.value(gap) for gap in gaps]
+        if not all(map(_is_certain, values)):
+            return None
         size = max((point.integers[size] for size in size_symbols(self.claim)), default=1)
         search, numerically = size <= (THOROUGH_SIZE if self.thorough else 1), self.thorough and size == 1
         if found := self._compare(gaps, point):
@@ -135,6 +136,11 @@ class _Equations:
         if (vanishes(left) and _differs(right)) or (vanishes(right) and _differs(left)):
             return Counterexample.at(point, self.claim, left, right)
         return None
+
+
+def _is_certain(gap: np.ndarray) -> bool:
+    """Say whether each entry is known to be zero or not to be. No interval can tell 1 − σ(1000) from zero."""
+    return all(x == 0 or is_nonzero(x) for x in gap.flat)
 
 
 def _differs(gap: np.ndarray) -> bool:

@@ -6,7 +6,17 @@ from functools import lru_cache
 from sympy import Basic, Expr, Rational, Symbol
 
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Chain, HiddenMarkov, dimensions, free_indices, margins, parts, size_symbols
+from prml_core.symbolic.expressions import (
+    Distribution,
+    HiddenMarkov,
+    Rest,
+    Span,
+    dimensions,
+    free_indices,
+    margins,
+    parts,
+    size_symbols,
+)
 from prml_core.symbolic.refuter.domains import fits
 
 Integers = dict[Symbol, int]
@@ -55,7 +65,7 @@ def _possible(claim: Basic, patterns: Iterable[tuple[int, ...]], most_paths: int
     symbols, lengths = size_symbols(claim), dimensions(claim)
     if any(length.is_Integer and length > MAX_FIXED_SIZE for length in lengths):
         raise Unsupported(f"a fixed size is larger than {MAX_FIXED_SIZE}; use a symbol for it")
-    chains = [part for part in parts(claim) if isinstance(part, Chain)]
+    chains = {part.chain for part in parts(claim) if isinstance(part, Distribution | Span | Rest)}  # paths are listed
     for pattern in dict.fromkeys(tuple(map(_least_fitting, symbols, wanted)) for wanted in patterns):
         sizes = dict(zip(symbols, pattern, strict=True))
         if all(1 <= _at(length, sizes) <= MAX_SIZE for length in lengths) and all(

@@ -75,7 +75,11 @@ def _linear(gap: Expr, leaf: Expr, point: Point) -> Iterator[Guess]:
     if isinstance(leaf, Matrix) and leaf.symmetric:
         steps = [step + step.T for step in steps if np.triu(step).any()]
     slopes = np.transpose([point.moved(leaf, start + step).value(gap).ravel() - here for step in steps])
-    yield leaf, start + sum(step * length for step, length in zip(steps, elimination.solve(slopes, -here), strict=True))
+    move = sum(step * length for step, length in zip(steps, elimination.solve(slopes, -here), strict=True))
+    # An interval may be merely too small to see, as 1 − σ(a) is for a large a. A linear gap goes on to change its sign.
+    is_exact = not any(isinstance(x, arb) for x in here)
+    if is_exact or vanishes(point.moved(leaf, start + 2 * move).value(gap).ravel() + here):
+        yield leaf, start + move
 
 
 def _rational(gap: Expr, leaf: Expr, place: tuple[int, int], point: Point) -> Iterator[Guess]:
