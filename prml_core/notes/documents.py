@@ -28,6 +28,14 @@ _CITATION = re.compile(
 )
 
 
+class Unreadable(ValueError):
+    """A fault that spoils the rest of a document."""
+
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
 class _Formula(NamedTuple):
     tokens: Tokens
     inline: bool
@@ -59,8 +67,8 @@ def items(text: str, markdown: bool = False, macros: Macros | None = None, line:
             continue
         declare(part.tokens[0].line)
         try:
-            tokens = macros.formula(part.tokens)
-        except TooMuchWork:
+            tokens = _expanded(part.tokens, macros)
+        except Unreadable:
             raise
         except ValueError as error:
             blocks.append(_faulty(part, str(error)))
@@ -74,11 +82,17 @@ def items(text: str, markdown: bool = False, macros: Macros | None = None, line:
     return _in_order(found, list(_connected(split)))
 
 
-def _declaration(keyword: str, line: int, words: str, macros: Macros) -> Declaration:
-    tokens = uncommented(words, line)
+def _expanded(tokens: Tokens, macros: Macros) -> Tokens:
     try:
-        return Declaration(keyword, line, words, without_layout(macros.formula(tokens)))
-    except TooMuchWork:
+        return macros.formula(tokens)
+    except TooMuchWork as error:
+        raise Unreadable(str(error), tokens[0].line) from None
+
+
+def _declaration(keyword: str, line: int, words: str, macros: Macros) -> Declaration:
+    try:
+        return Declaration(keyword, line, words, without_layout(_expanded(uncommented(words, line), macros)))
+    except Unreadable:
         raise
     except ValueError:
         return Declaration(keyword, line, words, ())
@@ -108,7 +122,7 @@ def _parts(stream: Stream, macros: Macros, lines: dict[int, str]) -> Iterator[_F
             elif text not in (" ", r"\par", ROW):
                 adjoins = False
         except ValueError as error:
-            raise ValueError(f"line {token.line}, at {text}: {error}") from None
+            raise Unreadable(f"after {text}, {error}", token.line) from None
 
 
 def _is_structure(name: str, macros: Macros) -> bool:

@@ -34,12 +34,12 @@ _PRECISION = RLock()  # FLINT has one precision for all threads
 
 
 @contextmanager
-def _precisely() -> Iterator[None]:
+def precisely() -> Iterator[None]:
     with _PRECISION, ctx.workprec(INTERVAL_BITS):
         yield
 
 
-@_precisely()
+@precisely()
 def refute(lhs: Expr, rhs: Expr, *, thorough: bool = False) -> Counterexample | None:
     """Return the smallest counter-example that the search meets, or None if the sides agree wherever it looks.
 
@@ -67,7 +67,7 @@ def refute(lhs: Expr, rhs: Expr, *, thorough: bool = False) -> Counterexample | 
     return None
 
 
-@_precisely()
+@precisely()
 def is_defined_somewhere(exprs: Tuple, context: Basic) -> bool:
     """Say whether some point, in the ranges of the context and with no size below 2, gives every expression a value."""
     claim = _with_polynomials(Tuple(exprs, context))
