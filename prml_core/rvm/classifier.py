@@ -174,12 +174,8 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
         make_design = self._plan(X, rows, self.gamma_)
         if self.calibrate and len(rows) >= FOLDS:
             trial = trial or self._trial(X, labels, rows, self.gamma_)
-            landmarks = (
-                self._landmarks(X[rows], self._local(self.gamma_, X), np.inf, trial.n_vectors)
-                if trial.n_vectors
-                else None
-            )
-            confidence = Confidence(trial.sharpness, landmarks)
+            landmarks = self._landmarks(take(X, rows), self._local(self.gamma_, X), np.inf, trial.n_vectors)
+            confidence = Confidence(trial.sharpness, landmarks if trial.n_vectors else None)
         return Problem(take(X, rows), make_design(), _targets(labels[rows], K), limits, columns, confidence)
 
     def _best_width(self, X: Matrix, labels: Indices, rows: Indices) -> tuple[Gamma, Trial]:
