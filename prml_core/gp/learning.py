@@ -21,7 +21,7 @@ Parts: TypeAlias = Sequence[tuple[Matrix, Vector]]
 
 RATIO_BOUNDS = np.log([1e-10, 1e4])
 """Below the least, rounding could leave C indefinite."""
-FIRST_RATIOS = 1e-5, 1e-3, 0.1
+FIRST_RATIOS = 0.1, 1e-3, 1e-5
 STRIDE = 2.0
 SURVEY_ROWS = 4096
 
@@ -77,7 +77,7 @@ def best_start(family: Family, parts: Parts) -> Vector:
     """Return the logarithms with the most evidence, among the family's starts at a few ratios of noise."""
     starts = family.starts(np.vstack([X for X, _ in parts]))
     _require_positive(family.matrix(starts[0], parts[0][0]))
-    return max((point for logs in starts for point in _scan(family, parts, logs)), key=lambda p: p.log_evidence).logs
+    return max((_scan(family, parts, logs) for logs in starts), key=lambda point: point.log_evidence).logs
 
 
 def climb(family: Family, parts: Parts, logs: Vector, limits: Limits) -> Iterator[Point]:
@@ -136,9 +136,16 @@ def _with_secant(curvature: Matrix, moved: Vector, fall: Vector) -> Matrix:
     return curvature + np.outer(fall, fall) / (fall @ moved) - np.outer(expected, expected) / (expected @ moved)
 
 
-def _scan(family: Family, parts: Parts, logs: Vector) -> list[Point]:
+def _scan(family: Family, parts: Parts, logs: Vector) -> Point:
+    """Return the best point for one kernel, lowering the noise for as long as the evidence rises."""
     matrices = [family.matrix(logs, X) for X, _ in parts]
-    return [_at_best_amplitude(matrices, parts, np.append(logs, np.log(ratio))).point for ratio in FIRST_RATIOS]
+    points = (_at_best_amplitude(matrices, parts, np.append(logs, np.log(ratio))).point for ratio in FIRST_RATIOS)
+    best = next(points)
+    for point in points:
+        if point.log_evidence <= best.log_evidence:
+            break
+        best = point
+    return best
 
 
 def _at_best_amplitude(matrices: list[Matrix], parts: Parts, logs: Vector) -> Trial:

@@ -61,7 +61,7 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         *,
         theta: ArrayLike = (),
         max_iter: int = 1000,
-        tol: float = 1e-4,
+        tol: float = 1e-3,
         max_memory: float = 4e9,
         progress: bool = True,
     ) -> None:

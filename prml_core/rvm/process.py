@@ -16,7 +16,7 @@ from prml_core.kernels.spacing import neighbour_distance
 from prml_core.linear.solver import MAX_BETA, Limits
 from prml_core.numerics.arrays import Matrix, Vector
 
-LIMITS = Limits(max_iter=20, tol=0.05)
+LIMITS = Limits(max_iter=20, tol=0.2)
 WIDEST = 1e-4
 """The least multiple of the γ that follows the spread of X. Wider kernels are too alike to be told apart."""
 SIGNAL = 2.0
