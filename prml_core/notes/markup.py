@@ -21,7 +21,7 @@ _MARKDOWN = re.compile(
     | ^(?P<heading>\#{{1,6}}[ ])
     | (?P<kept>^[ \t]*%[^\n]*)
     | \$`(?P<quoted>[^`\n]+)`\$
-    | (?P<ticks>`++)[^`\n]*(?P=ticks)
+    | (?<!`)(?P<ticks>`++)[^`\n]*(?P=ticks)
     | (?P<display>\$\$.*?(?:\$\$|\Z)
         | \\begin\{{(?P<name>(?:{DISPLAYS})\*?)\}}.*?(?:\\end\{{(?P=name)\}}|\Z)
         | \\[\[(].*?(?:\\[\])]|(?=\n[ \t]*\n)|\Z))

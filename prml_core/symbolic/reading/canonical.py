@@ -24,6 +24,7 @@ _FONTS = (*_SWITCHES.values(), r"\mathbb")
 _FUNCTIONS = {name: "\\" + name for name in ["ln", "exp", "det", "max", "min", "tanh", "sinh", "cosh"]} | {
     "log": r"\ln"
 }
+_BIG_LETTERS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # as in \Sigma_{n=1}^N
 _OPENING = {"|": r"\lvert", r"\|": r"\lVert", "<": r"\langle"}
 _CLOSING = {"|": r"\rvert", r"\|": r"\rVert", ">": r"\rangle"}
 _SIDES = {r"\left": _OPENING, r"\mathopen": _OPENING, r"\right": _CLOSING, r"\mathclose": _CLOSING}
@@ -31,6 +32,7 @@ _DIGRAPHS = {(":", "="): ":=", ("=", ":"): "=", ("<", "="): r"\leq", (">", "="):
 _ROWS = re.compile(r"\\(begin|end)\{(aligned|alignedat|split|[lr]?gathered|multlined|align|gather|equation|eqnarray)\}")
 _MATRIX = re.compile(r"\\(begin|end)\{(?:([pbBvV]?)(?:small)?matrix|(array))\}")
 _LENGTH = re.compile(r"(-?[0-9]*\.?[0-9]+)(em|ex|pt|mm|cm|in|mu|px|zw)")
+_ROW_SPACE = re.compile(rf"\[ ?({_LENGTH.pattern}|[-.0-9]*\\[a-z]*skip) ?\]")
 _EMS = {"em": 1, "zw": 1, "ex": 0.43, "pt": 0.1, "px": 0.1, "mm": 0.28, "cm": 2.8, "in": 7.2, "mu": 1 / 18}
 # Single words that join equations. Any other single word is a name, such as Tr or const.
 _CONNECTIVES = re.compile(
@@ -104,6 +106,8 @@ class _Reader:
             while stream.touches("."):
                 stream.pop()
             return [(Token(r"\ldots", line),)]
+        if text in _BIG_LETTERS and re.match(r"_\{[a-z] ?=", stream.glimpse(5)):
+            return [(Token(_BIG_LETTERS[text], line),)]
         if text[0] != "\\":
             return [(token,)]
         if text == r"\sqrt" and (degree := stream.optional()):
@@ -147,10 +151,8 @@ class _Reader:
             while len(length) < 20 and not (_LENGTH.fullmatch(length) or "\\" in length):
                 length += stream.token().text
             return _space(length, line)
-        if text == "\\\\" and stream.touches("["):
-            bracket = stream.pop()
-            if not _LENGTH.fullmatch(spelling(inside := stream.until("]"))):
-                stream.push((bracket, *inside, Token("]", line)))
+        if text == "\\\\" and _ROW_SPACE.match(stream.glimpse(12)):
+            stream.optional()
         if rows := _ROWS.fullmatch(text):
             if rows[1] == "begin" and stream.touches("["):
                 stream.optional()

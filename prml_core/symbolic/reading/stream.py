@@ -26,6 +26,10 @@ class Stream:
         """Return whether `text` comes next, with no space before it."""
         return bool(self._ahead) and self._ahead[-1].text == text
 
+    def glimpse(self, count: int) -> str:
+        """Return the text of the next few tokens, and leave them."""
+        return "".join(x.text for x in reversed(self._ahead[-count:]))
+
     def peek(self) -> str:
         """Skip spaces, and return what comes next, which is "" at the end."""
         while self.touches(" "):

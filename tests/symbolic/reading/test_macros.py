@@ -45,6 +45,7 @@ SPELLINGS = {
     r"{a+b}c": [r"\underbrace{a+b}_{=\,d}c", r"\overbrace{a+b}^\text{by (3)}c", r"\boxed{a+b}c"],
     r"a-b": [r"a{\color{red}-b}", r"a\textcolor{red}{-b}", r"a\phantom{+c}\hspace{2em}-b\nonumber\tag{1}\label{x}"],
     r"a=b": [r"a\overset{(3)}{=}b", r"a\stackrel{?}=b", r"\boxed{a={}b}", "a % = c\n＝b"],
+    r"\sum_{n=1}^N\Sigma_{nn}": [r"\Sigma_{n = 1}^N \Sigma_{nn}"],
     r"1,\ldots,N": [r"1,...,N", r"1,\cdots,N", "1,…,N"],
     r"\mathcal{N}(x)\mathbb{E}": [r"{\cal N}(x)\Bbb E", "𝒩(x)𝔼"],
 }
