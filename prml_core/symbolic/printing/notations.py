@@ -9,6 +9,7 @@ In a template, `<field>` stands for a field of the node, and `<field:style>` for
 `latex` holds these styles, and the few that belong to one row. A line may wrap at each ¦.
 """
 
+import re
 from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -115,6 +116,9 @@ SPELLINGS = [
     Spelling(Symbol, "<:name>", ATOM),
     Spelling(sympy.Atom, "<:number>", ATOM),
 ]
+
+# For the reader: the kinds that are written as a word before their operand.
+FUNCTIONS = {word[1]: row.kind for row in SPELLINGS if (word := re.match(r"\\(?:operatorname\{)?(\w+)\}? ?<operand", row.template))}
 
 CHARACTERS = GREEK | {
     "varphi": "ϕ",

@@ -1,0 +1,64 @@
+"""Reading several lines together."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from copy import deepcopy
+from itertools import pairwise
+from typing import NamedTuple
+
+from sympy import Expr, Tuple
+
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions import Equation, shape
+from prml_core.symbolic.reading.context import Context, Sense
+from prml_core.symbolic.reading.guesses import Hints
+from prml_core.symbolic.reading.meaning import Reader
+from prml_core.symbolic.reading.syntax import Tree
+
+MAX_READINGS = 5  # each knows what the one before it learnt about the undeclared symbols
+
+
+class Line(NamedTuple):
+    """An expression, or the error that stands in its place, with every name in it and the sense that each has."""
+
+    value: Expr | ValueError
+    names: Sequence[tuple[Tree, Sense | None]] = ()
+    open_value: Expr | None = None  # the value, with the sizes that nothing fixed still open
+
+    @property
+    def guessed(self) -> list[Tree]:
+        return [tree for tree, sense in self.names if sense is None]
+
+
+def read_lines(trees: Sequence[Tree | Expr | ValueError], context: Context) -> tuple[list[Line], list[Sense]]:
+    """Read lines that should all have one shape. Return them, and the meanings guessed for undeclared names."""
+    hints = Hints()
+    for _ in range(MAX_READINGS):
+        before, reader = deepcopy(hints), Reader(context, hints)
+        lines = [_read(tree, reader) for tree in trees]
+        readable = [place for place, line in enumerate(lines) if isinstance(line.value, Expr)]
+        for pair in pairwise(readable):
+            values = [lines[place].value for place in pair]
+            with suppress(ValueError):
+                for place, value in zip(pair, reader.alike(*values), strict=True):
+                    lines[place] = lines[place]._replace(value=value)
+        if hints == before or not reader.guesses.leaves:
+            break
+    settled = reader.settled(*(lines[place].value for place in readable))
+    for place, value, named in zip(readable, settled, reader.sizes.named(Tuple(*settled)), strict=True):
+        lines[place] = Line(named, lines[place].names, value)
+    return lines, [Sense(tree, reader.sizes.settled(leaf)) for tree, leaf in reader.guesses.leaves.items()]
+
+
+def _read(tree: Tree | Expr | ValueError, reader: Reader) -> Line:
+    if not isinstance(tree, Tree):
+        return Line(tree)
+    reader.used = []
+    try:
+        return Line(reader.value(tree), reader.used)
+    except ValueError as error:
+        return Line(error, reader.used)
+    except TypeError as error:
+        return Line(Unsupported(str(error)), reader.used)
+    except RecursionError:
+        return Line(Unsupported("it is too long to check in one step"))
