@@ -26,7 +26,7 @@ from prml_core.symbolic.expressions import (
 )
 from prml_core.symbolic.printing.authored import Letter, letters
 from prml_core.symbolic.printing.latex import latex
-from prml_core.symbolic.printing.names import NAME
+from prml_core.symbolic.printing.names import NAME, TYPED
 from prml_core.symbolic.printing.text import text
 
 NAMED = (NumberSymbol, Matrix, Varying, Named, Identity, Unit, Entry, Chain, Variable, Indicator, Distribution)
@@ -79,7 +79,7 @@ def _authored(expr: Basic) -> Iterator[tuple[Expr, str]]:
 
 def _as_read(part: Expr) -> str:
     """A name that is shown as plain text reads as mathematics only if it looks like it, as x_{i} and θ do."""
-    if isinstance(part, Notation) or NAME.fullmatch(part.name):
+    if isinstance(part, Notation) or NAME.fullmatch(part.name) or TYPED.fullmatch(part.name):
         return latex(part)
     return part.name if len(part.name) == 1 or set(part.name) & set("_^\\([") else ""
 

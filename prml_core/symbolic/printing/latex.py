@@ -29,7 +29,7 @@ from prml_core.symbolic.expressions import (
     shape,
 )
 from prml_core.symbolic.printing import authored
-from prml_core.symbolic.printing.names import BREAK, NAME, bracket, literal, name_latex, subscripted
+from prml_core.symbolic.printing.names import BREAK, NAME, TYPED, bracket, literal, name_latex, subscripted
 from prml_core.symbolic.printing.notations import Grip, spelling
 
 WIDE_FACTOR = 50  # characters of LaTeX; a line may wrap before a factor that is longer
@@ -76,7 +76,7 @@ def _whole(expr: Expr) -> str:
 
 
 def _grip(expr: Expr) -> Grip:
-    if isinstance(expr, Notation):
+    if isinstance(expr, Notation) or TYPED.fullmatch(getattr(expr, "name", "")):
         return authored.grip(_print(expr))
     if isinstance(name := getattr(expr, "name", None), str) and not NAME.fullmatch(name):
         return Grip.ATOM if re.fullmatch(r"[\w']+", name) else Grip.SUM  # it may look like any arithmetic

@@ -16,10 +16,15 @@ GREEK = {
 }
 SHORT_BRACKET = 60  # characters of LaTeX
 NAME = re.compile(r"([A-Za-z]+)(?:_([A-Za-z]+|\d+)|(\d+))?('*)", re.ASCII)
+# A name between dollar signs is LaTeX, so long as it uses only these commands.
+_COMMANDS = "|".join([*GREEK, "varphi mathbf mathrm mathcal mathbb hat tilde bar frac cdot ldots mid top max".replace(" ", "|")])
+TYPED = re.compile(rf"\$((?:[\w {{}}()\[\]^+\-*=,.'/]|\\(?:{_COMMANDS})(?![A-Za-z]))+)\$('*)")
 INDICES = re.compile("[a-z]{2}")  # a subscript such as nk is two indices, and a longer one is a word
 
 
 def name_latex(name: str, *, bold: bool = False) -> str:
+    if typed := TYPED.fullmatch(name):
+        return typed[1] + typed[2]
     if not (match := NAME.fullmatch(name)):
         return literal(name)
     stem, subscript = _word(match[1], bold), match[2] or match[3]
