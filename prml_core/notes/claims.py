@@ -10,7 +10,7 @@ from sympy import Expr
 
 from prml_core.symbolic import ShapeError, Verdict, check, d, ln
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Equation, Matrix, Named, free_variables, shape
+from prml_core.symbolic.expressions import Equation, Matrix, Named, free_variables
 from prml_core.symbolic.reading.context import Context
 from prml_core.symbolic.reading.lines import Line, read_lines
 from prml_core.symbolic.reading.parser import Unread, parse
@@ -73,12 +73,18 @@ class Reading:
 
     def is_loose(self, first: int, second: int) -> bool:
         """Say whether two sides are claimed equal only up to a constant term or factor."""
-        return r"\propto" in self.signs[first:second] or self.sides[first].plus_constant or self.sides[second].plus_constant
+        return (
+            r"\propto" in self.signs[first:second]
+            or self.sides[first].plus_constant
+            or self.sides[second].plus_constant
+        )
 
     def claim(self, first: int, second: int) -> tuple[Expr, Expr]:
         """Return what is to be checked. For "+ const" that is the gradients, and for ∝ those of the logarithms."""
         left, right = (self.lines[place].value for place in (first, second))
-        errors = sorted((x for x in (right, left) if isinstance(x, ValueError)), key=lambda x: not isinstance(x, Unread))
+        errors = sorted(
+            (x for x in (right, left) if isinstance(x, ValueError)), key=lambda x: not isinstance(x, Unread)
+        )
         if errors:
             raise errors[0]
         if sign := next((sign for sign in self.signs[first:second] if sign not in CHECKED), None):

@@ -1,17 +1,17 @@
 """Why a step that fails as it was read may still be right. A step is called wrong only if there is no such reason."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 
 from sympy import Expr, Tuple
 
-from prml_core.notes.claims import Reading, Side, fails, is_proved
+from prml_core.notes.claims import Reading, Side, is_proved
 from prml_core.symbolic import Verdict, check
-from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
     Derivative,
+    Equation,
     Matrix,
     Transpose,
     Zero,
@@ -36,15 +36,21 @@ def missing_context(reading: Reading, step: int, bold: Set[str]) -> Iterator[Phr
     if guessed := [tree for tree, sense in names.items() if sense is None]:
         what = "it is" if len(guessed) == 1 else "they are"
         lets = "; ".join(_declaration(tree, reading) for tree in guessed[:3])
-        yield ["The meaning of ", *listed([Math(written(x)) for x in guessed]), f" was guessed. Say what {what}: {lets}"]
+        yield [
+            "The meaning of ",
+            *listed([Math(written(x)) for x in guessed]),
+            f" was guessed. Say what {what}: {lets}",
+        ]
     for tree, sense in names.items():
         if sense and sense.doubt:
             yield [Math(latex(sense.meaning)), f" {sense.doubt}. Say what it is: {_declaration(tree, reading)}"]
-        elif sense and isinstance(tree, Name) and isinstance(sense.pattern, Name):
-            if (tree.font == BOLD) != (sense.pattern.font == BOLD) and tree.stem in bold:
-                yield [Math(written(tree)), " was read as ", Math(latex(sense.meaning)), f". If it is not, say what it is: {_declaration(tree, reading)}"]
+        elif sense and _is_in_another_font(tree, sense.pattern, bold):
+            advice = f". If it is not, say what it is: {_declaration(tree, reading)}"
+            yield [Math(written(tree)), " was read as ", Math(latex(sense.meaning)), advice]
     sides = [Side.of(side.tokens, other_scope=True) for side in reading.sides]
-    if sides[step : step + 2] != reading.sides[step : step + 2] and is_proved(replace(reading, sides=sides).compare(step, step + 1)):
+    if sides[step : step + 2] != reading.sides[step : step + 2] and is_proved(
+        replace(reading, sides=sides).compare(step, step + 1)
+    ):
         yield ["It holds if ∂, ln or ∏ reaches further, or less far, than it was read to. Add brackets."]
     with suppress(ValueError):
         left, right = reading.claim(step, step + 1)
@@ -62,11 +68,30 @@ def one_sided(verdict: Verdict) -> Iterator[Phrase]:
     lopsided = (free_variables(verdict.lhs) ^ free_variables(verdict.rhs)) - counters(Tuple(verdict.lhs, verdict.rhs))
     if names := sorted(map(latex, lopsided)):
         verb = "stands" if len(names) == 1 else "stand"
-        yield [*listed([*map(Math, names)]), f" {verb} on one side only. If that is by a definition, give it: % let {names[0]} := …"]
+        yield [
+            *listed([*map(Math, names)]),
+            f" {verb} on one side only. If that is by a definition, give it: % let {names[0]} := …",
+        ]
+
+
+def by_a_condition(verdict: Verdict, conditions: Sequence[tuple[int, Equation]]) -> Iterator[Phrase]:
+    """A step may use an equation that the notes stated earlier, which holds only at some points."""
+    for line, condition in conditions:
+        with suppress(ValueError):
+            compared = check(condition, Equation(verdict.lhs, verdict.rhs))
+            if compared or (compared.counterexample and compared.counterexample.right == 0):
+                yield [f"It may rest on the equation on line {line}, which the checker cannot yet assume."]
 
 
 def is_a_probability(tree: Tree) -> bool:
     return isinstance(tree, Call) and isinstance(tree.head, Name) and tree.head.stem in ("p", "P", "q")
+
+
+def _is_in_another_font(tree: Tree, pattern: Tree, bold: Set[str]) -> bool:
+    """Notes that set a letter both in bold and plain may mean two things by it."""
+    if not (isinstance(tree, Name) and isinstance(pattern, Name)):
+        return False
+    return (tree.font == BOLD) != (pattern.font == BOLD) and tree.stem in bold
 
 
 def _structure(verdict: Verdict) -> Iterator[Phrase]:
@@ -76,7 +101,9 @@ def _structure(verdict: Verdict) -> Iterator[Phrase]:
         for chosen in dict.fromkeys([*((x,) for x in squares[:3]), tuple(squares)]):
             with suppress(ValueError):
                 if check(*substitute(claim, {x: Matrix(x.name, x.rows, x.cols, structure) for x in chosen})):
-                    lets = "; ".join(f"% let {latex(x)} : {_size(x.rows)} x {_size(x.cols)}, {structure}" for x in chosen)
+                    lets = "; ".join(
+                        f"% let {latex(x)} : {_size(x.rows)} x {_size(x.cols)}, {structure}" for x in chosen
+                    )
                     yield [f"It holds once this is declared: {lets}"]
                     return
 
@@ -87,8 +114,12 @@ def _size(size: Expr) -> str:
 
 def _declaration(tree: Tree, reading: Reading) -> str:
     leaf = next((sense.meaning for sense in reading.guesses if sense.pattern == tree), None)
+    if leaf is None and isinstance(tree, Name) and tree.subscripts and tree.font != BOLD:  # one of a table of numbers
+        return f"% let {written(replace(tree.base, font=BOLD))} : {' x '.join('NM'[: len(tree.subscripts)])}"
     if leaf is None or isinstance(tree, Call):
         return f"% let {written(tree)} := …"
     rows, cols = shape(leaf)
     other = "M" if cols != rows and cols.is_Dummy else _size(cols)
-    return f"% let {written(tree)} : " + ("real" if shape(leaf) == SCALAR else _size(rows) + (f" x {other}" * (cols != 1)))
+    return f"% let {written(tree)} : " + (
+        "real" if shape(leaf) == SCALAR else _size(rows) + (f" x {other}" * (cols != 1))
+    )

@@ -1,6 +1,6 @@
 """Going through a document: which context each run is read in, and what its symbols come to mean."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
@@ -11,11 +11,15 @@ from prml_core.notes.declarations import declared, defined
 from prml_core.notes.findings import Finding
 from prml_core.notes.items import Citation, Declaration, Heading, Item, Run
 from prml_core.notes.statuses import Circumstances, findings, named_side
+from prml_core.symbolic import Result, Verdict
+from prml_core.symbolic.expressions import Equation
 from prml_core.symbolic.reading.context import Context, Sense
 from prml_core.symbolic.reading.lines import read_lines
 from prml_core.symbolic.reading.parser import parse
-from prml_core.symbolic.reading.syntax import BOLD, Call, Infix, Name, Number, Slot, Tree, branches
+from prml_core.symbolic.reading.syntax import BOLD, Call, Name, Number, Slot, Tree, branches
 from prml_core.symbolic.reading.tokens import Tokens
+
+REMEMBERED_CONDITIONS = 6
 
 
 def judge(items: Sequence[Item], section: str | None = None) -> Iterator[Finding]:
@@ -47,7 +51,9 @@ class _Notes:
         runs = [item for item in passage if isinstance(item, Run)]
         sides = [side for run in runs for side in (run.first, *(relation.right for relation in run.relations))]
         bold = {side[n + 2].text for side in sides for n, token in enumerate(side[:-2]) if token.text == BOLD}
-        self.circumstances = replace(self.circumstances, bold=bold, is_remembered=not cited and not self.asked_for)
+        self.circumstances = replace(
+            self.circumstances, bold=bold, is_remembered=not cited and not self.asked_for, conditions=()
+        )
         self.in_passing = []
 
     def books(self, line: int) -> list[sections.Section]:
@@ -83,7 +89,9 @@ class _Notes:
             self.declared[:0] = senses
             self.in_passing = [x for x in self.in_passing if x.pattern not in {sense.pattern for sense in senses}]
         except ValueError as error:
-            yield Finding(line, "unread", [[f"This declaration is not used: {error}."]], "", (f"% {keyword} {words}", ""))
+            yield Finding(
+                line, "unread", [[f"This declaration is not used: {error}."]], "", (f"% {keyword} {words}", "")
+            )
 
     def run(self, run: Run) -> Iterator[Finding]:
         first = run.first or (() if run.inline else self.last)
@@ -93,10 +101,12 @@ class _Notes:
         found = findings(run, reading, book.results if book else {}, self.circumstances, in_the_book=book is not None)
         if run.first:
             self.learn(run, reading, found[0])
+        stated = [*_conditions(run, reading, found, book.results if book else {}), *self.circumstances.conditions]
+        self.circumstances = replace(self.circumstances, conditions=tuple(stated[:REMEMBERED_CONDITIONS]))
         yield from found
 
     def best_reading(self, run: Run, sides: list[Side]) -> tuple[sections.Section | None, Reading]:
-        """Read the whole run in one context: of those that explain the most symbols, the one in which most is proved."""
+        """Read the whole run in one context: of those that explain the most symbols, the one that proves the most."""
 
         def read(outer: Context | None) -> Reading:
             return Reading(sides, [relation.sign for relation in run.relations], self.context(outer), self.varying)
@@ -138,6 +148,19 @@ class _Notes:
                 self.in_passing.insert(0, sense._replace(doubt=f"is given another meaning on line {relation.line}"))
 
 
+def _conditions(
+    run: Run, reading: Reading, found: list[Finding], results: Mapping[str, Result]
+) -> Iterator[tuple[int, Equation]]:
+    """Yield the equations of a run that hold only at some points: the end of a ⇔ chain, and what it takes as given."""
+    if isinstance(last := reading.lines[-1].value, Equation):
+        yield found[-1].line, last
+    for relation, outcome, finding in zip(run.relations, reading.outcomes, found, strict=True):
+        if relation.tag in results and isinstance(update := results[relation.tag].rhs, Equation):
+            yield finding.line, update
+        elif finding.status in ("given", "doubtful") and fails(outcome) and isinstance(outcome, Verdict):
+            yield finding.line, Equation(outcome.lhs, outcome.rhs)
+
+
 def _is_formula(body: Tree) -> bool:
     return any(isinstance(branch, Name) for branch in branches(body)) and not isinstance(body, Name)
 
@@ -147,7 +170,9 @@ def _definition(name: Tree, body: Tree, context: Context, doubt: str) -> list[Se
     [line], guesses = read_lines([body], context)
     if isinstance(line.value, ValueError):
         raise line.value
-    if not isinstance(name, Name | Call) or any(isinstance(x, Slot) for sense in guesses for x in branches(sense.pattern)):
+    if not isinstance(name, Name | Call) or any(
+        isinstance(x, Slot) for sense in guesses for x in branches(sense.pattern)
+    ):
         raise ValueError("only a name can be defined, and not yet in terms of an undeclared family")
     if line.guessed or any(sense.doubt for _, sense in line.names if sense):
         doubt = doubt or "is defined by symbols whose meanings were guessed"

@@ -53,7 +53,8 @@ def named(number: str) -> list[Section]:
 
 
 def citing(label: str) -> list[Section]:
-    return [section for section in sections() if section.number and label in section.results]
+    """Return the contexts of a number's own chapter that hold it."""
+    return [x for x in sections() if x.number and label.startswith(f"{x.number[0]}.") and label in x.results]
 
 
 @cache

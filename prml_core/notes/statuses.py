@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
-from sympy import Expr, Tuple
+from sympy import Expr
 
-from prml_core.notes.claims import Outcome, Reading, Side, fails, is_proved
-from prml_core.notes.doubts import is_a_probability, is_zero, missing_context, one_sided
+from prml_core.notes.claims import Outcome, Reading, fails, is_proved
+from prml_core.notes.doubts import by_a_condition, is_a_probability, is_zero, missing_context, one_sided
 from prml_core.notes.findings import Finding, Status
 from prml_core.notes.items import Run
 from prml_core.notes.repairs import repair
@@ -29,6 +30,7 @@ class Circumstances:
     bold: Set[str] = frozenset()  # the letters that this passage sets in bold
     is_remembered: bool = False  # whether the section is known only from an earlier passage
     hypothesis: int | None = None  # the line of one that could not be used
+    conditions: tuple[tuple[int, Equation], ...] = ()  # the passage's latest equations that are no identities
 
 
 def findings(
@@ -78,7 +80,9 @@ class _Step:
         if not (fails(self.outcome) and fails(earlier)):
             return None
         if before.status in ("wrong", "doubtful") and is_proved(self.reading.compare(self.step - 1, self.step + 1)):
-            return "undecided", [[f"Its left side is the one that fails on line {before.line}. Its right side is right."]]
+            return "undecided", [
+                [f"Its left side is the one that fails on line {before.line}. Its right side is right."]
+            ]
         own, previous = (self.reading.lines[place].value for place in (self.step + 1, self.step))
         if isinstance(previous, ShapeError) and (not isinstance(own, ShapeError) or str(own) == str(previous)):
             return "undecided", [["It has the shape error of the line before."]]
@@ -90,7 +94,12 @@ class _Step:
             if not self.reading.sides[self.step].tokens:
                 return "given", [["It has no left side."]]
             return "unread", [[f"Not read: {outcome}."]]
-        if self.result and isinstance(self.result.rhs, Equation) and self.sign == "=" and (compared := self._by_number()):
+        if (
+            self.result
+            and isinstance(self.result.rhs, Equation)
+            and self.sign == "="
+            and (compared := self._by_number())
+        ):
             return compared
         if self._gives_a_name():
             return "given", [["Taken as a definition."]]
@@ -112,7 +121,7 @@ class _Step:
     def _gives_a_name(self) -> bool:
         trees = [side.tree for side in self.reading.sides[self.step : self.step + 2]]
         return self.sign in ("=", ":=", r"\propto") and any(
-            named_side(self.reading, self.step + n) and trees[n] not in branches(trees[1 - n]) for n in (0, 1)
+            named_side(self.reading, self.step + n) and trees[n] not in list(branches(trees[1 - n])) for n in (0, 1)
         )
 
     def _by_number(self) -> Judgement | None:
@@ -122,15 +131,21 @@ class _Step:
         def without_new(tree: Tree) -> Tree | None:
             return replace(tree, label=()) if isinstance(tree, Name) and tree.label == (Name("new", UPRIGHT),) else None
 
-        stated = Infix("=", *(side.tree for side in self.reading.sides[self.step : self.step + 2]))  # type: ignore[misc]
+        left, right = (side.tree for side in self.reading.sides[self.step : self.step + 2])
+        assert isinstance(left, Tree)
+        assert isinstance(right, Tree)
+        stated = Infix("=", left, right)
         [line], _ = read_lines([grafted(stated, without_new)], self.reading.context)
         with suppress(ValueError):
             if isinstance(line.value, Expr) and not line.guessed:
                 verdict = check(self.result.rhs, line.value)
                 if verdict:
-                    return "proved", [[f"It has the same solutions as the book's ({self.result.label})."], *verdict.notes()]
+                    return "proved", [
+                        [f"It has the same solutions as the book's ({self.result.label})."],
+                        *verdict.notes(),
+                    ]
                 if verdict.status == "refuted":
-                    books = [f"The book's ({self.result.label}) is ", Math(latex(self.result.rhs)), "."]
+                    books: Phrase = [f"The book's ({self.result.label}) is ", Math(latex(self.result.rhs)), "."]
                     return "wrong", [books, *verdict.notes()]
         return None
 
@@ -151,14 +166,20 @@ class _Step:
             elif self.is_lone and not self.result and not repaired:
                 doubt = ["It may be a condition, since it stands alone. Join such equations by ⇔ to have them checked."]
             elif not repaired:
-                doubt = next(one_sided(outcome), None)
+                doubt = next(chain(one_sided(outcome), by_a_condition(outcome, self.circumstances.conditions)), None)
         return ("doubtful", [doubt, *evidence]) if doubt else ("wrong", [*evidence, *filter(None, [repaired])])
 
     def _repair(self) -> Phrase | None:
         with suppress(ValueError):
-            if not self.reading.is_loose(self.step, self.step + 1) and (found := repair(*self.reading.claim(self.step, self.step + 1))):
+            if not self.reading.is_loose(self.step, self.step + 1) and (
+                found := repair(*self.reading.claim(self.step, self.step + 1))
+            ):
                 slip, left, right = found
-                return [f"It is proved after mending {slip}: ", Math(f"{latex(left)} {relation(left)} {latex(right)}"), "."]
+                return [
+                    f"It is proved after mending {slip}: ",
+                    Math(f"{latex(left)} {relation(left)} {latex(right)}"),
+                    ".",
+                ]
         return None
 
     def _how_it_was_read(self, verdict: Verdict) -> list[Phrase]:
@@ -167,7 +188,13 @@ class _Step:
         kinds: dict[str, list[Math]] = {}
         for sense in self.reading.guesses:
             if sense.pattern in names:
-                kind = "number" if shape(sense.meaning) == SCALAR else "column" if shape(sense.meaning)[1] == 1 else "matrix"
+                kind = (
+                    "number"
+                    if shape(sense.meaning) == SCALAR
+                    else "column"
+                    if shape(sense.meaning)[1] == 1
+                    else "matrix"
+                )
                 kind += f" that varies with {sense.meaning.variable}" if isinstance(sense.meaning, Varying) else ""
                 kinds.setdefault(kind, []).append(Math(written(sense.pattern)))
         notes += [["Read as any ", f"{kind}: ", *listed(own), "."] for kind, own in kinds.items()]

@@ -62,8 +62,8 @@ def _require_clear_scope(binder: Binder) -> None:
         meaning = name.body if isinstance(name, Named) else name
         if variable not in free_variables(meaning) and _seems_to_hold(written, shape(name) == SCALAR, variable):
             raise ValueError(
-                f"{name} reads as if it depended on {variable}, which varies in {binder}, but to the checker it does "
-                f"not; {_advice(name, variable)}"
+                f"{text(name)} reads as if it depended on {text(variable)}, which varies in {binder}, "
+                f"but to the checker it does not; {_advice(name, variable)}"
             )
 
 

@@ -17,7 +17,9 @@ GREEK = {
 SHORT_BRACKET = 60  # characters of LaTeX
 NAME = re.compile(r"([A-Za-z]+)(?:_([A-Za-z]+|\d+)|(\d+))?('*)", re.ASCII)
 # A name between dollar signs is LaTeX, so long as it uses only these commands.
-_COMMANDS = "|".join([*GREEK, "varphi mathbf mathrm mathcal mathbb hat tilde bar frac cdot ldots mid top max".replace(" ", "|")])
+_COMMANDS = "|".join(
+    [*GREEK, "varphi mathbf mathrm mathcal mathbb hat tilde bar frac cdot ldots mid top max".replace(" ", "|")]
+)
 TYPED = re.compile(rf"\$((?:[\w {{}}()\[\]^+\-*=,.'/]|\\(?:{_COMMANDS})(?![A-Za-z]))+)\$('*)")
 INDICES = re.compile("[a-z]{2}")  # a subscript such as nk is two indices, and a longer one is a word
 

@@ -118,7 +118,11 @@ SPELLINGS = [
 ]
 
 # For the reader: the kinds that are written as a word before their operand.
-FUNCTIONS = {word[1]: row.kind for row in SPELLINGS if (word := re.match(r"\\(?:operatorname\{)?(\w+)\}? ?<operand", row.template))}
+FUNCTIONS = {
+    word[1]: row.kind
+    for row in SPELLINGS
+    if (word := re.match(r"\\(?:operatorname\{)?(\w+)\}? ?<operand", row.template))
+}
 
 CHARACTERS = GREEK | {
     "varphi": "ϕ",

@@ -79,7 +79,8 @@ def _matches(pattern: Any, tree: Any, slots: dict[int, Tree]) -> bool:
     if isinstance(pattern, tuple):
         return len(pattern) == len(tree) and all(_matches(a, b, slots) for a, b in zip(pattern, tree, strict=True))
     if isinstance(pattern, Brackets):
-        return _matches(*((x.opening, x.items, _conditions(x.given)) for x in (pattern, tree)), slots=slots)  # type: ignore[call-arg]
+        first, second = ((x.opening, x.items, _conditions(x.given)) for x in (pattern, tree))
+        return _matches(first, second, slots)
     if isinstance(pattern, Tree):
         return _matches(tuple(vars(pattern).values()), tuple(vars(tree).values()), slots)
     return pattern == tree or {pattern, tree} <= INTERCHANGEABLE
@@ -87,5 +88,5 @@ def _matches(pattern: Any, tree: Any, slots: dict[int, Tree]) -> bool:
 
 def _conditions(given: tuple[Tree, ...]) -> tuple[Tree, ...]:
     """Parameters may come in any order, and PRML leaves the inputs X out at will."""
-    kept = [x for x in given if not same(x, Name("X"))]
+    kept = [x for x in given if not same(Name("X"), x)]
     return tuple(sorted(kept, key=lambda x: x.stem if isinstance(x, Name) and not x.subscripts else ""))

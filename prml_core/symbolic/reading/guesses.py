@@ -1,9 +1,9 @@
-"""Meanings for the symbols that nobody declared. A bold capital is a matrix, and sizes follow from products."""
+"""Meanings for the symbols that nobody declared. A bold capital is a matrix, and whatever is transposed is no number."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
-from sympy import Basic, Dummy, Expr, S, Symbol
+from sympy import Expr, S, Symbol
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
@@ -18,47 +18,13 @@ from prml_core.symbolic.expressions import (
     Times,
     Unit,
     Varying,
-    free_variables,
-    parts,
-    shape,
-    substitute,
 )
 from prml_core.symbolic.printing.names import NAME, name_latex
-from prml_core.symbolic.reading.syntax import BOLD, Call, Mark, Name, Raised, Slot, Tree, branches, grafted, written
+from prml_core.symbolic.reading.sizes import Sizes
+from prml_core.symbolic.reading.syntax import BOLD, Call, Mark, Name, Raised, Slot, Tree, grafted, written
 
 Kind = Literal["number", "column", "column or number", "matrix", "matrix or number"]
 USUAL_SIZES = {"N", "M", "K"}
-
-
-class Sizes:
-    """Sizes that are still open. Each is a Dummy, and one that is called "any" may turn out to be 1."""
-
-    def __init__(self) -> None:
-        self.values: dict[Expr, Expr] = {}
-
-    @staticmethod
-    def new(*, may_be_one: bool = False) -> Dummy:
-        return Dummy("any" if may_be_one else "d", integer=True, positive=True)
-
-    def fit(self, first: Expr, second: Expr) -> None:
-        """Make two sizes equal, if one is open."""
-        pair = sorted((self.values.get(size, size) for size in (first, second)), key=lambda x: str(x) != "_any")
-        for size, value in (pair, pair[::-1]):
-            if size.is_Dummy and not value.has(size) and (value != 1 or size.name == "any"):
-                self.values = {old: new.xreplace({size: value}) for old, new in self.values.items()} | {size: value}
-                return
-
-    def settled(self, expr: Basic) -> Expr:
-        known = {size: self.values[size] for size in free_variables(expr) if size in self.values}
-        return substitute(expr, known) if known else expr
-
-    def named(self, expr: Basic) -> Expr:
-        """Call the sizes that are still open d₁, d₂ …"""
-        expr = self.settled(expr)
-        taken = {part.name for part in parts(expr) if isinstance(part, Symbol | Matrix)}
-        names = (name for n in range(1, len(parts(expr)) + 2) if (name := f"d_{n}") not in taken)
-        still_open = [part for part in parts(expr) if part.is_Dummy]
-        return substitute(expr, {size: Symbol(next(names), integer=True, positive=True) for size in still_open})
 
 
 @dataclass
@@ -76,7 +42,7 @@ class Guesses:
     def __init__(self, hints: Hints) -> None:
         self.hints = hints
         self.leaves: dict[Tree, Expr] = {}
-        self.spelt: dict[Expr, Tree] = {}  # the tree behind each thing that was guessed
+        self.spelt: dict[str, Tree] = {}  # for the name of each thing that was guessed, its tree
 
     def kind(self, tree: Tree) -> Kind:
         head = tree.head if isinstance(tree, Call) else tree
@@ -95,7 +61,7 @@ class Guesses:
         if summed:
             self.hints.families.add(family)
         guessed = self._member(family, list(indices.values())) if family in self.hints.families else self._leaf(tree)
-        self.spelt[guessed] = family if family in self.hints.families else tree
+        self.spelt[guessed.name] = family if family in self.hints.families else tree
         return guessed
 
     def is_column(self, expr: Expr, kind: Kind) -> None:
@@ -106,8 +72,9 @@ class Guesses:
                 self.is_column(right, kind)
             case Negative(last) | Times(_, last) | Quotient(last):
                 self.is_column(last, kind)
-            case _ if expr in self.spelt and self.kind(self.spelt[expr]) in ("number", "column or number"):
-                self.hints.kinds[self.spelt[expr]] = kind if shape(expr) == SCALAR else "column"
+            case Symbol() | Matrix() | Notation() if expr.name in self.spelt:
+                if self.kind(tree := self.spelt[expr.name]) in ("number", "column or number"):
+                    self.hints.kinds[tree] = kind
 
     def _shape(self, tree: Tree) -> tuple[Expr, Expr]:
         kind = self.kind(tree)

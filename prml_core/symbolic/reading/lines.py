@@ -1,5 +1,6 @@
 """Reading several lines together."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -9,7 +10,6 @@ from typing import NamedTuple
 from sympy import Expr, Tuple
 
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Equation, shape
 from prml_core.symbolic.reading.context import Context, Sense
 from prml_core.symbolic.reading.guesses import Hints
 from prml_core.symbolic.reading.meaning import Reader
@@ -44,7 +44,7 @@ def read_lines(trees: Sequence[Tree | Expr | ValueError], context: Context) -> t
                     lines[place] = lines[place]._replace(value=value)
         if hints == before or not reader.guesses.leaves:
             break
-    settled = reader.settled(*(lines[place].value for place in readable))
+    settled = reader.sizes.all_settled(*(lines[place].value for place in readable))
     for place, value, named in zip(readable, settled, reader.sizes.named(Tuple(*settled)), strict=True):
         lines[place] = Line(named, lines[place].names, value)
     return lines, [Sense(tree, reader.sizes.settled(leaf)) for tree, leaf in reader.guesses.leaves.items()]
@@ -57,7 +57,7 @@ def _read(tree: Tree | Expr | ValueError, reader: Reader) -> Line:
     try:
         return Line(reader.value(tree), reader.used)
     except ValueError as error:
-        return Line(error, reader.used)
+        return Line(type(error)(re.sub(r"\b_(d|any)\b", "?", str(error))), reader.used)  # sizes that are open
     except TypeError as error:
         return Line(Unsupported(str(error)), reader.used)
     except RecursionError:

@@ -66,9 +66,9 @@ def parse(tokens: Sequence[Token], *, other_scope: bool = False) -> Tree:
     if len(tokens) > MAX_TOKENS:
         raise Unread(f"a side has more than {MAX_TOKENS:,} tokens")
     parser = _Parser([token.text for token in tokens], other_scope)
-    tree = parser.relation()
+    items = parser.items()
     parser.expect("")
-    return tree
+    return items[0] if len(items) == 1 else Brackets("(", items)
 
 
 class _Parser:
@@ -250,7 +250,11 @@ class _Parser:
                 tree = _lowered(tree, self.subscripts())
             elif self.take("^"):
                 tree = _raised(tree, self.script())
-            elif calls and self.peek() in ("(", "[") and isinstance(tree.base if isinstance(tree, Raised) else tree, Name):
+            elif (
+                calls
+                and self.peek() in ("(", "[")
+                and isinstance(tree.base if isinstance(tree, Raised) else tree, Name)
+            ):
                 tree = Call(tree, self.brackets())
             else:
                 return tree
@@ -362,7 +366,9 @@ class _Parser:
             word = "".join(self.tokens[self.place + 1 : self.place + length])
             self.place += length + 1
             return Name(word, font)
-        return grafted(self.group(), lambda x: replace(x, font=x.font or font) if isinstance(x, Name | Number) else None)
+        return grafted(
+            self.group(), lambda x: replace(x, font=x.font or font) if isinstance(x, Name | Number) else None
+        )
 
     def grid(self) -> Tree:
         rows = [[self.sum()]]

@@ -6,6 +6,7 @@ from sympy import Expr
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import Chain, Distribution, HiddenMarkov, Span, Variable
+from prml_core.symbolic.expressions.probability import Block
 from prml_core.symbolic.reading.context import Context, pattern, same
 from prml_core.symbolic.reading.syntax import Brackets, Factors, Infix, Mark, Name, Prefix, Tree
 
@@ -24,7 +25,9 @@ class Probabilities:
         if not isinstance(tree, Name) or tree.accent or tree.primes or tree.label:
             return None
         chain = next((chain for chain in self.chains if chain.name.lower() == tree.stem.lower()), None)
-        match tree.subscripts if chain is not None else None:
+        if chain is None:
+            return None
+        match tree.subscripts:
             case []:
                 return chain.without() if tree.stem.isupper() else None
             case [Prefix("/" | "-", first), *others]:
@@ -39,7 +42,7 @@ class Probabilities:
 
     def blocks(self, trees: Sequence[Tree]) -> tuple[list[Expr], list[Tree]]:
         """Return the variables in a list, in which dots join their neighbours, and whatever else is in it."""
-        flat = [x for tree in trees for x in (tree.factors if isinstance(tree, Factors) else [tree])]
+        flat = _flat(trees)
         blocks: list[Expr] = []
         others = []
         for before, tree in zip([None, *flat], flat, strict=False):
@@ -63,14 +66,11 @@ class Probabilities:
         of, strangers = self.blocks(arguments.items)
         for law in self.distributions if not strangers else ():
             context = self.context_of(law)
-            given, parameters = self.blocks([x for x in arguments.given if not any(same(x, y) for y in context)])
-            has_context = all(any(same(x, y) for x in arguments.given) for y in context)
-            if all(isinstance(x, Variable | Span) or hasattr(x, "positions") for x in of + given) and all(
-                map(law.covers, of + given)
-            ):
-                if isinstance(law, HiddenMarkov) and self._are_the_parameters(parameters):
-                    return law(*of, given=tuple(given))
-                if has_context and not parameters:
+            given, parameters = self.blocks([x for x in _flat(arguments.given) if not any(same(x, y) for y in context)])
+            has_context = all(any(same(x, y) for x in _flat(arguments.given)) for y in context)
+            if all(isinstance(x, Block) and law.covers(x) for x in of + given):
+                is_its_own = has_context and not parameters
+                if is_its_own or (isinstance(law, HiddenMarkov) and self._are_the_parameters(parameters)):
                     return law(*of, given=tuple(given))
         return None
 
@@ -85,3 +85,8 @@ class Probabilities:
         self.parameters = self.parameters or parameters
         is_plain = all(isinstance(x, Name) and x.stem == r"\theta" and not x.subscripts for x in parameters)
         return not parameters or (is_plain and same(tuple(parameters), tuple(self.parameters)))
+
+
+def _flat(trees: Sequence[Tree]) -> list[Tree]:
+    """Variables side by side are a list that has lost a comma."""
+    return [x for tree in trees for x in (tree.factors if isinstance(tree, Factors) else [tree])]

@@ -189,3 +189,17 @@ def written(tree: Tree) -> str:
         case Call(head, arguments):
             return written(head) + written(arguments)
     raise Unsupported("the checker has no unknown functions of such an argument")
+
+
+def described(tree: Tree) -> str:
+    """Return a few words for what the checker has no way to say."""
+    match tree:
+        case Mark(r"\ldots"):
+            return "dots"
+        case Infix(sign) | Mark(sign) | Loop(sign) | Prefix(sign):
+            return f"this use of {sign}"
+        case Slope():
+            return "a ∇ with no variable; write it beneath"
+        case Brackets():
+            return "a list in brackets"
+    return "this subscript" if isinstance(tree, Lowered | Name) else "this notation"
