@@ -1,4 +1,4 @@
-"""Meanings for the symbols that nobody declared. A bold capital is a matrix, and whatever is transposed is no number."""
+"""Meanings for the symbols that nobody declared. A bold capital is a matrix, and what is transposed is no number."""
 
 from dataclasses import dataclass, field
 from typing import Literal
