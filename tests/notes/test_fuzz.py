@@ -9,6 +9,7 @@ from random import Random
 
 from prml_core.notes.documents import Unreadable, items
 from prml_core.notes.items import Run
+from prml_core.symbolic.reading.parser import parse
 from prml_core.symbolic.reading.tokens import SIGNS, tokenised
 
 NOTES = r"""\newcommand{\V}[2][n]{\bm{#2}_{#1}} \def\P(#1|#2){p(#1 \mid #2)} \let\T\top
@@ -43,6 +44,9 @@ def read(seed):
             for relation in run.relations:
                 assert relation.sign in SIGNS
                 assert 1 <= relation.line <= text.count("\n") + 1
+            for side in (run.first, *(relation.right for relation in run.relations)):
+                with suppress(ValueError):
+                    parse(side, other_scope=random.random() < 0.5)
     return relations
 
 
