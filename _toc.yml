@@ -1,6 +1,9 @@
 format: jb-book
 root: book/welcome
 parts:
+  - caption: Your notes
+    chapters:
+      - file: book/check-your-notes
   - caption: Matrices
     chapters:
       - file: book/matrices/identities
@@ -50,6 +53,7 @@ parts:
       - file: book/reference/slips
       - file: book/reference/notation
       - file: book/reference/your-own-steps
+      - file: book/reference/notes
       - file: book/reference/checker
       - file: book/reference/rvm
       - file: book/reference/gp

@@ -57,8 +57,8 @@ def checkout(tmp_path_factory):
     write_book(folder, {"book/welcome": [cell], "book/hmm/em": [cell]})
     copy_library(folder)
     shutil.copytree(ROOT / "tests/benchmarks", folder / "tests/benchmarks")
-    for name in "Makefile", "README.md", "pyproject.toml", "requirements.txt":
-        shutil.copy(ROOT / name, folder)
+    for name in "Makefile", "README.md", "pyproject.toml", "requirements.txt", "book/my-notes.tex":
+        shutil.copy(ROOT / name, folder / name)
     (folder / "tests/test_library.py").write_text("def test_import():\n    import prml_core\n")
     commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.org commit -qm Test"
     subprocess.run(commit, shell=True, cwd=folder, check=True)
@@ -97,4 +97,6 @@ def test_commands_run(block, checkout):
         worked, printed = run(command.replace("/path/to/this/repository", str(checkout)), checkout)
         if not worked and command.startswith("pip install") and "==" in command:
             pytest.skip(f"the benchmark's peers are absent: {command}")
+        if command.startswith("prml-check") and block.info == "console":  # it fails, having found a wrong step
+            worked = block.content == f"$ {command}\n{printed}"
         assert worked, f"{command}\n{printed}"

@@ -35,7 +35,7 @@ def _row(tokens: Tokens) -> str:
     elements: list[str] = []
     while text := stream.peek():
         base, scripts = _element(stream), {}
-        if text == "-" and not elements:
+        if text == "-" and (not elements or elements[-1] in ("<mo>=</mo>", "<mo>,</mo>")):
             base = '<mo lspace="0" rspace="0">−</mo>'
         while stream.peek() in ("_", "^"):
             mark = stream.pop().text

@@ -25,6 +25,8 @@ MEANINGS: dict[Status, str] = {
     "proved": "True at every size, under the conditions shown.",
 }
 _SIGNS = {r"\iff": "⇔", r"\implies": "⇒", r"\propto": "∝"}
+_STATUS_AGAIN = re.compile("^(Undecided|Not read): ")
+_DECLARATION = re.compile(r"% (let|const in) [^<]*?(?=; % |\.?</span>)")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -114,7 +116,7 @@ def _grouped(steps: Sequence[Step]) -> list[str]:
     """Return one line for all the steps that say the same."""
     places: dict[tuple[str, str, str], dict[str, None]] = {}
     for step in steps:
-        message = "taken on trust" if step.status == "given" else step.message.removesuffix(".")
+        message = "taken on trust" if step.status == "given" else _STATUS_AGAIN.sub("", step.message).rstrip(".")
         places.setdefault((step.file, step.status, message), {})[step.place] = None
     return [
         f"{file}:{first}: {status}: {message}" + (f" (also {', '.join(others)})" if others else "")
@@ -127,7 +129,8 @@ def _in_full(step: Step) -> str:
     left, right = map(text, finding.read) if finding.read else finding.typed
     sign = _SIGNS.get(finding.sign) or latex_to_text(finding.sign)
     lines = [f"  {left}", f"{sign} {right}", *map(phrase_text, finding.notes)]
-    return "\n    ".join([f"{step.file}:{step.place}: {step.status}: this step was read as", *lines])
+    verdict = "this step does not hold" if step.status == "wrong" else "this step fails as it was read"
+    return "\n    ".join([f"{step.file}:{step.place}: {step.status}: {verdict}", *lines])
 
 
 def _as_text(words: str, tag: str = "span") -> str:
@@ -144,6 +147,7 @@ def _step_html(step: Step) -> str:
     finding = step.finding
     rows = [Row(finding.read[0]), Row(finding.read[1], finding.sign)] if finding.read else []
     panel = Panel(f"step-{step.status}", rows, finding.notes).html().removeprefix(f"<style>{STYLE}</style>")
+    panel = _DECLARATION.sub(r"<code>\g<0></code>", panel)
     place = f"Cell {step.cell}, line {step.line}" if step.cell else f"Line {step.line}"
     typed = "" if finding.read else _as_text(f" {finding.sign} ".join(finding.typed), "code")
     return f'<div class="prml-finding"><div class="prml-place">{place}: {step.status}</div>{typed}{panel}</div>\n'
