@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import io
+import re
 from functools import cache
 from pathlib import Path
 from unittest import mock
@@ -18,7 +19,7 @@ MAIN_DERIVATIONS = ("ex7.12/", "13.17")
 
 
 def deriving_notebooks():
-    return [path for path in sorted(BOOK.glob("**/[!.]*.ipynb")) if "derive(" in path.read_text(encoding="utf-8")]
+    return [path for path in sorted(BOOK.glob("**/[!.]*.ipynb")) if re.search(r"derive\(|Task\(", path.read_text("utf-8"))]
 
 
 def steps_of(path):
@@ -31,31 +32,50 @@ def tasks_of(path):
 
 
 def solutions_of(path):
-    """Return the start of each task that a derivation on its page passes through, and the line where that ends."""
-    steps, tasks = _read(path)
-    ends = {label: after for label, _, after in steps}
-    return {(task.start, ends[label]) for task in tasks for label, before, _ in steps if before == task.start}
+    """Return each task with the last line of the book's solution."""
+    return _read(path)[2]
 
 
 @cache
 def _read(path):
     """Figures are not drawn, so code that needs one is passed over."""
-    steps, tasks, namespace = [], set(), {}
+    steps, tasks, solutions, namespace = [], set(), [], {}
 
     def record(label, before, after, reason, *cited):
         steps.append((label, before, as_expression(after)))
         return derivation.Step(Verdict(before, as_expression(after), "proved"), reason, ())
 
-    with mock.patch.object(derivation, "_prove_step", record), contextlib.redirect_stdout(io.StringIO()):
+    def solved_by(task, solution):
+        solutions.append((task, solution.rhs))
+        return solution
+
+    def solved_in(task, *lines):
+        solutions.append((task, as_expression(lines[-1])))
+
+    with (
+        mock.patch.object(derivation, "_prove_step", record),
+        mock.patch.multiple(Task, solved_by=solved_by, solved_in=solved_in),
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
         for cell in nbformat.read(path, as_version=4).cells:
             is_figure = "nbval-ignore-output" in cell.metadata.get("tags", [])
             for statement in ast.parse(cell.source).body if cell.cell_type == "code" else []:
-                calls = [x for x in ast.walk(statement) if isinstance(x, ast.Call) and ast.unparse(x.func) == "derive"]
+                calls = list(_proofs(statement))
                 if calls:  # a solution's prose may quote a figure, so only its derivations are run
                     for part in calls if isinstance(statement, ast.Expr) else [statement]:
-                        exec(ast.unparse(part), namespace)
+                        with contextlib.suppress(*[NameError] * ("derive(" not in ast.unparse(part))):
+                            exec(ast.unparse(part), namespace)
                 elif not is_figure or isinstance(statement, ast.Import | ast.ImportFrom):
                     with contextlib.suppress(NameError):
                         exec(ast.unparse(statement), namespace)
             tasks |= {value for value in namespace.values() if isinstance(value, Task)}
-    return steps, tasks
+    return steps, tasks, solutions
+
+
+def _proofs(node):
+    """Yield the outermost calls that derive something or solve a task."""
+    if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("derive", ".solved_by", ".solved_in")):
+        yield node
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from _proofs(child)

@@ -12,6 +12,7 @@ from prml_core.symbolic.page.derivation import Derivation
 from prml_core.symbolic.page.forms import Form
 from prml_core.symbolic.printing.ambiguity import require_clear_names
 from prml_core.symbolic.printing.panel import Fixed, Panel, Phrase, Row, Shown, relation
+from prml_core.symbolic.reading.answers import read_answer
 from prml_core.symbolic.small_print import refuted_notes
 from prml_core.symbolic.verdict import Verdict, check, require_one_story, search_thoroughly
 from prml_core.symbolic.well_formed import declared
@@ -44,7 +45,7 @@ class Working(Shown):
 
     def _progress(self, form: Form) -> Phrase:
         if not self.verdicts:
-            return ["Your turn: reach a line ", *form.description, ". In JupyterLab, add your lines to this cell."]
+            return ["Your turn: reach a line ", *form.description, ". In JupyterLab, add your lines to this cell, as Python or as LaTeX."]
         if not all(self.verdicts):
             return ["Not solved yet: every step must be proved."]
         if self:
@@ -54,8 +55,8 @@ class Working(Shown):
 
 
 def check_working(start: Any, *lines: Any, form: Form | None = None) -> Working:
-    """Return a verdict on each line against the one before it."""
-    written = [as_expression(line) for line in (start, *lines)]
+    """Return a verdict on each line against the one before it. A line may be LaTeX, in the symbols of the others."""
+    written = read_answer([start, *lines], form.pieces if form else ())
     verdicts = []
     for number, pair in enumerate(pairwise(written), 1):
         try:
@@ -89,7 +90,7 @@ class Task:
             raise ValueError(f"{self.start} already has the form that is asked for")
 
     def attempt(self, *lines: Any) -> Working:
-        """Judge each line against the one before it, and the last against the form."""
+        """Judge each line, which may be LaTeX, against the one before it, and the last against the form."""
         return check_working(self.start, *lines, form=self.form)
 
     def solved_by(self, derivation: Derivation) -> Derivation:

@@ -116,10 +116,10 @@ def test_a_slip_in_solving_is_refuted_either_way_round(name):
 
 @pytest.mark.parametrize("path", deriving_notebooks(), ids=lambda path: path.stem)
 def test_a_wrong_sign_or_factor_is_refuted_in_each_equation_that_the_book_sets(path):
-    for start, answer in solutions_of(path):
+    for task, answer in solutions_of(path):
         if isinstance(answer, Equation) and answer.right != zeros(*shape(answer)):
             for wrong in (-answer.right, 2 * answer.right):
-                assert check(start, equation(answer.left, wrong)).status == "refuted", (start, wrong)
+                assert check(task.start, equation(answer.left, wrong)).status == "refuted", (task.start, wrong)
 
 
 def test_a_tiny_gap_is_not_taken_for_a_solution():

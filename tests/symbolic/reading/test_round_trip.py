@@ -1,0 +1,33 @@
+"""Reading is the inverse of printing."""
+
+import pytest
+
+from prml_core.symbolic import check
+from prml_core.symbolic.expressions import Equation
+from prml_core.symbolic.printing import latex
+from prml_core.symbolic.reading.answers import read_answer
+from prml_core.symbolic.refuter import refute
+from tests.book_steps import deriving_notebooks, solutions_of, steps_of, tasks_of
+
+
+def assert_reads_back(line, neighbour):
+    """The neighbour only gives a bare 0 or eᵢ its size."""
+    _, read = read_answer([neighbour, latex(line)], [line])
+    for before, after in zip(*(x.args if isinstance(x, Equation) else [x] for x in (line, read)), strict=True):
+        assert before == after or refute(before, after) is None, f"{before} was read as {after}"
+
+
+@pytest.mark.parametrize("path", deriving_notebooks(), ids=lambda path: path.stem)
+def test_every_line_of_the_book_reads_back_to_the_same_value(path):
+    lines = {line: other for _, *step in steps_of(path) for line, other in (step, step[::-1])}
+    for line, neighbour in lines.items():
+        assert_reads_back(line, neighbour)
+
+
+@pytest.mark.parametrize("path", deriving_notebooks(), ids=lambda path: path.stem)
+def test_every_exercise_takes_its_answer_as_latex(path):
+    assert {task for task, _ in solutions_of(path)} == tasks_of(path)
+    for task, answer in solutions_of(path):
+        _, read = read_answer([task.start, latex(answer)], task.form.pieces)
+        assert task.form.is_reached(read, task.start), f"{answer} was read as {read}"
+        assert read == answer or check(read, answer)
