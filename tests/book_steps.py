@@ -19,7 +19,9 @@ MAIN_DERIVATIONS = ("ex7.12/", "13.17")
 
 
 def deriving_notebooks():
-    return [path for path in sorted(BOOK.glob("**/[!.]*.ipynb")) if re.search(r"derive\(|Task\(", path.read_text("utf-8"))]
+    return [
+        path for path in sorted(BOOK.glob("**/[!.]*.ipynb")) if re.search(r"derive\(|Task\(", path.read_text("utf-8"))
+    ]
 
 
 def steps_of(path):
@@ -32,7 +34,7 @@ def tasks_of(path):
 
 
 def solutions_of(path):
-    """Return each task with the last line of the book's solution."""
+    """Return each task with the line at which the book's solution reaches its form."""
     return _read(path)[2]
 
 
@@ -46,7 +48,7 @@ def _read(path):
         return derivation.Step(Verdict(before, as_expression(after), "proved"), reason, ())
 
     def solved_by(task, solution):
-        solutions.append((task, solution.rhs))
+        solutions.append((task, next(line for line in solution.lines if task.form.is_reached(line, task.start))))
         return solution
 
     def solved_in(task, *lines):

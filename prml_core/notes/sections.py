@@ -14,7 +14,7 @@ from sympy import Basic, Expr, Symbol, Tuple
 
 from prml_core import equations
 from prml_core.symbolic import Result
-from prml_core.symbolic.expressions import Named, Node, parts
+from prml_core.symbolic.expressions import Matrix, Named, Node, parts
 from prml_core.symbolic.page.results import as_result
 from prml_core.symbolic.reading.context import Context
 
@@ -33,7 +33,11 @@ class Section:
     def context(self) -> Context:
         """Its own names come first, and then those of the earlier sections whose definitions it shares."""
         earlier = [x for x in sections() if () < x.number < self.number and x.definitions & self.definitions]
-        return Context.of(name for section in (self, *reversed(earlier)) for name in section.names)
+        whole = Context.of(name for section in (self, *reversed(earlier)) for name in section.names)
+        # A lone αᵢ, which serves the calculus of one variable, must not hide the entry of α.
+        vectors = tuple(f"{sense.meaning.name}_" for sense in whole.senses if isinstance(sense.meaning, Matrix))
+        senses = [x for x in whole.senses if not (x.meaning.is_Symbol and x.meaning.name.startswith(vectors))]
+        return Context(senses, whole.laws)
 
 
 @cache
@@ -67,9 +71,7 @@ def own_letters(label: str) -> Context | None:
 def _section(module: ModuleType) -> Section:
     members = [x for name, x in vars(module).items() if not name.startswith("_")]
     stated = [as_result(x) for x in members if isinstance(x, Result) or (isinstance(x, Named) and x.label)]
-    symbols = [x for x in members if isinstance(x, Node | Symbol)]
-    # A lone αᵢ, kept for the calculus of one variable, must not hide the entry of α.
-    names = [x for x in symbols if not (x.is_Symbol and "_" in x.name and hasattr(module, x.name.split("_")[0]))]
+    names = [x for x in members if isinstance(x, Node | Symbol)]
     heading = re.search(r"PRML (\d+(?:\.\d+)+)", module.__doc__ or "")
     number = _numbers(heading[1]) if heading and any(result.is_definition for result in stated) else ()
     return Section(number, names, {result.label: result for result in stated})

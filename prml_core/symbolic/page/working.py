@@ -45,7 +45,8 @@ class Working(Shown):
 
     def _progress(self, form: Form) -> Phrase:
         if not self.verdicts:
-            return ["Your turn: reach a line ", *form.description, ". In JupyterLab, add your lines to this cell, as Python or as LaTeX."]
+            how = ". In JupyterLab, add your lines to this cell, as Python or as LaTeX."
+            return ["Your turn: reach a line ", *form.description, how]
         if not all(self.verdicts):
             return ["Not solved yet: every step must be proved."]
         if self:

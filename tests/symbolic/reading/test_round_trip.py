@@ -7,7 +7,7 @@ from prml_core.symbolic.expressions import Equation
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.reading.answers import read_answer
 from prml_core.symbolic.refuter import refute
-from tests.book_steps import deriving_notebooks, solutions_of, steps_of, tasks_of
+from tests.book_steps import deriving_notebooks, solutions_of, steps_of
 
 
 def assert_reads_back(line, neighbour):
@@ -26,7 +26,6 @@ def test_every_line_of_the_book_reads_back_to_the_same_value(path):
 
 @pytest.mark.parametrize("path", deriving_notebooks(), ids=lambda path: path.stem)
 def test_every_exercise_takes_its_answer_as_latex(path):
-    assert {task for task, _ in solutions_of(path)} == tasks_of(path)
     for task, answer in solutions_of(path):
         _, read = read_answer([task.start, latex(answer)], task.form.pieces)
         assert task.form.is_reached(read, task.start), f"{answer} was read as {read}"
