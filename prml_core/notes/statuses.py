@@ -83,9 +83,8 @@ class _Step:
             return "undecided", [
                 [f"Its left side is the one that fails on line {before.line}. Its right side is right."]
             ]
-        own, previous = (self.reading.lines[place].value for place in (self.step + 1, self.step))
-        if isinstance(previous, ShapeError) and (not isinstance(own, ShapeError) or str(own) == str(previous)):
-            return "undecided", [["It has the shape error of the line before."]]
+        if isinstance(self.reading.lines[self.step].value, ShapeError):
+            return "undecided", [["Its left side has the shape error above."]]
         return None
 
     def judgement(self) -> Judgement:

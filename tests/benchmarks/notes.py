@@ -55,8 +55,12 @@ def timings(text):
     direct = cold_seconds(lambda: [check(*step) for step in steps])
     once = cold_seconds(lambda: list(judge(items(text))))
     # Each copy is checked cold too, or repeated steps would cost nothing.
-    tenfold = cold_seconds(lambda: [cold_seconds(list) for n, _ in enumerate(judge(items(text * 10))) if n % len(findings) == 0])
-    print(f"{len(steps)} steps: {direct:.2f} s from Python, and {once:.2f} s from LaTeX, {once / direct:.2f} times that")
+    tenfold = cold_seconds(
+        lambda: [cold_seconds(list) for n, _ in enumerate(judge(items(text * 10))) if n % len(findings) == 0]
+    )
+    print(
+        f"{len(steps)} steps: {direct:.2f} s from Python, and {once:.2f} s from LaTeX, {once / direct:.2f} times that"
+    )
     print(f"ten copies: {tenfold:.1f} s, {tenfold / once:.1f} times one")
     return once <= 2 * direct and tenfold <= 12 * once
 

@@ -1,0 +1,176 @@
+"""What each step is called. Above all, no tick is false, and nobody is accused for want of context."""
+
+import pytest
+
+from prml_core.notes.documents import items
+from prml_core.notes.judging import judge
+from prml_core.notes.sections import named, sections
+from prml_core.symbolic.printing.panel import phrase_text
+
+LETTERS = "% let A : N x N\n% let B : N x N\n% let u : N\n% let v : N\n% let a : positive\n"
+
+
+def findings(*formulae, before="", section=None):
+    return list(judge(items(before + "\n\n".join(f"\\[ {formula} \\]" for formula in formulae)), section))
+
+
+def statuses(*formulae, **options):
+    return " ".join(finding.status for finding in findings(*formulae, **options))
+
+
+def said(finding):
+    return " ".join(map(phrase_text, finding.notes))
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("(AB)^T = B^T A^T", "proved"),
+        ("AB = BA", "doubtful"),
+        ("u v^T = v^T u", "doubtful"),
+        (r"x^T A x = \mathrm{Tr}(A x x^T)", "proved"),
+        (r"\sum_n (t_n - w^T \phi(x_n)) \phi(x_n) = \sum_n t_n \phi(x_n) - \sum_n \phi(x_n) \phi(x_n)^T w", "proved"),
+        (r"\sum_{n=1}^N x_n = N x_n", "doubtful"),
+        (r"\sum_{n=1}^N f(x_n) = N f(x_n)", "doubtful"),
+        (r"\frac{d}{dx} A^{-1} = -A^{-1} \frac{dA}{dx} A^{-1}", "proved"),
+        (r"\frac{d}{dx} A^{-1} = -A^{-2} \frac{dA}{dx}", "doubtful"),
+        (r"\frac{d}{dx} \sum_i \ln c_i = \sum_i \frac{d}{dx} c_i", "undecided"),
+        (r"\frac{\partial f(x)}{\partial x} = 0", "undecided"),
+        (r"\frac{\partial x_j}{\partial x_i} = 0", "doubtful"),
+        (r"\sum_z z_k = \sum_z z_k + 0", "undecided"),
+        ("2 p(x, y) = 2 p(x | y) p(y)", "undecided"),
+        (r"a + b \geq a", "undecided"),
+        (r"a \oplus b = c + 1", "unread"),
+        ("M = 25", "given"),
+    ],
+)
+def test_inference_may_prove_but_never_accuses(formula, expected):
+    assert statuses(formula) == expected
+
+
+def test_a_proof_says_what_was_guessed():
+    assert "Read as any matrix: A and B." in said(*findings("(AB)^T = B^T A^T"))
+
+
+@pytest.mark.parametrize(
+    ("formula", "advice"),
+    [
+        ("u^T A v = v^T A u", r"% let \mathbf{A} : N x N, symmetric"),
+        ("A u = a u", "stands alone"),
+        ("(A + B) u = A u + B u = 0", "one side is 0"),
+        ("2 u = u + u = A v", "on one side only"),
+        ("2 u = u + u = C u", "% let C : "),
+        (r"\frac{\partial}{\partial a} (a^2) a = 3 a^2", "Add brackets"),
+        (r"\nabla_u u^T v = v^T", "a gradient is a row"),
+    ],
+)
+def test_a_doubt_says_what_would_settle_it(formula, advice):
+    finding = findings(formula, before=LETTERS)[-1]
+    assert finding.status == "doubtful"
+    assert advice in said(finding)
+
+
+def test_a_wrong_line_between_two_right_ones_is_one_finding():
+    found = findings("(A + B)(A + B) = A^2 + 2AB + B^2 + B^2 = A^2 + AB + BA + B^2", before=LETTERS)
+    assert [finding.status for finding in found] == ["wrong", "undecided"]
+
+
+def test_a_shape_error_that_spreads_is_one_finding():
+    assert statuses("2 A u = 2 u A = u A + u A", before=LETTERS) == "wrong undecided"
+
+
+def test_a_slip_is_mended():
+    [finding] = findings("(AB)^{-1} A = B", before=LETTERS)
+    assert finding.status == "wrong"
+    assert "inverse" in said(finding)
+
+
+def test_an_index_that_changes_is_wrong():
+    assert statuses("2 u_i = u_i + u_i = 2 u_j", before=LETTERS) == "proved wrong"
+
+
+def test_equivalences_and_implications():
+    assert statuses(r"A u = v \iff u = A^{-1} v \iff u^T = v^T A^{-1}", before=LETTERS) == "proved wrong"
+    assert statuses(r"A u = v \iff u = A^{-1} v \iff u = A v", before=LETTERS) == "proved wrong"
+    assert statuses(r"u = v \implies A u = A v", before=LETTERS) == "undecided"
+
+
+def test_constants_and_proportions():
+    square = r"\|u - v\|^2 = u^T u - %s u^T v + \text{const}"
+    assert statuses(square % 2, square % 3, before=LETTERS + "% const in u\n") == "proved wrong"
+    assert "% const in" in said(*findings(square % 2, before=LETTERS))
+    density = r"p(w | \alpha) \propto \exp(-\frac{\alpha}{2} w^T w) \propto \exp(-\alpha w^T w)"
+    assert statuses(density, section="3.5") == "proved wrong"
+
+
+def test_the_section_is_recognised_from_a_number():
+    slip = r"\Sigma^{-1} m = \beta \Sigma^{-1} \Sigma \Phi^T t = \Phi^T t"
+    assert statuses(slip, before="By (7.82),") == statuses(slip, section="7.2") == "proved wrong"
+    assert "wrong" not in statuses(slip)
+    assert statuses(slip, before=r"By (7.82). \section{Next}") == "proved doubtful"
+
+
+def test_the_classifier_has_its_own_sigma():
+    assert statuses(r"\Sigma^{-1} - A = \Phi^T B \Phi", before="(7.113)") == "proved"
+    assert (
+        statuses(
+            r"\frac{\partial \Sigma}{\partial \alpha_i} = -\Sigma \frac{\partial \Sigma}{\partial \alpha_i} \Sigma",
+            section="7.2",
+        )
+        != "proved"
+    )
+
+
+def test_a_line_with_a_number_is_compared_with_the_books():
+    assert statuses(r"m = \beta \Sigma \Phi^T t \tag{7.82}", r"m = \Sigma \Phi^T t \tag{7.82}") == "proved wrong"
+    update = r"\alpha_i^{\rm new} = \frac{\gamma_i}{%s} \tag{7.87}"
+    assert statuses(update % "m_i^2", update % "m_i") == "proved wrong"
+    woodbury = r"(A + B D^{-1} C)^{-1} = A^{-1} - A^{-1} B (D + C A^{-1} B)^{-1} C A^{-1} \tag{C.7}"
+    assert statuses(woodbury, section="7.2") == "proved"
+
+
+def test_a_general_identity_may_borrow_the_sections_letters():
+    assert statuses("(AB)^T = B^T A^T", section="7.2") == "proved"
+
+
+def test_a_students_own_meaning_wins_if_declared_and_casts_doubt_if_not():
+    own, use = r"A %s \Phi^T \Phi", r"2A = A + A = 2 \Phi^T \Phi"
+    assert statuses(own % ":=", use, section="7.2") == "given proved proved"
+    assert statuses(own % "=", use, section="7.2") == "given proved doubtful"
+
+
+def test_a_definition_with_an_index_holds_at_others():
+    assert statuses("g_i := a u_i", r"\sum_j g_j v_j = a u^T v", before=LETTERS) == "given proved"
+
+
+def test_a_step_may_rest_on_an_earlier_condition():
+    step = r"(\alpha m_N^T m_N + t^T t) \cdot 2 = 2 \alpha m_N^T m_N + 2 t^T t = 2 \gamma + 2 t^T t"
+    assert statuses(step, section="3.5") == "proved wrong"
+    assert statuses(r"\alpha m_N^T m_N = \gamma", step, section="3.5") == "doubtful proved doubtful"
+
+
+def test_nothing_is_wrong_after_a_hypothesis_that_cannot_be_used():
+    assert statuses("2 A = A + A = 2 A^2", before=LETTERS + "% given A^2 = A\n") == "unread proved doubtful"
+
+
+@pytest.mark.parametrize(
+    ("declaration", "words"),
+    [
+        ("A : N x M, symmetric", "must be square"),
+        ("A : symmetric", "needs one"),
+        ("A : rather large", "write a shape"),
+        ("A", "write % let"),
+        ("A + B : N", "only a name"),
+    ],
+)
+def test_a_bad_declaration_is_reported(declaration, words):
+    [finding] = findings(before=f"% let {declaration}\n")
+    assert finding.status == "unread"
+    assert words in said(finding)
+
+
+def test_sections_are_discovered():
+    assert {x.number[:2] for x in sections() if x.number} >= {(3, 5), (7, 2), (13, 2)}
+    assert named("7") == named("7.2")
+    with pytest.raises(ValueError, match=r"no symbols for section 99; it has those of 3\.5"):
+        named("99")
