@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from sympy import Expr
+from sympy import Expr, Symbol, Tuple
 
 from prml_core.symbolic import ShapeError, Verdict, check, d, ln
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Equation, Matrix, Named, free_variables
+from prml_core.symbolic.expressions import Equation, Matrix, free_variables
+from prml_core.symbolic.printing import latex, text
 from prml_core.symbolic.reading.context import Context
 from prml_core.symbolic.reading.lines import Line, read_lines
 from prml_core.symbolic.reading.parser import Unread, parse
@@ -79,7 +79,7 @@ class Reading:
             or self.sides[second].plus_constant
         )
 
-    def claim(self, first: int, second: int) -> tuple[Expr, Expr]:
+    def claim(self, first: int, second: int, variable: Expr | None = None) -> tuple[Expr, Expr]:
         """Return what is to be checked. For "+ const" that is the gradients, and for ∝ those of the logarithms."""
         left, right = (self.lines[place].value for place in (first, second))
         errors = sorted(
@@ -93,26 +93,35 @@ class Reading:
             raise Unsupported("the checker compares an equation only with another")
         if not self.is_loose(first, second) or is_proved(_outcome(left, right)):
             return left, right
-        variable = self.variable(left)
+        variable = variable or self.variables(first, second)[0]
         logarithm = ln if r"\propto" in self.signs[first:second] else lambda side: side
         return d(logarithm(left), variable), d(logarithm(right), variable)
 
     def compare(self, first: int, second: int) -> Outcome:
         try:
-            return _outcome(*self.claim(first, second))
+            outcome = _outcome(*(claim := self.claim(first, second)))
+            if is_proved(outcome) and claim[0] != self.lines[first].value:
+                variable, *others = self.variables(first, second)
+                if not all(is_proved(_outcome(*self.claim(first, second, other))) for other in others):
+                    said = f"% const in {latex(variable)}"
+                    return Unsupported(
+                        f"it holds as a function of {text(variable)}; if only that varies, declare {said}"
+                    )
+            return outcome
         except ValueError as error:
             return error
 
-    def variable(self, side: Expr) -> Expr:
-        """Return what was declared to vary, or else the first argument of the first side, as w is of ln p(w | t)."""
+    def variables(self, first: int, second: int) -> list[Expr]:
+        """Return what was declared to vary, or else every argument of the first side; for ∝, its first."""
         head = self.sides[0].tree.operand if isinstance(self.sides[0].tree, Function) else self.sides[0].tree
-        tree = self.varying or (head.arguments.items[0] if isinstance(head, Call) else None)
-        with suppress(ValueError):
-            name = tree and read_lines([tree], self.context)[0][0].value
-            for leaf in free_variables(side) if isinstance(name, Expr) and not isinstance(name, Named) else ():
-                if (isinstance(leaf, Matrix) or leaf.is_Symbol) and leaf.name == getattr(name, "name", None):
-                    return leaf
-        raise Unsupported(r"nothing says what varies here; declare it, as in: % const in \mathbf{w}")
+        trees = [*head.arguments.items, *head.arguments.given] if isinstance(head, Call) else []
+        trees = [self.varying] if self.varying else trees[:1] if r"\propto" in self.signs[first:second] else trees
+        names = [getattr(read_lines([tree], self.context)[0][0].value, "name", None) for tree in trees]
+        sides = Tuple(self.lines[first].value, self.lines[second].value)
+        leaves = {x.name: x for x in free_variables(sides) if isinstance(x, Matrix | Symbol)}
+        if not names or names[0] not in leaves:
+            raise Unsupported(r"nothing says what varies here; declare it, as in: % const in \mathbf{w}")
+        return [leaves[name] for name in names if name in leaves]
 
 
 def is_proved(outcome: Outcome) -> bool:

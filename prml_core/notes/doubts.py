@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, repeat
 
-from sympy import Expr, Tuple
+from sympy import Expr, Symbol, Tuple
 
 from prml_core.notes.claims import Reading, Side, is_proved
-from prml_core.symbolic import Verdict, check
+from prml_core.symbolic import ShapeError, Verdict, check
 from prml_core.symbolic.expressions import (
     SCALAR,
     Derivative,
@@ -23,6 +24,7 @@ from prml_core.symbolic.expressions import (
 )
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.printing.panel import Math, Phrase
+from prml_core.symbolic.reading.context import Context
 from prml_core.symbolic.reading.syntax import BOLD, Call, Name, Tree, written
 from prml_core.symbolic.small_print import listed
 
@@ -35,7 +37,7 @@ def missing_context(reading: Reading, step: int, bold: Set[str]) -> Iterator[Phr
         yield from _structure(outcome)
     if guessed := [tree for tree, sense in names.items() if sense is None]:
         what = "it is" if len(guessed) == 1 else "they are"
-        lets = "; ".join(_declaration(tree, reading) for tree in guessed[:3])
+        lets = "; ".join([*dict.fromkeys(_declaration(tree, reading) for tree in guessed)][:3])
         yield [
             "The meaning of ",
             *listed([Math(written(x)) for x in guessed]),
@@ -51,7 +53,11 @@ def missing_context(reading: Reading, step: int, bold: Set[str]) -> Iterator[Phr
     if sides[step : step + 2] != reading.sides[step : step + 2] and is_proved(
         replace(reading, sides=sides).compare(step, step + 1)
     ):
-        yield ["It holds if ∂, ln or ∏ reaches further, or less far, than it was read to. Add brackets."]
+        yield ["It holds if ∂, ln, ∑ or ∏ reaches further, or less far, than it was read to. Add brackets."]
+    if reading.is_loose(step, step + 1) and not reading.varying:
+        yield [r"What varies was guessed. Declare it, as in: % const in \mathbf{w}"]
+    if isinstance(outcome, ShapeError):
+        yield from _other_letters(reading, step)
     with suppress(ValueError):
         left, right = reading.claim(step, step + 1)
         by_vector = any(isinstance(x, Derivative) and shape(x.variable) != SCALAR for x in parts(Tuple(left, right)))
@@ -70,8 +76,18 @@ def one_sided(verdict: Verdict) -> Iterator[Phrase]:
         verb = "stands" if len(names) == 1 else "stand"
         yield [
             *listed([*map(Math, names)]),
-            f" {verb} on one side only. If that is by a definition, give it: % let {names[0]} := …",
+            f" {verb} on one side only, so it may use a definition or a condition. A definition is: % let name := …",
         ]
+
+
+def at_a_given_value(verdict: Verdict, conditions: Sequence[tuple[int, Equation]]) -> Iterator[Phrase]:
+    """The notes may have set a symbol or an index to a value, as in "for n = N"."""
+    for line, (symbol, value) in ((line, condition.args) for line, condition in conditions):
+        with suppress(ValueError, TypeError):
+            if isinstance(symbol, Symbol | Matrix) and check(
+                *substitute(Tuple(verdict.lhs, verdict.rhs), {symbol: value})
+            ):
+                yield ["It holds if ", Math(latex(Equation(symbol, value))), f", as on line {line}."]
 
 
 def by_a_condition(verdict: Verdict, conditions: Sequence[tuple[int, Equation]]) -> Iterator[Phrase]:
@@ -85,6 +101,14 @@ def by_a_condition(verdict: Verdict, conditions: Sequence[tuple[int, Equation]])
 
 def is_a_probability(tree: Tree) -> bool:
     return isinstance(tree, Call) and isinstance(tree.head, Name) and tree.head.stem in ("p", "P", "q")
+
+
+def _other_letters(reading: Reading, step: int) -> Iterator[Phrase]:
+    """The book's letters get borrowed: for a general identity such as (AB)ᵀ = BᵀAᵀ, or C for a constant."""
+    if any([token.text for token in side.tokens[-2:]] == ["+", "C"] for side in reading.sides[step : step + 2]):
+        yield [r"If C is a constant, write + \text{const}."]
+    if is_proved(replace(reading, context=Context(reading.context.senses)).compare(step, step + 1)):
+        yield ["It holds for matrices that fit together, though the book's do not. If you mean others, declare them."]
 
 
 def _is_in_another_font(tree: Tree, pattern: Tree, bold: Set[str]) -> bool:
@@ -101,25 +125,25 @@ def _structure(verdict: Verdict) -> Iterator[Phrase]:
         for chosen in dict.fromkeys([*((x,) for x in squares[:3]), tuple(squares)]):
             with suppress(ValueError):
                 if check(*substitute(claim, {x: Matrix(x.name, x.rows, x.cols, structure) for x in chosen})):
-                    lets = "; ".join(
-                        f"% let {latex(x)} : {_size(x.rows)} x {_size(x.cols)}, {structure}" for x in chosen
-                    )
+                    lets = "; ".join(f"% let {latex(x)} : {_shape(x, chosen)}, {structure}" for x in chosen)
                     yield [f"It holds once this is declared: {lets}"]
                     return
 
 
-def _size(size: Expr) -> str:
-    return "N" if size.is_Dummy or str(size).startswith("d_") else latex(size)
+def _shape(leaf: Expr, leaves: Sequence[Expr]) -> str:
+    """Return a shape as it is declared, with a letter of its own for each size that was left open."""
+    sizes = dict.fromkeys(size for x in leaves for size in shape(x) if size != 1)
+    letters = (letter for letter in chain("NMKLD", repeat("size")) if letter not in map(str, sizes))
+    names = {size: next(letters) if size.is_Dummy or str(size).startswith("d_") else latex(size) for size in sizes}
+    return " x ".join(names[size] for size in shape(leaf) if size != 1) or "real"
 
 
 def _declaration(tree: Tree, reading: Reading) -> str:
-    leaf = next((sense.meaning for sense in reading.guesses if sense.pattern == tree), None)
-    if leaf is None and isinstance(tree, Name) and tree.subscripts and tree.font != BOLD:  # one of a table of numbers
-        return f"% let {written(replace(tree.base, font=BOLD))} : {' x '.join('NM'[: len(tree.subscripts)])}"
-    if leaf is None or isinstance(tree, Call):
-        return f"% let {written(tree)} := …"
-    rows, cols = shape(leaf)
-    other = "M" if cols != rows and cols.is_Dummy else _size(cols)
-    return f"% let {written(tree)} : " + (
-        "real" if shape(leaf) == SCALAR else _size(rows) + (f" x {other}" * (cols != 1))
-    )
+    leaves = {sense.pattern: sense.meaning for sense in reading.guesses}
+    if isinstance(tree, Name) and tree in leaves:
+        return f"% let {written(tree)} : {_shape(leaves[tree], list(leaves.values()))}"
+    if isinstance(tree, Name) and tree.subscripts and tree.font != BOLD:  # one of a table of numbers
+        return f"% let {written(replace(tree.base, font=BOLD))} : {' x '.join(['size'] * len(tree.subscripts))}"
+    if isinstance(tree, Name) and tree.is_letter and tree.stem.isupper():
+        return f"% let {written(tree)} : positive, integer"
+    return f"% let {written(tree)} := …"

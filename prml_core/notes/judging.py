@@ -1,6 +1,6 @@
 """Going through a document: which context each run is read in, and what its symbols come to mean."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
@@ -11,7 +11,7 @@ from prml_core.notes.declarations import declared, defined
 from prml_core.notes.findings import Finding
 from prml_core.notes.items import Citation, Declaration, Heading, Item, Run
 from prml_core.notes.statuses import Circumstances, findings, named_side
-from prml_core.symbolic import Result, Verdict
+from prml_core.symbolic import Verdict
 from prml_core.symbolic.expressions import Equation
 from prml_core.symbolic.reading.context import Context, Sense
 from prml_core.symbolic.reading.lines import read_lines
@@ -30,6 +30,8 @@ def judge(items: Sequence[Item], section: str | None = None) -> Iterator[Finding
         for item in passage:
             if isinstance(item, Declaration):
                 yield from notes.declare(item)
+            elif isinstance(item, Citation):
+                notes.cite(item)
             elif isinstance(item, Run):
                 yield from notes.run(item)
 
@@ -55,6 +57,17 @@ class _Notes:
             self.circumstances, bold=bold, is_remembered=not cited and not self.asked_for, conditions=()
         )
         self.in_passing = []
+
+    def cite(self, citation: Citation) -> None:
+        """An update that is only cited may still be used."""
+        for section in sections.citing(citation.label)[:1]:
+            if isinstance(update := section.results[citation.label].rhs, Equation):
+                self.remember([(citation.line, update)])
+
+    def remember(self, conditions: Iterable[tuple[int, Equation]]) -> None:
+        latest = {equation: line for line, equation in reversed([*conditions, *self.circumstances.conditions])}
+        kept = [(line, equation) for equation, line in latest.items()][::-1][:REMEMBERED_CONDITIONS]
+        self.circumstances = replace(self.circumstances, conditions=tuple(kept))
 
     def books(self, line: int) -> list[sections.Section]:
         """Return the sections that the notes may be about here, the nearest citation first."""
@@ -101,8 +114,7 @@ class _Notes:
         found = findings(run, reading, book.results if book else {}, self.circumstances, in_the_book=book is not None)
         if run.first:
             self.learn(run, reading, found[0])
-        stated = [*_conditions(run, reading, found, book.results if book else {}), *self.circumstances.conditions]
-        self.circumstances = replace(self.circumstances, conditions=tuple(stated[:REMEMBERED_CONDITIONS]))
+        self.remember(_conditions(reading, found))
         yield from found
 
     def best_reading(self, run: Run, sides: list[Side]) -> tuple[sections.Section | None, Reading]:
@@ -124,40 +136,35 @@ class _Notes:
         if not readings:
             return None, read(None)
         fewest = min(reading.unknowns for _, reading in readings)
-        best = max((x for x in readings if x[1].unknowns == fewest), key=lambda x: proved(x[1]))
-        # A general identity, such as (AB)ᵀ = BᵀAᵀ, may borrow the section's letters.
-        if any(map(fails, best[1].outcomes)) and proved(general := read(None)) == len(run.relations):
-            return None, general
-        return best
+        return max((x for x in readings if x[1].unknowns == fewest), key=lambda x: proved(x[1]))
 
     def learn(self, run: Run, reading: Reading, finding: Finding) -> None:
         """Take in a definition. The book's meaning wins unless the sign is :=, but is in doubt once contradicted."""
         name, body, relation = reading.sides[0].tree, reading.sides[1].tree, run.relations[0]
+        if not isinstance(name, Name | Call):  # as in "with A + B = C"
+            name, body = body, name
         if not isinstance(name, Name | Call) or relation.sign not in ("=", ":=") or not isinstance(body, Tree):
             return
         if finding.status == "proved" or name in branches(body) or reading.sides[1].plus_constant:
             return
-        if relation.sign == ":=" or (named_side(reading, 0) and _is_formula(body)):
+        place = int(name is not reading.sides[0].tree)
+        if relation.sign == ":=" or (named_side(reading, place) and _is_formula(body)):
             doubt = "" if relation.sign == ":=" else f"was taken to be defined on line {relation.line}"
             with suppress(ValueError):
                 self.in_passing[:0] = _definition(name, body, reading.context, doubt)
                 return
         if finding.status in ("given", "doubtful") and not (run.inline and isinstance(body, Number)):
-            sense = next((sense for tree, sense in reading.lines[0].names if sense and tree == name), None)
+            sense = next((sense for tree, sense in reading.lines[place].names if sense and tree == name), None)
             if sense and not any(isinstance(x, Slot) for x in branches(sense.pattern)):
                 self.in_passing.insert(0, sense._replace(doubt=f"is given another meaning on line {relation.line}"))
 
 
-def _conditions(
-    run: Run, reading: Reading, found: list[Finding], results: Mapping[str, Result]
-) -> Iterator[tuple[int, Equation]]:
+def _conditions(reading: Reading, found: list[Finding]) -> Iterator[tuple[int, Equation]]:
     """Yield the equations of a run that hold only at some points: the end of a ⇔ chain, and what it takes as given."""
     if isinstance(last := reading.lines[-1].value, Equation):
         yield found[-1].line, last
-    for relation, outcome, finding in zip(run.relations, reading.outcomes, found, strict=True):
-        if relation.tag in results and isinstance(update := results[relation.tag].rhs, Equation):
-            yield finding.line, update
-        elif finding.status in ("given", "doubtful") and fails(outcome) and isinstance(outcome, Verdict):
+    for outcome, finding in zip(reading.outcomes, found, strict=True):
+        if finding.status in ("given", "doubtful") and fails(outcome) and isinstance(outcome, Verdict):
             yield finding.line, Equation(outcome.lhs, outcome.rhs)
 
 

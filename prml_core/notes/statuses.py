@@ -1,24 +1,33 @@
 """From what the checker says of each step of a run to what the student is told."""
 
+import re
 from collections.abc import Mapping, Set
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 
 from sympy import Expr
 
 from prml_core.notes.claims import Outcome, Reading, fails, is_proved
-from prml_core.notes.doubts import by_a_condition, is_a_probability, is_zero, missing_context, one_sided
+from prml_core.notes.doubts import (
+    at_a_given_value,
+    by_a_condition,
+    is_a_probability,
+    is_zero,
+    missing_context,
+    one_sided,
+)
 from prml_core.notes.findings import Finding, Status
 from prml_core.notes.items import Run
 from prml_core.notes.repairs import repair
-from prml_core.symbolic import Result, ShapeError, Verdict, check
-from prml_core.symbolic.expressions import SCALAR, Equation, Varying, shape
+from prml_core.notes.updates import compared
+from prml_core.symbolic import Result, ShapeError, Verdict
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions import Equation, Named, Varying, shape
 from prml_core.symbolic.printing import latex
-from prml_core.symbolic.printing.panel import Math, Phrase, relation
-from prml_core.symbolic.reading.lines import read_lines
+from prml_core.symbolic.printing.panel import Math, Phrase
 from prml_core.symbolic.reading.parser import Unread
-from prml_core.symbolic.reading.syntax import UPRIGHT, Call, Infix, Name, Tree, branches, grafted, written
+from prml_core.symbolic.reading.syntax import Call, Name, Tree, branches, written
 from prml_core.symbolic.reading.tokens import source
 from prml_core.symbolic.small_print import listed
 
@@ -37,8 +46,10 @@ def findings(
     run: Run, reading: Reading, results: Mapping[str, Result], circumstances: Circumstances, *, in_the_book: bool
 ) -> list[Finding]:
     found: list[Finding] = []
+    numbered = (results[x.tag] for x in run.relations if x.tag in results)
+    update = next((result for result in numbered if isinstance(result.rhs, Equation)), None)
     for step, (sign, line, _, tag, _) in enumerate(run.relations):
-        case = _Step(run, reading, step, results.get(tag), circumstances, in_the_book)
+        case = _Step(run, reading, step, results.get(tag), update, circumstances, in_the_book)
         status, notes = (found and case.after(found[-1])) or case.judgement()
         values = [x.value for x in reading.lines[step : step + 2]]
         read = (values[0], values[1]) if all(isinstance(x, Expr) for x in values) else None
@@ -59,6 +70,7 @@ class _Step:
     reading: Reading
     step: int
     result: Result | None  # the book's, if the step carries its number
+    update: Result | None  # the book's, if the run carries the number of an equation that was solved
     circumstances: Circumstances
     in_the_book: bool
 
@@ -92,20 +104,15 @@ class _Step:
         if isinstance(outcome, Unread):
             if not self.reading.sides[self.step].tokens:
                 return "given", [["It has no left side."]]
-            return "unread", [[f"Not read: {outcome}."]]
-        if (
-            self.result
-            and isinstance(self.result.rhs, Equation)
-            and self.sign == "="
-            and (compared := self._by_number())
-        ):
-            return compared
+            return "unread", [[_sentence(outcome)]]
+        if self.step == 0 and self.sign == "=" and (against_the_book := self._by_number()):
+            return against_the_book
         if self._gives_a_name():
             return "given", [["Taken as a definition."]]
         if isinstance(outcome, Verdict) and outcome:
             return "proved", [*outcome.notes(), *self._how_it_was_read(outcome)]
         if self.sign == ":=":
-            return "given", [["Taken as a definition."]]
+            return "given", [["Taken as a definition" + (", though not the book's." if fails(outcome) else ".")]]
         if self.run.inline and (self.is_lone or not fails(outcome)):
             return "given", [["Taken as a condition."]]
         guessed = [tree for line in self.reading.lines[self.step : self.step + 2] for tree in line.guessed]
@@ -115,7 +122,7 @@ class _Step:
             return "undecided", [["The checker knows the rules of probability only for the variables of a chain."]]
         if fails(outcome):
             return self._failure()
-        return "undecided", outcome.notes() if isinstance(outcome, Verdict) else [[f"Undecided: {outcome}."]]
+        return "undecided", [[_sentence(outcome.reason if isinstance(outcome, Verdict) else outcome)]]
 
     def _gives_a_name(self) -> bool:
         trees = [side.tree for side in self.reading.sides[self.step : self.step + 2]]
@@ -124,28 +131,13 @@ class _Step:
         )
 
     def _by_number(self) -> Judgement | None:
-        """Compare an update such as (7.87) with the book's. The word "new" says only which side is the result."""
-        assert self.result
-
-        def without_new(tree: Tree) -> Tree | None:
-            return replace(tree, label=()) if isinstance(tree, Name) and tree.label == (Name("new", UPRIGHT),) else None
-
-        left, right = (side.tree for side in self.reading.sides[self.step : self.step + 2])
-        assert isinstance(left, Tree)
-        assert isinstance(right, Tree)
-        stated = Infix("=", left, right)
-        [line], _ = read_lines([grafted(stated, without_new)], self.reading.context)
+        left, right = (side.tree for side in self.reading.sides[:2])
         with suppress(ValueError):
-            if isinstance(line.value, Expr) and not line.guessed:
-                verdict = check(self.result.rhs, line.value)
-                if verdict:
-                    return "proved", [
-                        [f"It has the same solutions as the book's ({self.result.label})."],
-                        *verdict.notes(),
-                    ]
-                if verdict.status == "refuted":
-                    books: Phrase = [f"The book's ({self.result.label}) is ", Math(latex(self.result.rhs)), "."]
-                    return "wrong", [books, *verdict.notes()]
+            if self.update and isinstance(left, Tree) and isinstance(right, Tree):
+                verdict = compared(self.update.rhs, left, right, self.reading.context)
+                books: Phrase = [f"The book's ({self.update.label}) is ", Math(latex(self.update.rhs)), "."]
+                if verdict is not None and verdict.status != "undecided":
+                    return "proved" if verdict else "wrong", [books, *verdict.notes()]
         return None
 
     def _failure(self) -> Judgement:
@@ -156,29 +148,31 @@ class _Step:
             doubt = doubt or ["This passage cites no equation, so its section was guessed. Name it with --section."]
         if line := self.circumstances.hypothesis:
             doubt = doubt or [f"It may hold under the hypothesis on line {line}, which the checker cannot yet use."]
-        if self.is_lone and not self.result and isinstance(self.reading.sides[0].tree, Name | Call):
+        if isinstance(outcome, Verdict):
+            doubt = doubt or next(at_a_given_value(outcome, self.circumstances.conditions), None)
+        stands_alone, first = self.is_lone and (not self.result or self.update), self.reading.lines[0].value
+        is_a_name = isinstance(self.reading.sides[0].tree, Name | Call)
+        if stands_alone and is_a_name and not isinstance(first, Named):
             return "given", [["Taken as a condition, since it does not hold for all values."]]
         repaired = None if doubt else self._repair()
-        if isinstance(outcome, Verdict) and not doubt:
+        if stands_alone and is_a_name:
+            doubt = doubt or ["It is not what this name means here. If it is your own definition, write := for =."]
+        elif isinstance(outcome, Verdict) and not doubt:
             if any(map(is_zero, (x.value for x in self.reading.lines[self.step : self.step + 2]))):
                 doubt = ["It may be a condition, since one side is 0. Join such equations by ⇔ to have them checked."]
-            elif self.is_lone and not self.result and not repaired:
+            elif stands_alone and not repaired:
                 doubt = ["It may be a condition, since it stands alone. Join such equations by ⇔ to have them checked."]
             elif not repaired:
-                doubt = next(chain(one_sided(outcome), by_a_condition(outcome, self.circumstances.conditions)), None)
-        return ("doubtful", [doubt, *evidence]) if doubt else ("wrong", [*evidence, *filter(None, [repaired])])
+                doubt = next(chain(by_a_condition(outcome, self.circumstances.conditions), one_sided(outcome)), None)
+        return "doubtful" if doubt else "wrong", [*filter(None, [doubt, *evidence, repaired])]
 
     def _repair(self) -> Phrase | None:
         with suppress(ValueError):
-            if not self.reading.is_loose(self.step, self.step + 1) and (
-                found := repair(*self.reading.claim(self.step, self.step + 1))
-            ):
+            claim = self.reading.claim(self.step, self.step + 1)
+            if not self.reading.is_loose(self.step, self.step + 1) and (found := repair(*claim)):
                 slip, left, right = found
-                return [
-                    f"It is proved after mending {slip}: ",
-                    Math(f"{latex(left)} {relation(left)} {latex(right)}"),
-                    ".",
-                ]
+                side, mended = ("right", right) if left == claim[0] else ("left", left)
+                return [f"It is proved after mending {slip} on the {side}: ", Math(latex(mended)), "."]
         return None
 
     def _how_it_was_read(self, verdict: Verdict) -> list[Phrase]:
@@ -187,17 +181,19 @@ class _Step:
         kinds: dict[str, list[Math]] = {}
         for sense in self.reading.guesses:
             if sense.pattern in names:
-                kind = (
-                    "number"
-                    if shape(sense.meaning) == SCALAR
-                    else "column"
-                    if shape(sense.meaning)[1] == 1
-                    else "matrix"
-                )
+                rows, cols = shape(sense.meaning)
+                kind = "matrix" if cols != 1 else "column" if rows != 1 else "number"
                 kind += f" that varies with {sense.meaning.variable}" if isinstance(sense.meaning, Varying) else ""
                 kinds.setdefault(kind, []).append(Math(written(sense.pattern)))
         notes += [["Read as any ", f"{kind}: ", *listed(own), "."] for kind, own in kinds.items()]
         notes += [[Math(latex(x.meaning)), f" {x.doubt}."] for x in names.values() if x and x.doubt]
         if self.reading.is_loose(self.step, self.step + 1) and verdict.lhs != self.reading.lines[self.step].value:
-            notes.append(["The sides were compared as functions of ", Math(latex(verdict.lhs.variable)), "."])
+            variables = [Math(latex(x)) for x in self.reading.variables(self.step, self.step + 1)]
+            notes.append(["The sides were compared as functions of ", *listed(variables), "."])
         return notes
+
+
+def _sentence(reason: str | ValueError) -> str:
+    """What follows a semicolon in the checker's own messages is advice to those who write in Python."""
+    words = str(reason) if isinstance(reason, Unsupported | Unread) else str(reason).partition("; ")[0]
+    return re.sub("^[a-z]{2,} ", lambda word: word[0].capitalize(), words) + "."

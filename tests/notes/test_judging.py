@@ -61,6 +61,7 @@ def test_a_proof_says_what_was_guessed():
         ("2 u = u + u = A v", "on one side only"),
         ("2 u = u + u = C u", "% let C : "),
         (r"\frac{\partial}{\partial a} (a^2) a = 3 a^2", "Add brackets"),
+        (r"2 u^T v = \sum_i u_i v_i + u_i v_i", "Add brackets"),
         (r"\nabla_u u^T v = v^T", "a gradient is a row"),
     ],
 )
@@ -96,11 +97,12 @@ def test_equivalences_and_implications():
 
 
 def test_constants_and_proportions():
-    square = r"\|u - v\|^2 = u^T u - %s u^T v + \text{const}"
-    assert statuses(square % 2, square % 3, before=LETTERS + "% const in u\n") == "proved wrong"
-    assert "% const in" in said(*findings(square % 2, before=LETTERS))
+    square = r"\|u - v\|^2 = (u - v)^2 = u \cdot u - %s u^T v + \text{const}"
+    assert statuses(square % 2, square % 3, before=LETTERS + "% const in u\n") == "proved proved proved wrong"
+    assert "% const in" in said(findings(square % 2, before=LETTERS)[-1])
     density = r"p(w | \alpha) \propto \exp(-\frac{\alpha}{2} w^T w) \propto \exp(-\alpha w^T w)"
-    assert statuses(density, section="3.5") == "proved wrong"
+    assert statuses(density, section="3.5") == "proved doubtful"
+    assert statuses(density, before="% const in w\n", section="3.5") == "proved wrong"
 
 
 def test_the_section_is_recognised_from_a_number():
@@ -130,13 +132,47 @@ def test_a_line_with_a_number_is_compared_with_the_books():
 
 
 def test_a_general_identity_may_borrow_the_sections_letters():
-    assert statuses("(AB)^T = B^T A^T", section="7.2") == "proved"
+    assert statuses("(AB)^T = B^T A^T", section="7.2") == "doubtful"
+
+
+@pytest.mark.parametrize(
+    "formula", [r"\pdv{\beta} (\beta \Sigma) = \Sigma", r"\pdv{\alpha_i} (\alpha_i m_i^2) = m_i^2 + 0 m_i"]
+)
+def test_a_forgotten_dependence_is_never_ticked(formula):
+    assert statuses(formula, section="7.2") in ("wrong", "doubtful")
+
+
+def test_a_constant_that_nobody_declared_is_constant_in_every_argument():
+    evidence = r"\ln p(t | X, \alpha, \beta) = %s \frac12 \ln|C| - \frac12 t^T C^{-1} t + \text{const}"
+    assert statuses(evidence % "-", evidence % "+", section="7.2") == "proved undecided"
+
+
+def test_an_update_is_compared_as_an_update():
+    em = r"\alpha_j^{new} = \frac{1}{m_j^2 + \Sigma_{jj}} \tag{%s}"
+    assert statuses(em % "9.67") == "proved"
+    assert statuses(em % "7.87") == "wrong"
+    assert (
+        statuses(r"\alpha_i^{new} = \gamma_i / m_i^2 = (1 - \alpha_i \Sigma_{ii}) / m_i^2 \tag{7.87}")
+        == "proved proved"
+    )
+
+
+def test_a_step_may_hold_only_at_a_value_that_the_prose_gives():
+    step = r"\gamma(z_n) = p(z_n | X) = \alpha(z_n) / p(X)"
+    assert statuses(step, before="For $n = N$,", section="13.2") == "given proved doubtful"
+
+
+def test_a_lone_recursion_with_a_slip_is_not_taken_on_trust():
+    slip = r"\alpha(z_n) = p(x_n | z_n) \sum_{z_{n-1}} \alpha(z_{n-1}) p(z_{n-1} | z_n)"
+    [finding] = findings(slip, section="13.2")
+    assert finding.status == "doubtful"
+    assert "proved after mending" in said(finding)
 
 
 def test_a_students_own_meaning_wins_if_declared_and_casts_doubt_if_not():
     own, use = r"A %s \Phi^T \Phi", r"2A = A + A = 2 \Phi^T \Phi"
     assert statuses(own % ":=", use, section="7.2") == "given proved proved"
-    assert statuses(own % "=", use, section="7.2") == "given proved doubtful"
+    assert statuses(own % "=", use, section="7.2") == "doubtful proved doubtful"
 
 
 def test_a_definition_with_an_index_holds_at_others():

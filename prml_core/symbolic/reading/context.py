@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from sympy import Basic, Expr, Symbol, Tuple
 
 from prml_core.symbolic.expressions import Chain, Distribution, Matrix, Named, Notation, Varying, parts
-from prml_core.symbolic.printing import latex
+from prml_core.symbolic.printing.latex import latex
 from prml_core.symbolic.reading.macros import expanded
 from prml_core.symbolic.reading.parser import SLOT, parse
 from prml_core.symbolic.reading.syntax import BOLD, UPRIGHT, Brackets, Name, Slot, Tree, branches

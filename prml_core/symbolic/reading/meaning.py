@@ -55,6 +55,10 @@ class Reader(Names):
             case Infix("+" | "-" | "=" as sign, left, right):
                 kind = {"+": nodes.Plus, "-": nodes.Minus, "=": nodes.Equation}[sign]
                 return kind(*self.alike(self.value(left), self.value(right)))
+            case Infix(r"\cdot", left, right):
+                a, b = self.value(left), self.value(right)
+                is_inner = all(rows != 1 and cols == 1 for rows, cols in map(shape, (a, b)))
+                return self.sizes.times(nodes.Transpose(a) if is_inner else a, b)
             case Infix("/", above, below):
                 return nodes.Quotient(*self.sizes.all_settled(self.value(above), self.scalar(below)))
             case Prefix("-", operand):
@@ -81,7 +85,7 @@ class Reader(Names):
                 return reduce(self.integral, map(self.value, variables), self.scalar(body))
             case Loop(r"\sum" | r"\prod" | r"\max"):
                 return self.loop(tree)
-            case Slope(operand, variable, nabla) if variable:
+            case Slope(operand, variable, nabla) if variable := variable or _first_argument(operand):
                 return self.slope(operand, variable, nodes.Gradient if nabla else nodes.Derivative)
             case Grid(rows) if len(set(map(len, rows))) == 1:
                 return nodes.Explicit([[self.number(entry) for entry in row] for row in rows])
@@ -224,6 +228,8 @@ class Reader(Names):
                 and exponent == Number("2")
             ):
                 return value.base
+            if exponent == Number("2") and shape(value)[0] != shape(value)[1] == 1:
+                return nodes.SquaredNorm(value)
             value = self.sizes.square(value)
             if (sign, core.digits) == (-1, "1"):
                 return nodes.Inverse(value)
@@ -287,6 +293,16 @@ class Reader(Names):
                 raise Unsupported(f"nothing says how {text(operand)} depends on {text(variable)}")
             self.hints.varying |= dict.fromkeys(unknown, variable)
         return derivative
+
+
+def _first_argument(operand: Tree) -> Tree | None:
+    """A bare ∇ of E(w), or of ln p(w | t), is by w."""
+    match operand:
+        case Slope(inner) | Function("ln", inner):
+            return _first_argument(inner)
+        case Call(_, Brackets(_, [argument])):
+            return argument
+    return None
 
 
 def _over_a_column(body: Expr, variable: Expr) -> tuple[Expr, Expr]:

@@ -1,10 +1,11 @@
 """From tokens to a tree of what was typed.
 
-∑, ∏ and ∂ reach to the end of their term, and ln to the next such operator. In three places writers differ, and the
+∑, ∏ and ∂ reach to the end of their term, and ln to the next such operator. In four places writers differ, and the
 parser takes one reading; with `other_scope` it takes the other:
 
     ∂/∂x (a) b    is (∂a/∂x) b
     ln a b        is ln(ab), but ln (a) b is (ln a) b
+    ∑ᵢ aᵢ + b     is (∑ᵢ aᵢ) + b
     ∏ᵢ aᵢ b       is ∏ᵢ (aᵢ b), but a second ∏ that does not mention i stands beside the first
 """
 
@@ -147,23 +148,27 @@ class _Parser:
         """Read a product. A slash divides by the product that follows it, as in 1/2π."""
         found = self.factor()
         while self.peek() not in ENDS and not self.at_closing_bar() and not self.at_differential():
-            if up_to_an_operator and (self.at_operator() or self.peek() in (r"\cdot", "*")):
+            if up_to_an_operator and (
+                self.at_operator() or self.peek() in (r"\cdot", "*") or self.peek(1) == r"\partial"
+            ):
                 break
             if self.take("/"):
                 below = self.factors_after_slash()
-                found = [Infix("/", _product(found), _product(below))]
+                found = [_fraction(_product(found), _product(below))]
             elif self.peek() in BARS:  # it conditions unless it opens
                 if (bars := self.attempt(lambda: _product(self.factor()))) is None:
                     break
                 found.append(bars)
+            elif self.take(r"\cdot", "*"):
+                found = [Infix(r"\cdot", _product(found), self.nested(self.signed))]
             else:
-                negative = self.take(r"\cdot", "*") and self.peek() == "-"
-                found += [self.nested(self.signed)] if negative else self.factor()
+                found += self.factor()
         return found
 
     def factors_after_slash(self) -> list[Tree]:
         below = self.factor()
-        return below + self.factor() if isinstance(below[0], Number) and self.at_letter() else below
+        goes_on = below == [Mark(r"\partial")] or (isinstance(below[0], Number) and self.at_letter())
+        return below + self.factor() if goes_on else below
 
     def at_letter(self) -> bool:
         return self.peek() in LETTERS or (self.peek().isalpha() and not self.at_differential())
@@ -230,11 +235,13 @@ class _Parser:
                     raise Unread("an integral has no differential")
                 variables.append(self.scripted(self.atom(), calls=False))
             return [Loop(r"\int", limits["_"], limits["^"], body, tuple(variables))]
-        body = self.nested(self.signed)
-        factors, indices = list(body.factors if isinstance(body, Factors) else [body]), set(branches(limits["_"]))
+        body = self.nested(self.sum if self.other_scope and sign == r"\sum" else self.signed)
+        factors = list(body.factors if isinstance(body, Factors) else [body])
         beside: list[Tree] = []
         while sign == r"\prod" and len(factors) > 1 and (self.other_scope or isinstance(factors[-1], Loop)):
-            if any(isinstance(x, Name) and x in indices for x in branches(factors[-1])):
+            last = factors[-1]
+            is_rebound = isinstance(last, Loop) and _index_of(last.lower) == _index_of(limits["_"])
+            if not is_rebound and _index_of(limits["_"]) in list(branches(last)):
                 break
             beside.insert(0, factors.pop())
         return [Loop(sign, limits["_"], limits["^"], _product(factors)), *beside]
@@ -381,6 +388,10 @@ class _Parser:
 
 def _product(factors: list[Tree]) -> Tree:
     return factors[0] if len(factors) == 1 else Factors(tuple(factors))
+
+
+def _index_of(limit: tuple[Tree, ...]) -> Tree | None:
+    return next((branch for branch in branches(limit) if isinstance(branch, Name)), None)
 
 
 def _lowered(tree: Tree, subscripts: tuple[Tree, ...]) -> Tree:

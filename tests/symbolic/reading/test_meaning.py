@@ -54,6 +54,8 @@ MATRICES = {
     r"||v - w||^2 + \|v\| + |x| + |w|^2": squared_norm(v - w) + power(v.T * v, Rational(1, 2)) + abs(x) + w.T * w,
     r"A v^T w v": (v.T * w) * A * v,
     r"A(v + w)^T v": ((v + w).T * v) * A,
+    r"\partial \ln a / \partial a + v \cdot A w \cdot 2": 1 / a + 2 * v.T * A * w,
+    r"\prod_{i=1}^M u_i \prod_{i=1}^N w_i": product(i, 1, M, u[i]) * product(i, 1, N, w[i]),
     r"a(v + w)": a * (v + w),
     r"\Phi^T \Phi + a I": Phi.T * Phi + a * identity(M),
     r"\mathrm{tr}(A)^2 + \operatorname{Tr} B": trace(A) ** 2 + trace(B),
