@@ -92,9 +92,7 @@ class _Step:
         if not (fails(self.outcome) and fails(earlier)):
             return None
         if before.status in ("wrong", "doubtful") and is_proved(self.reading.compare(self.step - 1, self.step + 1)):
-            return "undecided", [
-                [f"Its left side is the one that fails on line {before.line}. Its right side is right."]
-            ]
+            return "undecided", [[f"It starts from the side that fails on line {before.line}, but it ends right."]]
         if isinstance(self.reading.lines[self.step].value, ShapeError):
             return "undecided", [["Its left side has the shape error above."]]
         return None
