@@ -1,5 +1,7 @@
 """An expression at given values: numbers from NumPy arrays, or an explicit SymPy matrix at given sizes."""
 
+import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,6 +17,7 @@ from prml_core.symbolic.expressions import (
     Matrix,
     Variable,
     as_expression,
+    dimensions,
     free_indices,
     free_variables,
     model_factors,
@@ -26,6 +29,8 @@ from prml_core.symbolic.expressions import (
 from prml_core.symbolic.refuter.evaluation import Point
 from prml_core.symbolic.refuter.paths import settings
 from prml_core.symbolic.refuter.sampling import table_shape
+
+MAX_NUMBERS, MAX_SYMBOLS = 10**9, 1_000  # entries of one array
 
 
 def evaluate(expr: Expr, values: Mapping[Expr, Any], over: Sequence[Variable] = ()) -> float | np.ndarray:
@@ -47,6 +52,7 @@ def evaluate(expr: Expr, values: Mapping[Expr, Any], over: Sequence[Variable] = 
             arrays[leaf] = _fit(leaf, np.asarray(_look_up(leaf, values), dtype=float), integers)
     for symbol in expr.free_symbols - set(integers):
         arrays[symbol] = np.array([[float(_look_up(symbol, values))]])
+    _require_sizes(expr, integers, MAX_NUMBERS)
     point = _point(expr, integers, arrays, 1.0)
     if over:
         return np.array(_tabulate(expr, point, over), dtype=float)
@@ -58,12 +64,17 @@ def explicit(expr: Expr, integers: Mapping[Symbol, int]) -> Expr:
     """Return an ordinary SymPy scalar or matrix, with a symbol for each entry, at these sizes and free indices."""
     expr = as_expression(expr)
     known = {x: _whole(x, _look_up(x, integers)) for x in size_symbols(expr) + free_indices(expr)}
+    _require_sizes(expr, known, MAX_SYMBOLS)
     arrays = {symbol: np.array([[symbol]]) for symbol in expr.free_symbols - set(known)}
-    for leaf in parts(expr):
-        if isinstance(leaf, HiddenMarkov):
-            arrays |= _factor_symbols(leaf, Point(known, {}, {}, 1), steps_ahead(expr))
-        elif isinstance(leaf, Matrix | Distribution):
-            arrays[leaf] = _entry_symbols(leaf, known)
+    arrays |= {leaf: _entry_symbols(leaf, known) for leaf in parts(expr) if isinstance(leaf, Matrix)}
+    for number, law in enumerate(part for part in parts(expr) if isinstance(part, Distribution)):
+        if isinstance(law, HiddenMarkov):
+            arrays |= _factor_symbols(law, Point(known, {}, {}, 1), steps_ahead(expr), "'" * number)
+        else:
+            arrays[law] = _path_symbols(law, known, "'" * number)
+    uses = Counter(symbol for array in arrays.values() for symbol in sympy.Tuple(*array.flat).free_symbols)
+    if shared := next((symbol for symbol, count in uses.items() if count > 1), None):
+        raise ValueError(f"two different things would both be written {shared}; rename one of them")
     value = _point(expr, known, arrays, sympy.S.One).value(expr)
     return value.item() if shape(expr) == SCALAR else sympy.Matrix(value)
 
@@ -73,6 +84,15 @@ def _point(expr: Expr, integers: dict[Symbol, int], arrays: dict[Expr, np.ndarra
     chains = [part for part in parts(expr) if isinstance(part, Chain)]
     paths = {chain: (0,) * (int(chain.length.subs(integers)) + steps_ahead(expr)) for chain in chains}
     return Point(integers, arrays, paths, one)
+
+
+def _require_sizes(expr: Expr, integers: dict[Symbol, int], most_entries: int) -> None:
+    for size in dimensions(expr):
+        if (value := size.subs(integers)).is_nonpositive:
+            raise ValueError(f"a size must be at least 1, but {size} is {value}")
+    for rows, cols in set(map(shape, parts(expr))):
+        if (most_entries - (rows * cols).subs(integers)).is_negative:
+            raise ValueError(f"a matrix of shape {rows}×{cols} would have more than {most_entries:,} entries")
 
 
 def _tabulate(expr: Expr, point: Point, over: Sequence[Variable]) -> Any:
@@ -88,7 +108,7 @@ def _look_up(leaf: Expr, values: Mapping[Expr, Any]) -> Any:
 
 
 def _whole(symbol: Symbol, value: Any) -> int:
-    if value != int(value):
+    if value % 1 != 0:
         raise ValueError(f"{symbol} is a size or an index, so it must be a whole number, not {value}")
     return int(value)
 
@@ -122,24 +142,30 @@ def _fit_model(model: HiddenMarkov, value: Any, integers: dict[Symbol, int], ahe
 def _note_sizes(leaf: Expr, array: np.ndarray, sizes: list[tuple[Expr, int]], integers: dict[Symbol, int]) -> None:
     for size, found in sizes:
         wanted = integers.setdefault(size, found) if size.is_Symbol else size.subs(integers)
+        if unknown := sympy.S(wanted).free_symbols:
+            raise ValueError(f"no value was given for {min(map(str, unknown))}, which the shape of {leaf} needs")
         if wanted != found:
             raise ValueError(f"the value of {leaf} has shape {array.shape}, which does not fit {size} = {wanted}")
 
 
-def _factor_symbols(model: HiddenMarkov, point: Point, ahead: int) -> dict[Expr, np.ndarray]:
+def _factor_symbols(model: HiddenMarkov, point: Point, ahead: int, primes: str) -> dict[Expr, np.ndarray]:
     tables = {}
     for n, factors in enumerate(model_factors(model, point.integer(model.chain.length) + ahead), 1):
         for letter, factor in zip("ab", factors, strict=True):
-            weights = sympy.symarray(f"{letter}{n}", tuple(table_shape(factor, point)), positive=True)
+            weights = sympy.symarray(f"{letter}{primes}{n}", tuple(table_shape(factor, point)), positive=True)
             tables[factor] = weights / weights.sum(axis=1, keepdims=True)
     return tables
 
 
-def _entry_symbols(leaf: Matrix | Distribution, sizes: dict[Symbol, int]) -> np.ndarray:
-    if isinstance(leaf, Distribution):
-        states, length = (int(size.subs(sizes)) for size in (leaf.chain.states, leaf.chain.length))
-        weights = sympy.symarray("w", (states,) * length, positive=True)
-        return weights / weights.sum()
+def _path_symbols(law: Distribution, sizes: dict[Symbol, int], primes: str) -> np.ndarray:
+    states, length = (int(size.subs(sizes)) for size in (law.chain.states, law.chain.length))
+    if length * math.log(states) > math.log(MAX_SYMBOLS):
+        raise ValueError(f"{law.chain} would have more than {MAX_SYMBOLS:,} paths")
+    weights = sympy.symarray(f"w{primes}", (states,) * length, positive=True)
+    return weights / weights.sum()
+
+
+def _entry_symbols(leaf: Matrix, sizes: dict[Symbol, int]) -> np.ndarray:
     entries = np.empty([int(size.subs(sizes)) for size in leaf.shape], dtype=object)
     for place in np.ndindex(entries.shape):
         shown = sorted(place) if leaf.symmetric else [n for n, size in zip(place, leaf.shape, strict=True) if size != 1]

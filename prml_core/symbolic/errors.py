@@ -9,7 +9,7 @@ class Unsupported(ValueError):
     """The checker has no rule for this, or it is too large. `check` answers "undecided"."""
 
 
-class Undefined(ArithmeticError):
+class Undefined(ArithmeticError, ValueError):
     """An expression has no value at this point: a singular inverse, say, or an index out of range."""
 
 

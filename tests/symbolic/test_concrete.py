@@ -8,6 +8,8 @@ from scipy.stats import multivariate_normal
 from sympy import Rational, Symbol, symbols
 
 from prml_core.symbolic import (
+    Chain,
+    Distribution,
     check,
     d,
     det,
@@ -22,6 +24,7 @@ from prml_core.symbolic import (
     matrix,
     normal,
     power,
+    sigmoid,
     trace,
     vector,
 )
@@ -54,6 +57,38 @@ def test_a_log_determinant_does_not_underflow():
 def test_bad_values_are_named(values, message):
     with pytest.raises(ValueError, match=message):
         evaluate(X * u, values)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: evaluate(X.I, {X: np.zeros((2, 2))}), "singular"),
+        (lambda: evaluate(u[N], {u: [1, 2], N: 3}), "not between 1 and M"),
+        (lambda: evaluate(u[N], {u: [1, 2], N: np.inf}), "whole number"),
+        (lambda: evaluate(u.T * u, {u: []}), "at least 1"),
+        (lambda: evaluate(identity(N), {N: 10**6}), "would have more than"),
+        (lambda: evaluate(vector("v", N + 1), {vector("v", N + 1): [1, 2]}), "no value was given for N"),
+        (lambda: explicit(X, {M: 10**5}), "would have more than"),
+        (lambda: explicit(X.I, {M: 6}), "16 symbolic entries"),
+        (lambda: explicit(u[1] - Symbol("u_1", real=True), {M: 2}), "both be written u_1"),
+    ],
+)
+def test_what_has_no_value_is_a_value_error(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+def test_values_far_from_zero_keep_their_digits():
+    far = {u: [1e3, 0], w: [0, 0], S: np.eye(2)}
+    assert evaluate(sigmoid(u), {u: [-1000, 1000]}).tolist() == [0, 1]
+    assert evaluate(ln(normal(w, u, S)), far) == pytest.approx(multivariate_normal(far[u]).logpdf(far[w]))
+    assert evaluate(integral(normal(w, u, S), w), far) == pytest.approx(1)
+    assert evaluate(expectation((w - u).T * (w - u), w, u, S), far | {u: [1e9, 0]}) == pytest.approx(2)
+
+
+def test_two_distributions_get_different_symbols():
+    Z = Chain("z", 1, 2)
+    assert sympy.cancel(explicit(Distribution(Z, "a")(Z) - Distribution(Z, "b")(Z), {})) != 0
 
 
 def test_explicit_matrices_agree_with_sympys_own_calculus():

@@ -73,6 +73,7 @@ def test_a_float_is_the_number_that_it_was_rounded_from(lhs, rhs, status):
         (lambda: check(u[0], x), ValueError, "count from 1"),
         (lambda: expectation(x, x, 0, 1), ValueError, r'vector\("x", 1\)'),
         (lambda: Task(X.I, "inverse"), TypeError, "expected a form"),
+        (lambda: notation("f(#1)", x, "x"), TypeError, "expected an expression"),
         (lambda: derive(X, (X, "Copy")), TypeError, "label"),
         (lambda: derive("1", X, X), StepError, "reason is missing"),
     ],
@@ -134,6 +135,12 @@ def squared_often(expr):
     return expr
 
 
+def doubled_often(expr):
+    for n in range(40):
+        expr = symbolic.define(f"c_{n}", expr + expr)
+    return expr
+
+
 def huge_and_odd_claims():
     N, i, r = sympy.Symbol("N", integer=True, positive=True), *sympy.symbols("i r")
     w, three = symbolic.vector("w", N), symbolic.power(3, 1)
@@ -153,6 +160,11 @@ def huge_and_odd_claims():
         "number in the claim is too large": lambda: (squared_often(three), 0),
         "A number in": lambda: (symbolic.product(i, 1, 99_999, i), 0),
         "left ≈ 10.48": lambda: (symbolic.total(i, 1, 20_000, 1 / i), 1),
+        "power above 32": lambda: (symbolic.identity(N**10**9), 1),
+        "more than 1000 digits": lambda: (sympy.Float("1e100000"), 0),
+        "no rule for Derivative": lambda: (sympy.Derivative(r**2, (r, N)), 0),
+        "too large to check": lambda: (symbolic.total(i, 1, 99_999, symbolic.total(r, 1, 99_999, 1)), 99_999**2),
+        "in one step": lambda: (symbolic.d(doubled_often(r), r), 2**40),
         "e+434294481": lambda: (symbolic.exp(10**9), 1),
     }
 

@@ -13,6 +13,7 @@ from prml_core.symbolic.expressions import (
     Entry,
     Equation,
     Expectation,
+    Indexed,
     Integral,
     Inverse,
     Log,
@@ -20,6 +21,7 @@ from prml_core.symbolic.expressions import (
     Minus,
     Named,
     Notation,
+    Power,
     Probability,
     Product,
     Quotient,
@@ -29,6 +31,8 @@ from prml_core.symbolic.expressions import (
     SumOver,
     Trace,
     as_expression,
+    counters,
+    free_variables,
     map_arguments,
     parts,
     primed,
@@ -89,7 +93,9 @@ def without(*banned: str | Expr) -> Form:
     ]
     description = ["with no ", *(" or " if x == " and " else x for x in listed(names))]
     return Form(
-        description, lambda line: not any(x in pieces or isinstance(x, kinds) for x in _shown(line)), tuple(pieces)
+        description,
+        lambda line: not any(x in pieces or isinstance(_as_printed(x), kinds) for x in _shown(line)),
+        tuple(pieces),
     )
 
 
@@ -97,7 +103,11 @@ def using(*pieces: Expr) -> Form:
     """Ask for a line that shows all of these, and whose value depends on each."""
     wanted = [as_expression(x) for x in pieces]
     description = ["with ", *listed([Math(latex(x)) for x in wanted]), " in it"]
-    return Form(description, lambda line: all(x in _shown(line) and _matters(x, line) for x in wanted), tuple(wanted))
+
+    def uses(piece: Expr, line: Expr) -> bool:
+        return piece in _shown(line) and _matters(piece, line) and not _is_padding(piece, line)
+
+    return Form(description, lambda line: all(uses(piece, line) for piece in wanted), tuple(wanted))
 
 
 def allowing(*names: Expr) -> Form:
@@ -123,11 +133,19 @@ def solved_for(unknown: Expr) -> Form:
 
 
 def _mentions(side: Expr, unknown: Expr) -> bool:
-    """Say whether a side shows an unknown. An entry may hide in any use of its matrix but another fixed entry."""
+    """Say whether a side shows an unknown. A formula may hide in any use of all its variables.
+
+    An entry may hide in any use of its matrix but another fixed entry.
+    """
+    shown = list(_shown(side))
+    if isinstance(unknown, Named):
+        return unknown in shown
     if not isinstance(unknown, Entry):
-        return unknown in _shown(side)
-    others = [x for x in _shown(side) if isinstance(x, Entry) and x.matrix == unknown.matrix and _differ(x, unknown)]
-    return sum(x == unknown.matrix for x in _shown(side)) > len(others)
+        variables = free_variables(unknown) - counters(unknown)
+        return unknown in shown or (bool(variables) and variables <= set(shown))
+    running = {part.index for part in shown if isinstance(part, Indexed)}
+    fixed = [x for x in shown if isinstance(x, Entry) and x.matrix == unknown.matrix and not x.free_symbols & running]
+    return shown.count(unknown.matrix) > sum(_differ(x, unknown) for x in fixed)
 
 
 def _differ(first: Entry, second: Entry) -> bool:
@@ -151,12 +169,35 @@ def _matters(piece: Expr, line: Expr) -> bool:
     return False
 
 
+def _is_padding(piece: Expr, line: Expr) -> bool:
+    """Say whether the line equals a part of itself that does without the piece, as a + v − Iv does."""
+    if isinstance(line, Equation):
+        return any(_is_padding(piece, side) for side in line.args if piece in _shown(side))
+
+    def others(expr: Expr) -> Iterator[Expr]:
+        if piece not in _shown(expr):
+            yield expr
+        elif expr != piece and not isinstance(expr, Named):
+            yield from (other for argument in expr.args for other in others(argument))
+
+    for other in dict.fromkeys(others(line)):
+        with suppress(TypeError, ValueError):  # not every argument is a value, or has the line's shape
+            if refute(*declared(Equation(line, other)).args) is None:
+                return True
+    return False
+
+
 def _is_alike(name: Named, given: Named) -> bool:
     """Say whether two names are one, perhaps at different indices."""
     if isinstance(name, Notation) and isinstance(given, Notation) and name.name == given.name:
         with suppress(TypeError, ValueError):
             return given(*name.indices) == name or name(*given.indices) == given
     return name == given
+
+
+def _as_printed(expr: Expr) -> Expr:
+    """Take the power −1 for the inverse that it prints as."""
+    return Inverse(expr.base) if isinstance(expr, Power) and expr.exponent == as_expression(-1) else expr
 
 
 def _one_spelling(expr: Expr) -> Expr:

@@ -4,7 +4,18 @@ from collections.abc import Callable, Iterable, Sequence
 
 from sympy import Dummy, Expr, Tuple
 
-from prml_core.symbolic.expressions import SCALAR, Identity, Matrix, Negative, Node, Transpose, Varying, shape
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Derivative,
+    Identity,
+    Matrix,
+    Negative,
+    Node,
+    Transpose,
+    Varying,
+    parts,
+    shape,
+)
 from prml_core.symbolic.printing.ambiguity import require_clear_names
 from prml_core.symbolic.provers.conditions import conditions
 from prml_core.symbolic.provers.signs import has_positive_entries, is_definite, is_invertible, is_whole
@@ -25,9 +36,16 @@ def require_special_case(instance: Iterable[tuple[Expr, Expr]], lines: Sequence[
     for leaf, value in instance:
         if not isinstance(leaf, Varying) and (lacking := _lacking(leaf, value)):
             raise ValueError(f"it needs {leaf} to be {lacking}, and {value} is not known to be")
+        if _is_symmetrised(leaf, value, lines) and not check(lines[0], lines[-1]):
+            raise ValueError(f"a gradient by {value} is symmetric, unlike one by {leaf}")
     require_clear_names(Tuple(*lines))
     lines = declared(Tuple(*lines))
     require_possible(lines, conditions(lines))
+
+
+def _is_symmetrised(leaf: Expr, value: Expr, lines: Sequence[Expr]) -> bool:
+    is_variable = any(isinstance(part, Derivative) and part.variable == value for part in parts(Tuple(*lines)))
+    return is_variable and isinstance(leaf, Matrix) and isinstance(value, Matrix) and value.symmetric != leaf.symmetric
 
 
 def _lacking(leaf: Expr, value: Expr) -> str | None:

@@ -21,7 +21,7 @@ _COMMANDS = "|".join(
     [*GREEK, "varphi mathbf mathrm mathcal mathbb hat tilde bar frac cdot ldots mid top max".replace(" ", "|")]
 )
 TYPED = re.compile(rf"\$((?:[\w {{}}()\[\]^+\-*=,.'/]|\\(?:{_COMMANDS})(?![A-Za-z]))+)\$('*)")
-INDICES = re.compile("[a-z]{2}")  # a subscript such as nk is two indices, and a longer one is a word
+INDICES = re.compile("[a-z]{2}|[ijkn]{3}")  # a subscript such as nk or ijk lists indices, and any other is a word
 
 
 def name_latex(name: str, *, bold: bool = False) -> str:

@@ -2,6 +2,7 @@
 
 from sympy import Dummy, Expr, Symbol
 
+from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
@@ -59,28 +60,29 @@ def carry_out_derivatives(expr: Expr, used: set[Rule]) -> Expr:
         return _by_matrix(operand, variable, used)
     if isinstance(variable, Entry):
         return _differentiate(
-            operand, variable.matrix, _single_entry(variable.matrix, variable.row, variable.col), used
+            operand, variable.matrix, _single_entry(variable.matrix, variable.row, variable.col), used, Budget()
         )
-    return _differentiate(operand, variable, Identity(1), used)
+    return _differentiate(operand, variable, Identity(1), used, Budget())
 
 
 def _by_matrix(operand: Expr, X: Matrix, used: set[Rule]) -> Expr:
     """Differentiate by each entry, and put each result in its place."""
     row, col = Dummy("i", integer=True), Dummy("j", integer=True)
     E = _single_entry(X, row, col)
-    slope = _differentiate(operand, X, (E + E.T) / 2 if X.symmetric else E, used)
+    slope = _differentiate(operand, X, (E + E.T) / 2 if X.symmetric else E, used, Budget())
     return Sum(row, 1, X.rows, Sum(col, 1, X.cols, slope * (E if shape(operand) == SCALAR else E.T)))
 
 
-def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule]) -> Expr:
+def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], budget: Budget) -> Expr:
     """Return the rate at which an expression changes as one symbol or matrix moves in a direction."""
 
     def varies(x: Expr) -> bool:
         return leaf in free_variables(x)
 
     def d(x: Expr) -> Expr:
-        return _differentiate(x, leaf, direction, used)
+        return _differentiate(x, leaf, direction, used, budget)
 
+    budget.spend()
     if not varies(expr):
         return Zero(*shape(expr))
     match expr:

@@ -15,6 +15,7 @@ from prml_core.symbolic.errors import Undefined, Unsupported
 
 Number = Any  # an exact rational, an interval, a float, a SymPy scalar, or a Dual of these
 INTERVAL_TOLERANCE, FLOAT_TOLERANCE = 2.0**-256, 1e-7
+FLOAT_EXPONENT = 700
 INTERVALS = SimpleNamespace(log=lambda x: arb(x).log(), exp=lambda x: arb(x).exp())
 
 
@@ -109,14 +110,15 @@ def log(x: Number) -> Number:
         return Dual(log(x.value), x.slope * reciprocal(x.value), x.level)
     if not is_positive(x):
         raise Undefined("the logarithm of a number that is not positive")
-    return _library(x).log(x)
+    return float(sympy.log(x)) if isinstance(x, sympy.Float) else _library(x).log(x)
 
 
 def exp(x: Number) -> Number:
     if isinstance(x, Dual):
         value = exp(x.value)
         return Dual(value, x.slope * value, x.level)
-    return _library(x).exp(x)
+    is_extreme = isinstance(x, float) and abs(x) > FLOAT_EXPONENT  # a SymPy float cannot overflow or underflow
+    return sympy.exp(x) if is_extreme else _library(x).exp(x)
 
 
 def larger(a: Number, b: Number) -> Number:

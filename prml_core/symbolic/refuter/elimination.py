@@ -4,8 +4,10 @@ import numpy as np
 import sympy
 from flint import arb
 
-from prml_core.symbolic.errors import Undefined
+from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.refuter.dual import Dual, Number, is_nonzero, reciprocal, standard_part
+
+MAX_SYMBOLIC = 16
 
 
 def inverse(matrix: np.ndarray, one: Number) -> np.ndarray:
@@ -48,6 +50,8 @@ def _clear_column(rows: np.ndarray, row: int, col: int) -> None:
 
 def _eliminate(rows: np.ndarray, one: Number) -> Number:
     """Turn the leading square into the identity, in place, and return the determinant that it had."""
+    if one is sympy.S.One and sum(not standard_part(x).is_number for x in rows.flat) > MAX_SYMBOLIC:
+        raise Unsupported(f"cannot write out an inverse or a determinant of more than {MAX_SYMBOLIC} symbolic entries")
     product = one
     for k in range(len(rows)):
         pivot = max(range(k, len(rows)), key=lambda row: _merit(rows[row, k]))

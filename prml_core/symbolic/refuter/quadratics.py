@@ -30,7 +30,8 @@ def integral(body: Function, size: int, one: Number, pi: Number) -> Number:
 def expectation(body: Function, mean: np.ndarray, covariance: np.ndarray, one: Number) -> Number:
     if not is_definite(covariance, one):
         raise Undefined("a covariance must be symmetric and positive definite")
-    _, _, hessian = _fit(body, len(mean), one)
+    centre = mean if isinstance(one, float) else 0  # differences of floats are lost far from the mean
+    _, _, hessian = _fit(lambda w: body(centre + w), len(mean), one)
     return body(mean) + (hessian @ covariance).trace() * (one / 2)
 
 

@@ -14,6 +14,7 @@ from prml_core.symbolic import (
     equation,
     exp,
     fraction,
+    gradient,
     identity,
     ln,
     matrix,
@@ -47,6 +48,7 @@ LOGARITHM = Result("3", ln(a * a), 2 * ln(a))
         (Result("7", A * A.I, identity(N)), {"A": zeros(N, N)}, {"A": A + B}),
         (Result("8", d(x * y, x), y), {"y": x}, {"y": a}),
         (Result("9", trace(A * B), trace(B * A)), {"A": Phi}, {"A": Phi.T * Phi, "B": identity(M)}),
+        (Result("10", gradient(trace(A * B), A), B.T), {"A": S}, {"A": S, "B": P}),
         (inference.backward, {"n": inference.N}, {"n": inference.N - 1}),
     ],
 )

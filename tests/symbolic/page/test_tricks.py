@@ -15,6 +15,7 @@ from prml_core.symbolic import (
     identity,
     matrix,
     notation,
+    power,
     solved_for,
     total,
     unit,
@@ -55,7 +56,15 @@ def test_a_name_that_the_exercise_allows_stays_folded_at_any_index():
 
 @pytest.mark.parametrize(
     ("piece", "line"),
-    [(v, A * w + 0 * v), (v, A * w + v - v), (v, A * w * (v.T * v) / (v.T * v)), (m, A * w + m - A * v)],
+    [
+        (v, A * w + 0 * v),
+        (v, A * w + v - v),
+        (v, A * w * (v.T * v) / (v.T * v)),
+        (v, A * w + gradient(v.T * v, v) - 2 * v),
+        (m, A * w + m - A * v),
+        (m, m - (v.T * A.T).T + A * w),
+        (v[1], A * w * v[1] / v.T[1]),
+    ],
 )
 def test_a_piece_that_makes_no_difference_is_not_used(piece, line):
     working = Task(A * w, using(piece)).attempt(line)
@@ -72,6 +81,13 @@ def test_an_entry_cannot_hide_on_the_right(hidden):
     assert all(working.verdicts)
     assert not working
     assert task.attempt(equation(w[i], v[i] / 2))
+
+
+def test_an_unknown_cannot_hide_behind_a_shifted_index_or_another_spelling():
+    assert not solved_for(w[i]).fits(equation(w[i], total(i, 1, N - 1, w[i + 1])))
+    assert not solved_for(A * w).fits(equation(A * w, v - (w.T * A.T).T))
+    assert solved_for(A * w).fits(equation(A * w, A * v))
+    assert not without("inverse").fits(power(x, -1))
 
 
 def test_another_entry_may_stand_on_the_right():

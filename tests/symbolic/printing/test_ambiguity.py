@@ -18,6 +18,7 @@ from prml_core.symbolic import (
     d,
     define,
     derive,
+    exp,
     expectation,
     gradient,
     hidden_markov,
@@ -57,6 +58,13 @@ SEEMS_TO_DEPEND = [
     expectation(notation(r"E(\mathbf{w})", x), w, zeros(N), identity(N)),
     sum_over(Z[n], notation(r"f(\mathbf{z}_n)", x)),
     sum_over(Z, Symbol("z_n")),
+    *(total(i, 1, N, Symbol(name)) for name in ("xᵢ", "x_ijk", "i+1", "cost at i", "mu_i")),
+    *(total(i, 1, N, notation(name, x)) for name in (r"\hat{x_i}", "i^{x}", r"\mathbb{E}[i]")),
+    *(d(notation(name, y), x) for name in ("x^{y}", "x^{-1/2}", r"\mathbb{E}[x t]", "f_{x}")),
+    *(d(Symbol(name), x) for name in ("x²", "2x", "sin x")),
+    d(Distribution(Z, "theta")(Z), theta),
+    d(w.T * w, Symbol("w_1")),
+    d(Distribution(Z, r"\mathbf{w}")(Z), Symbol("w_i")),
 ]
 CONSTANT = [
     d(Distribution(Z, r"\theta^{\mathrm{old}}")(Z), theta),
@@ -68,6 +76,12 @@ CONSTANT = [
     gradient(Symbol("w_0"), w),
     gradient(vector("w_MAP", N).T * vector("w_N", N), w),
     d(total(i, 1, N, Symbol("pi_k") * Symbol("xi") * Symbol("x_init")), y),
+    *(d(total(n, 1, N, Symbol(name)), y) for name in ("noise_var2", "sigma^2_noise", "mu^new", "sigma_min")),
+    d(total(n, 1, N, notation(r"\mu_{new}", x)), y),
+    *(d(notation(name, y), x) for name in (r"\mathbb{E}[x^2]", r"\operatorname{var}[x]", "x^{*}", "x^{old}")),
+    gradient(Symbol("sigma_w") * vector("m_w", N).T * notation(r"\mathbb{E}[\mathbf{w}]", vector("v", N)), w),
+    d(w.T * w, Symbol("w_0")),
+    d(Symbol("e") * exp(y), x),
 ]
 
 
@@ -86,6 +100,19 @@ def test_another_name_with_the_same_letter_is_a_constant(line):
 def test_a_name_may_not_shadow_an_index(name):
     with pytest.raises(ValueError, match="both written i"):
         check(total(i, 1, N, name), 0)
+
+
+def test_a_name_must_show_the_index_that_it_depends_on():
+    with pytest.raises(ValueError, match="reads as a constant"):
+        check(total(i, 1, N, define("c", w[i] ** 2)), w.T * w)
+    assert check(total(i, 1, N, define("c_i", w[i] ** 2)), w.T * w)
+    assert check(total(i, 1, N, notation("c_{#1}", w[i] ** 2, i)), w.T * w)
+
+
+@pytest.mark.parametrize(("twin", "name"), [(Symbol("θ"), theta), (notation("{x} ", y), x)])
+def test_names_that_look_alike_are_one_name(twin, name):
+    with pytest.raises(ValueError, match="both written"):
+        check(twin, name)
 
 
 def test_a_name_may_not_be_a_number():
@@ -119,6 +146,14 @@ def test_a_name_has_one_meaning_on_every_line():
         (notation(r"\sigma^{2}(x)", x) * y, "σ²(x) y"),
         (define("a+b", x) * y, "(a+b) y"),
         (power(x, T), "x^(T)"),
+        (notation(r"\ln{x}", ln(x)) ** 2, "(ln{x})²"),
+        (notation(r"\exp x", exp(x)) * y, "(exp x) y"),
+        (notation(r"\exp(x)", exp(x)) * y, "exp(x) y"),
+        (notation(r"\operatorname{tr} A", x) * y, "(tr A) y"),
+        (notation("2(x+1)", 2 * x + 2) ** 2, "(2(x+1))²"),
+        (y * notation("{x+1}", x + 1), "y ({x+1})"),
+        (y * notation("x − 1", x - 1), "y (x − 1)"),
+        (notation(r"\mathbf{C}_{i}", x) ** 2, "C_i²"),
     ],
 )
 def test_brackets_keep_the_meaning(line, shown):
