@@ -108,7 +108,7 @@ def _seems_to_hold(name: Expr, written: str, binder: Binder) -> bool:
     """Say whether a name shows the variable, one of its entries or steps, or a matrix of which it looks an entry."""
     variable, is_scalar = binder.bound, shape(name) == SCALAR
     if not (own := letters(_as_read(variable))):
-        return latex(variable) in written
+        return latex(variable) in written or variable.name in re.split(r"\W", written)
     shown = letters(written if isinstance(binder, Indexed) else without_moments(written, own[0]))
     if isinstance(variable, Chain):
         return any(x.stem == own[0].stem.lower() or x == own[0] for x in shown)

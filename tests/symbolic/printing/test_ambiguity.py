@@ -63,6 +63,7 @@ SEEMS_TO_DEPEND = [
     *(d(notation(name, y), x) for name in ("x^{y}", "x^{-1/2}", r"\mathbb{E}[x t]", "f_{x}")),
     *(d(Symbol(name), x) for name in ("x²", "2x", "sin x")),
     d(Distribution(Z, "theta")(Z), theta),
+    d(Distribution(Z, "rate")(Z), Symbol("rate")),
     d(w.T * w, Symbol("w_1")),
     d(Distribution(Z, r"\mathbf{w}")(Z), Symbol("w_i")),
 ]
