@@ -27,6 +27,8 @@ from prml_core.symbolic import (
     vector,
     without,
 )
+from prml_core.symbolic.budget import Budget
+from prml_core.symbolic.refuter.evaluation import Point
 
 M = Symbol("M", integer=True, positive=True)
 i, j, k = symbols("i j k", integer=True)
@@ -127,6 +129,12 @@ def test_an_empty_sum_does_not_hide_a_division_by_zero():
 def test_a_least_size_is_stated_without_subtraction():
     a = vector("a", M)
     assert [str(condition) for condition in check(a[2], a.T[1, 2]).conditions] == ["2 ≤ M"]
+
+
+def test_every_path_counts_as_work_even_if_its_value_is_known():
+    Z = symbolic.Chain("z", 5, 5)
+    with pytest.raises(ValueError, match="too large"):
+        Point({}, {}, {Z: (0,) * 5}, 1.0, Budget(1000)).value(symbolic.sum_over(Z, 1))
 
 
 def squared_often(expr):

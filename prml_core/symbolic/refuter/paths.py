@@ -46,7 +46,8 @@ def settings(point: AnyAssignment, block: Variable | Span | Rest) -> Iterator[An
     """Yield the point with some variables in each of their joint states, the last variable changing fastest."""
     chain, free = block.chain, _places(point, block)
     states = range(point.integer(chain.states))
-    _limit(len(states) ** len(free), block)
+    _limit(count := len(states) ** len(free), block)
+    point.budget.spend(count)
     choices = [states if n in free else [state] for n, state in enumerate(point.paths[chain])]
     return (replace(point, paths={**point.paths, chain: path}) for path in itertools.product(*choices))
 
