@@ -18,16 +18,19 @@ from prml_core.kernels.rbf import ScaledRBF
 from prml_core.kernels.spacing import distinct_rows
 from prml_core.linear.solver import make_limits
 from prml_core.linear.units import standard_inputs, standard_targets
-from prml_core.numerics.arrays import Vector
+from prml_core.numerics.arrays import Mask, Matrix, Vector
 from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.numerics.checks import is_positive, require, require_room
 from prml_core.numerics.errors import NotConvergedWarning
 from prml_core.numerics.estimator_data import check_new_inputs, training_data
+from prml_core.numerics.folds import FOLDS, folds
 from prml_core.numerics.progress import with_progress
 from prml_core.numerics.reading import finite
 
 MATRICES = 4
 """The most N×N matrices held at once. A kernel of the user's own needs one more."""
+ROWS_PER_PARAMETER = 10
+"""With fewer rows for each parameter of the kernel but the first, the evidence overfits, and (6.67) is too narrow."""
 
 
 class GPRegressor(RegressorMixin, BaseEstimator):
@@ -40,6 +43,8 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         None, it is the Gaussian kernel with one length scale for each column, (6.71).
     theta : sequence of positive numbers
         A first guess at the parameters of a function.
+    noise_check : bool
+        Whether held-out points guard the error bars, if there are few rows for the kernel's parameters.
     max_iter, tol
         The most steps in a climb, and the gain in log evidence that counts as none.
     max_memory : float
@@ -60,6 +65,7 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         kernel: Callable[..., Any] | None = None,
         *,
         theta: ArrayLike = (),
+        noise_check: bool = True,
         max_iter: int = 1000,
         tol: float = 1e-3,
         max_memory: float = 4e9,
@@ -67,6 +73,7 @@ class GPRegressor(RegressorMixin, BaseEstimator):
     ) -> None:
         self.kernel = kernel
         self.theta = theta
+        self.noise_check = noise_check
         self.max_iter = max_iter
         self.tol = tol
         self.max_memory = max_memory
@@ -86,6 +93,7 @@ class GPRegressor(RegressorMixin, BaseEstimator):
             warnings.warn(message, NotConvergedWarning, stacklevel=2)
         return self
 
+    @one_blas_thread()
     def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[GPState]:
         """Yield the start of the climb that `fit` keeps, and then each step. The estimator is not changed."""
         points, to_state = copy(self)._start(X, y)
@@ -101,12 +109,15 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         X, y, columns = training_data(self, inputs, targets)
         own, limits = self._own_kernel(), make_limits(self.max_iter, self.tol)
         require(is_positive(self.max_memory), "max_memory", "a positive number of bytes", self.max_memory)
+        require(self.noise_check in (True, False), "noise_check", "True or False", self.noise_check)
         N, advice = len(X), "Raise max_memory, use fewer rows, or try RVMRegressor."
         require_room(f"A process on {N:,} rows", MATRICES + bool(own), N, N, limit=self.max_memory, advice=advice)
         (Z, spread), (t, offset, unit) = standard_inputs(X), standard_targets(y, centre=True, name="y")
         rows = distinct_rows(Z, t)
         X, Z, t = X[rows], Z[rows], t[rows]
         family, points = (own, X) if own else (LengthScales(Z.shape[1]), Z)
+        is_crowded = FOLDS <= len(t) < ROWS_PER_PARAMETER * (len(family.bounds) - 1)
+        least_variance = self._held_out_loss(X, y[rows]) if self.noise_check and is_crowded else 0.0
 
         def to_state(point: Point) -> GPState:
             theta = point.theta * (1 if own else spread)
@@ -114,9 +125,20 @@ class GPRegressor(RegressorMixin, BaseEstimator):
             amplitude = float(point.amplitude / unit / (diagonal(kernel, X).mean() or 1))
             evidence = float(point.log_evidence + len(t) / 2 * np.log(unit))
             progress = evidence, point.n_iter, point.converged
-            return GPState(kernel, theta, amplitude, point.beta * unit, offset, *progress, X, t / unit**0.5, columns)
+            data = X, t / unit**0.5, columns
+            return GPState(kernel, theta, amplitude, point.beta * unit, offset, *progress, *data, least_variance)
 
         return learn(family, points, t, limits), to_state
+
+    def _held_out_loss(self, X: Matrix, y: Vector) -> float:
+        """Return the mean square error at points that had no part in learning the hyperparameters."""
+
+        def errors(out: Mask) -> Vector:
+            points, to_state = copy(self).set_params(noise_check=False)._start(X[~out], y[~out])
+            *_, last = with_progress(points, f"{type(self).__name__}, a fold", show=self.progress)
+            return y[out] - to_state(last).predict(X[out])
+
+        return float(np.mean(np.concatenate([errors(out) for out in folds(y)]) ** 2))
 
     def _own_kernel(self) -> AnyKernel | None:
         """Return the family of the user's kernel, if there is one."""

@@ -35,6 +35,8 @@ class GPState(ReadOnlyArrays):
     t: Vector
     """The training targets, less the offset."""
     columns: Columns
+    least_variance: float = 0.0
+    """Of a prediction, if the noise check has set one."""
 
     def __post_init__(self) -> None:
         self.__setstate__(vars(self))
@@ -58,4 +60,6 @@ class GPState(ReadOnlyArrays):
             mean[block] = self.offset + predictive_mean(self.process, k)
             if return_std:
                 unexplained[block] = predictive_variance(self.process, k, diagonal(self.kernel, X[block]))
-        return (mean, np.sqrt(self.amplitude * unexplained.clip(0) + 1 / self.beta)) if return_std else mean
+        if not return_std:
+            return mean
+        return mean, np.sqrt(np.maximum(self.amplitude * unexplained.clip(0) + 1 / self.beta, self.least_variance))

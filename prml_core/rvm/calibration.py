@@ -1,7 +1,6 @@
 """What makes error bars and probabilities hold: a correction from held-out points, and doubt away from the data."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -11,11 +10,8 @@ from scipy.optimize import minimize_scalar
 from prml_core.kernels.functions import diagonal
 from prml_core.kernels.landmarks import Landmarks
 from prml_core.linear.coupling import couple
-from prml_core.numerics.arrays import Indices, Mask, Matrix, Vector
+from prml_core.numerics.arrays import Indices, Matrix, Vector
 
-FOLDS = 5
-ENOUGH_POINTS = 400
-"""Once this many have been held out, no more folds are fitted."""
 FEWEST_LANDMARKS = 32
 """The most landmarks is this, and two more for each relevance vector."""
 LANDMARK_NOISE = 0.1
@@ -57,19 +53,6 @@ class Confidence:
 
     def __call__(self, log_odds: Vector, X: Matrix) -> Vector:
         return self.sharpness * log_odds * (1 - self.landmarks.strangeness(X) ** 2 if self.landmarks else 1)
-
-
-def ranks(t: np.ndarray) -> Indices:
-    """Return the place of each target in their order, with ties broken at random."""
-    shuffled = np.random.default_rng(0).permutation(len(t))
-    return shuffled[t[shuffled].argsort(kind="stable")].argsort()
-
-
-def folds(t: np.ndarray) -> Iterator[Mask]:
-    """Yield which points to hold out. Each fold spans the targets, whatever the order of the rows."""
-    rank = ranks(t)
-    for k in range(min(FOLDS, math.ceil(FOLDS * ENOUGH_POINTS / len(t)))):
-        yield rank % FOLDS == k
 
 
 def inflation(z: Vector) -> float:

@@ -22,9 +22,10 @@ from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.numerics.checks import is_one_of, require
 from prml_core.numerics.estimator_data import check_new_inputs, find_classes, training_data
+from prml_core.numerics.folds import FOLDS, folds, ranks
 from prml_core.numerics.reading import Columns
 from prml_core.rvm import sequential
-from prml_core.rvm.calibration import FOLDS, Confidence, folds, ranks, sharpness
+from prml_core.rvm.calibration import Confidence, sharpness
 from prml_core.rvm.design import Design, footprint
 from prml_core.rvm.estimator import ROUGH, RelevanceVectorMachine, take
 from prml_core.rvm.features import power_of

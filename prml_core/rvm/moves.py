@@ -153,13 +153,6 @@ def best_fit(tableau: Tableau, least: float) -> int:
 
 
 @helper
-def add_multiple(destination: Vector, factor: float, source: Vector) -> None:
-    """Add factor × source to destination, with no temporary array."""
-    for j in range(len(source)):
-        destination[j] += factor * source[j]
-
-
-@helper
 def settle(tableau: Tableau, M: int) -> None:
     """Apply the backlog to the rows."""
     rows, (kappa, u) = tableau.rows, tableau.backlog
@@ -179,13 +172,13 @@ def add_rows(tableau: Tableau, first: int, stop: int, factors: Vector, total: Ve
     """Add some rows to `total`, each with what it is owed and times its factor."""
     kappa, u = tableau.backlog
     for row in range(first, stop):
-        add_multiple(total, factors[row], tableau.rows[row])
+        compiled.add_multiple(total, factors[row], tableau.rows[row])
     for k in range(BATCH):
         if kappa[k]:
             owed = 0.0
             for row in range(first, stop):
                 owed += factors[row] * u[k, tableau.owners[row]]
-            add_multiple(total, kappa[k] * owed, u[k])
+            compiled.add_multiple(total, kappa[k] * owed, u[k])
 
 
 @helper

@@ -17,15 +17,16 @@ from prml_core.kernels.spacing import distinct_rows
 from prml_core.linear import fixed_point
 from prml_core.linear.evidence import log_evidence_at, misfit
 from prml_core.linear.model import Posterior, posterior, predictive_mean, predictive_variance
-from prml_core.linear.solver import Limits, Noise, Step, make_limits, make_noise
+from prml_core.linear.solver import MAX_BETA, Limits, Noise, Step, make_limits, make_noise
 from prml_core.linear.units import in_user_units, standard_targets
 from prml_core.numerics.arrays import Indices, Matrix, Vector
 from prml_core.numerics.blas_threads import each_on_one_thread, one_blas_thread
 from prml_core.numerics.checks import require
 from prml_core.numerics.errors import TooLargeError
 from prml_core.numerics.estimator_data import check_new_inputs, training_data
+from prml_core.numerics.folds import CROWDED_FOLDS, FOLDS, folds
 from prml_core.rvm import sequential
-from prml_core.rvm.calibration import FOLDS, ErrorBars, folds, inflation
+from prml_core.rvm.calibration import ErrorBars, inflation
 from prml_core.rvm.design import Design
 from prml_core.rvm.estimator import ROUGH, RelevanceVectorMachine, take
 from prml_core.rvm.features import Features
@@ -39,6 +40,8 @@ QUIET = 1e6
 """Beyond this ratio of amplitude to noise, rounding can stall the fit to all the rows though the folds do well."""
 LAG, NARROWING = 2.0, 4
 """If held-out errors have LAG times the process's variance, γ is multiplied by NARROWING for as long as they fall."""
+PINNED_DOWN = 16
+"""If held-out errors have this many times a subset's misfit, it is the folds that have too few rows to find it."""
 
 
 class HeldOut(NamedTuple):
@@ -65,6 +68,7 @@ class Setup(NamedTuple):
     process: Process | None = None
     is_checked: bool = False
     is_crowded: bool = False
+    n_folds: int = FOLDS
 
     @property
     def start(self) -> sequential.Start:
@@ -185,9 +189,12 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         make_design, error_bars = self._plan(X, setup.rows, self.gamma_), None  # Any refusal comes before the folds.
         if setup.is_checked:
             gamma, held_out = self._narrowed(X, t, setup, unit)
+            if setup.is_crowded:
+                setup, held_out = self._subset_or_all(X, t, setup, held_out, unit)
             error_bars = self._error_bars(X, setup, held_out, unit)
             if gamma is not self.gamma_:
                 self.gamma_, make_design = gamma, self._plan(X, setup.rows, gamma)
+        self.beta_is_held_out_ = setup.is_checked and self.beta is None and setup.noise.low == setup.noise.high
         X, t = take(X, setup.rows), t[setup.rows]
         design = setup.thinned(make_design(), t)
 
@@ -214,13 +221,14 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         is_checked = bool(self.noise_check and not has_prior and len(t) >= FOLDS and t.any())
         rows = distinct_rows(X, t) if is_checked else np.arange(len(t))
         process = self._process(X, rows, t[rows]) if is_checked or self._learns_gamma else None
-        self.gamma_, self.beta_is_held_out_ = process.gamma if process else self._given_gamma(X), False
+        self.gamma_ = process.gamma if process else self._given_gamma(X)
         if not is_checked or self.beta is not None:
             return Setup(rows, noise, process, is_checked)
         if process:
-            self.beta_is_held_out_ = True
             return Setup(rows, Noise(process.beta, process.beta), process, is_checked)
-        return Setup(rows, noise, None, is_checked, self.kernel is not None or X.shape[1] > CROWDED * len(rows))
+        if self.kernel is None and X.shape[1] <= CROWDED * len(rows):
+            return Setup(rows, noise, is_checked=True)
+        return Setup(rows, noise, is_checked=True, is_crowded=True, n_folds=CROWDED_FOLDS)
 
     def _solve(
         self, design: Design, t: Vector, setup: Setup, limits: Limits, unit: float, every_move: bool
@@ -245,6 +253,18 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
             gamma, kept = gamma * NARROWING, narrower
         return gamma, kept
 
+    def _subset_or_all(self, X: Matrix, t: Vector, setup: Setup, kept: HeldOut, unit: float) -> tuple[Setup, HeldOut]:
+        """Return the subset, unless all the functions at a known β predict better, as when many of them are weak."""
+        if kept.loss > PINNED_DOWN * kept.misfit:
+            return setup, kept
+        beta = 1 / kept.loss
+        while beta < MAX_BETA:
+            whole = setup._replace(noise=Noise(beta, beta), is_crowded=False)
+            if (held_out := self._held_out(X, t, whole, self.gamma_, unit)).loss >= kept.loss:
+                break
+            setup, kept, beta = whole, held_out, 2 * beta
+        return setup, kept
+
     def _held_out(self, X: Matrix, t: Vector, setup: Setup, gamma: Gamma, unit: float) -> HeldOut:
         """Fit all but a fold of the rows, roughly, and predict that fold."""
 
@@ -256,9 +276,10 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
             return t[unseen] - predictive_mean(p, phi[unseen]), predictive_variance(p, phi[unseen]), len(step.active)
 
         rows = setup.rows
-        errors, variances, sizes = zip(*(predictions(rows[~out], rows[out]) for out in folds(t[rows])), strict=True)
+        outs = folds(t[rows], setup.n_folds)
+        errors, variances, sizes = zip(*(predictions(rows[~out], rows[out]) for out in outs), strict=True)
         is_quiet = setup.process and setup.process.beta * setup.process.amplitude > QUIET
-        overall = float(np.mean(predictions(rows, rows)[0] ** 2)) if is_quiet else 0.0
+        overall = float(np.mean(predictions(rows, rows)[0] ** 2)) if is_quiet or setup.is_crowded else 0.0
         return HeldOut(np.concatenate(errors), np.concatenate(variances), max(sizes), overall)
 
     def _error_bars(self, X: Matrix, setup: Setup, held_out: HeldOut, unit: float) -> ErrorBars:

@@ -11,6 +11,8 @@ from prml_core.rvm.moves import NoiseRule, Policy
 from prml_core.rvm.sequential import inner_products, play
 
 ROUGH = Policy(tol=1e-3)
+FEE = 2
+"""The nats that each fitted α costs. At the one nat of (1.73), a lucky subset can still hide the noise."""
 
 
 def best_subset(design: Design, t: Vector) -> Indices:
@@ -32,7 +34,7 @@ def best_subset(design: Design, t: Vector) -> Indices:
         free_beta = points / max(residual, points / MAX_BETA)
         evidence = log_evidence.unchecked(design.columns(active), t, free_beta * ratio[active], free_beta)
         log_choices = -np.log(W + 1) - betaln(W - M + 1, M + 1)  # ln C(W, M)
-        if (score := evidence - log_choices - M) > best_score:  # As in (1.73), each α that is fitted costs a nat.
+        if (score := evidence - log_choices - FEE * M) > best_score:
             best, best_score = active, score
         beta *= 2
     return best

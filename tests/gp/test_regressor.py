@@ -75,6 +75,19 @@ def test_fine_detail_is_not_taken_for_noise(D, f, noise):
     assert GPRegressor().fit(X, rng.normal(f(X), noise)).beta_ ** -0.5 == pytest.approx(noise, rel=0.3)
 
 
+@pytest.mark.parametrize(("N", "D"), [(30, 10), (60, 40)])
+def test_the_bars_hold_with_few_rows_for_each_length_scale(N, D):
+    def coverage(seed, noise_check):
+        rng = np.random.default_rng(seed)
+        X = rng.normal(size=(N + 500, D))
+        t = 1e3 * rng.normal(5 + X[:, :3].sum(axis=1), 0.3)
+        mean, std = GPRegressor(noise_check=noise_check).fit(X[:N], t[:N]).predict(X[N:], return_std=True)
+        return np.mean(abs(t[N:] - mean) < 1.96 * std)
+
+    assert 0.9 < np.mean([coverage(seed, True) for seed in range(4)]) < 0.995
+    assert np.mean([coverage(seed, False) for seed in range(4)]) < 0.8
+
+
 def test_copies_of_rows_do_not_hide_the_noise():
     X, t = make_friedman1(100, 5, noise=1, random_state=0)
     assert GPRegressor().fit(np.tile(X, (3, 1)), np.tile(t, 3)).beta_ == pytest.approx(GPRegressor().fit(X, t).beta_)

@@ -101,6 +101,25 @@ def test_the_bars_hold_at_a_poor_kernel_or_noise_of_the_users_choice(options):
     assert 0.9 < mean_scores(RVMRegressor(**options), plane)[1] < 0.995
 
 
+def test_many_weak_features_are_not_all_dropped():
+    def dense(rng):
+        X = rng.normal(size=(TOTAL, N))
+        return X, X.sum(axis=1) / N**0.5, 0.1
+
+    model = RVMRegressor(None)
+    error, coverage = mean_scores(model, dense)
+    assert error < 8.5  # The mean alone scores 10.
+    assert coverage > 0.9
+    assert model.beta_is_held_out_
+
+
+def test_a_sparse_signal_that_needs_every_row_is_kept():
+    rng = np.random.default_rng(2)
+    X = rng.normal(size=(1100, 512))
+    t = rng.normal(X[:, :20].sum(axis=1), 0.01)
+    assert scores(RVMRegressor(None).fit(X[:100], t[:100]), X[100:], t[100:])[0] < 0.015
+
+
 def test_a_plane_is_found_without_a_bias():
     assert mean_scores(RVMRegressor(fit_intercept=False), plane)[0] < 1.25
     X = np.random.default_rng(0).normal(size=(TOTAL, 20))
