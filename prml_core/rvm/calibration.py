@@ -36,11 +36,12 @@ class ErrorBars:
             self, inflation=max(self.inflation, beta * misfit), worst_error=max(self.worst_error, misfit**0.5)
         )
 
-    def __call__(self, variance: Vector, X: Matrix) -> Vector:
+    def __call__(self, mean: Vector, variance: Vector, X: Matrix) -> Vector:
+        """Far from the data, the process falls back to zero and the sparse model to its bias: they differ by that."""
         extra = np.minimum((self.inflation - 1) * variance, self.worst_error**2)
         if self.landmarks:
-            prior = self.amplitude * diagonal(self.landmarks.kernel, X)
-            extra = np.maximum(extra, prior * self.landmarks.strangeness(X))
+            prior, strangeness = self.amplitude * diagonal(self.landmarks.kernel, X), self.landmarks.strangeness(X)
+            extra = np.maximum(extra, strangeness * prior + (strangeness * mean) ** 2)
         return variance + extra
 
 

@@ -56,6 +56,10 @@ class Trial(NamedTuple):
     n_vectors: int
 
 
+UNTRIED = Trial(loss=np.nan, sharpness=1.0, n_vectors=FOLDS)
+"""For too few rows to hold any out."""
+
+
 class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
     """Relevance vector classification, by the Laplace approximation. PRML 7.2.3.
 
@@ -173,8 +177,8 @@ class RVMClassifier(ClassifierMixin, RelevanceVectorMachine):
             self.gamma_, best = self._best_width(X, labels, sample)
             trial = best if len(sample) == len(rows) else None
         make_design = self._plan(X, rows, self.gamma_)
-        if self.calibrate and len(rows) >= FOLDS:
-            trial = trial or self._trial(X, labels, rows, self.gamma_)
+        if self.calibrate:
+            trial = trial or (self._trial(X, labels, rows, self.gamma_) if len(rows) >= FOLDS else UNTRIED)
             landmarks = self._landmarks(take(X, rows), self._local(self.gamma_, X), np.inf, trial.n_vectors)
             confidence = Confidence(trial.sharpness, landmarks if trial.n_vectors else None)
         return Problem(take(X, rows), make_design(), _targets(labels[rows], K), limits, columns, confidence)

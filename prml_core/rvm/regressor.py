@@ -40,6 +40,8 @@ QUIET = 1e6
 """Beyond this ratio of amplitude to noise, rounding can stall the fit to all the rows though the folds do well."""
 LAG, NARROWING = 2.0, 4
 """If held-out errors have LAG times the process's variance, γ is multiplied by NARROWING for as long as they fall."""
+CLEARLY_WORSE = 1.15
+"""A ratio of held-out losses that is not put down to chance."""
 PINNED_DOWN = 16
 """If held-out errors have this many times a subset's misfit, it is the folds that have too few rows to find it."""
 
@@ -260,9 +262,12 @@ class RVMRegressor(RegressorMixin, RelevanceVectorMachine):
         beta = 1 / kept.loss
         while beta < MAX_BETA:
             whole = setup._replace(noise=Noise(beta, beta), is_crowded=False)
-            if (held_out := self._held_out(X, t, whole, self.gamma_, unit)).loss >= kept.loss:
+            held_out = self._held_out(X, t, whole, self.gamma_, unit)
+            if held_out.loss > CLEARLY_WORSE * kept.loss:
                 break
-            setup, kept, beta = whole, held_out, 2 * beta
+            if held_out.loss < kept.loss:
+                setup, kept = whole, held_out
+            beta *= 2
         return setup, kept
 
     def _held_out(self, X: Matrix, t: Vector, setup: Setup, gamma: Gamma, unit: float) -> HeldOut:

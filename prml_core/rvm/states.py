@@ -97,7 +97,7 @@ class RegressionState(State):
 
     def _variance(self, X: Matrix, phi: Matrix) -> Vector:
         variance = predictive_variance(self.posterior, phi)
-        return self.calibration(variance, X) if self.calibration else variance
+        return self.calibration(self._mean(X, phi), variance, X) if self.calibration else variance
 
 
 @dataclass(frozen=True, eq=False)

@@ -94,7 +94,7 @@ def make_tableau(products: InnerProducts, ratio: Vector, active: Indices) -> tup
         Q -= t_part @ phi_part  # PRML (7.106)
         residual -= float(t_part @ t_part)
 
-    chosen, size = np.arange(len(ratio)), M + max(SHORTLIST, SHORTLIST_ENTRIES // min(products.columns.shape))
+    chosen, size = np.arange(len(ratio)), M + max(SHORTLIST, SHORTLIST_ENTRIES // (min(products.columns.shape) or 1))
     if size < len(ratio):
         promise = Q**2 / np.where(S > MIN_SPARSITY, S, np.inf)
         # In an empty model the best candidates are all alike, so take an even sample beside the very best.

@@ -104,13 +104,37 @@ def test_the_bars_hold_at_a_poor_kernel_or_noise_of_the_users_choice(options):
 def test_many_weak_features_are_not_all_dropped():
     def dense(rng):
         X = rng.normal(size=(TOTAL, N))
-        return X, X.sum(axis=1) / N**0.5, 0.1
+        return X, X @ rng.normal(size=N) / N**0.5, 0.1
 
     model = RVMRegressor(None)
     error, coverage = mean_scores(model, dense)
-    assert error < 8.5  # The mean alone scores 10.
+    assert error < 7  # The mean alone scores 10.
     assert coverage > 0.9
     assert model.beta_is_held_out_
+
+
+@pytest.mark.parametrize("solver", ["sequential", "reestimate", "em"])
+def test_no_feature_need_be_kept_even_without_a_bias(solver):
+    rng = np.random.default_rng(0)
+    X, t = rng.normal(size=(20, 50)), rng.normal(size=20)
+    model = RVMRegressor(None, fit_intercept=False, solver=solver).fit(X, t)
+    assert not model.relevance_.size
+    assert_allclose(model.predict(X, return_std=True)[1], t.std(), rtol=0.3)
+
+
+def test_the_bars_allow_for_a_bias_that_lies_outside_the_targets():
+    rng = np.random.default_rng(0)
+    X = rng.uniform(0, 10, (100, 1))
+    t = rng.normal(np.sin(X[:, 0]), 0.1)
+    for kernel in "rbf", "laplacian":
+        mean, std = RVMRegressor(kernel).fit(X, t).predict([[1000]], return_std=True)
+        assert abs(mean - t.mean()) < std
+
+
+def test_four_points_leave_doubt_far_away():
+    p = RVMClassifier().fit([[0], [1], [2], [3]], [0, 0, 1, 1]).predict_proba([[-30], [0], [3], [30]])[:, 1]
+    assert p[1] < 0.3 < 0.7 < p[2]
+    assert_allclose(p[[0, 3]], 0.5, atol=0.01)
 
 
 def test_a_sparse_signal_that_needs_every_row_is_kept():
@@ -157,9 +181,9 @@ def test_exact_measurements_repeated_at_a_few_levels_are_believed():
 @pytest.mark.parametrize("kernel", ["rbf", "laplacian", lambda A, B: 5 * rbf_kernel(A, B, 0.1)])
 def test_the_bars_widen_away_from_the_data(kernel):
     X, t = noisy_sinc()
-    near, far = RVMRegressor(kernel).fit(X, t).predict([[0], [200]], return_std=True)[1]
+    (_, mean), (near, far) = RVMRegressor(kernel).fit(X, t).predict([[0], [200]], return_std=True)
     assert near < 0.15
-    assert 0.7 < far / t.std() < 2
+    assert 0.7 < far / np.sqrt(np.mean((t - mean) ** 2)) < 1.5
 
 
 def test_one_wild_target_does_not_blow_up_the_bars():
