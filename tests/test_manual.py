@@ -43,8 +43,7 @@ def test_each_block_is_in_a_language_that_is_run(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
-def test_python_runs(page, tmp_path, request):
-    request.applymarker(pytest.mark.xfail(page.name == "checker.md", reason="it imports nothing", strict=True))
+def test_python_runs(page, tmp_path):
     program = "\n".join(block.content for block in blocks(page, "python"))
     (tmp_path / "page.py").write_text(program, encoding="utf-8")
     subprocess.run([sys.executable, "-X", "utf8", "page.py"], cwd=tmp_path, check=True)
