@@ -20,6 +20,7 @@ from prml_core.symbolic.expressions import (
     free_variables,
     parts,
     shape,
+    size_symbols,
     substitute,
 )
 from prml_core.symbolic.printing import latex
@@ -92,10 +93,13 @@ def at_a_given_value(verdict: Verdict, conditions: Sequence[tuple[int, Equation]
 
 def by_a_condition(verdict: Verdict, conditions: Sequence[tuple[int, Equation]]) -> Iterator[Phrase]:
     """A step may use an equation that the notes stated earlier, which holds only at some points."""
+    example = verdict.counterexample.values if verdict.counterexample else {}
+    fails_at_size_one = all(example.get(size) == 1 for size in size_symbols(Tuple(verdict.lhs, verdict.rhs)))
     for line, condition in conditions:
         with suppress(ValueError):
             compared = check(condition, Equation(verdict.lhs, verdict.rhs))
-            if compared or (compared.counterexample and compared.counterexample.right == 0):
+            # The condition's solutions are tried first, so they have all passed if the step's own are what differ.
+            if compared or (fails_at_size_one and compared.counterexample and compared.counterexample.right == 0):
                 yield [f"It may rest on the equation on line {line}, which the checker cannot yet assume."]
 
 

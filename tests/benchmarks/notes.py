@@ -1,4 +1,4 @@
-"""Measure `prml-check` on any notes that are right, or nearly: `python -m tests.benchmarks.notes FILE [SLIPS]`.
+"""Measure `prml-check` on notes that are right: `python -m tests.benchmarks.notes FILE [SLIPS [SEED]]`.
 
 It times the notes against the same steps checked from Python, and against ten copies of themselves. Then it plants
 slips, one at a time, in the steps that were proved. Exits 1 if a target is missed.
@@ -16,8 +16,7 @@ from prml_core.notes.documents import items
 from prml_core.notes.items import Run
 from prml_core.notes.judging import judge
 from prml_core.symbolic import check
-from prml_core.symbolic.reading.macros import expanded
-from prml_core.symbolic.reading.tokens import source
+from prml_core.symbolic.reading.tokens import Token, source
 
 SLIPS = [
     (["-"], "+"),
@@ -26,13 +25,13 @@ SLIPS = [
     (["^", "T"], ""),
     (["^", "{", "-", "1", "}"], ""),
     (["^", "2"], ""),
-    (["{", "2", "}"], "{4}"),
+    (["{", "2", "}"], "{ 4 }"),
     ([r"\ln"], ""),
-    ([r"\beta"], r"\beta^2"),
+    ([r"\beta"], r"{ \beta ^ 2 }"),
     (["N"], "M"),
-    (["_", "i"], "_j"),
-    (["_", "k"], "_j"),
-    (["_", "n"], "_m"),
+    (["_", "i"], "_ j"),
+    (["_", "k"], "_ j"),
+    (["_", "n"], "_ m"),
     (["n", "-", "1"], "n"),
 ]
 
@@ -83,7 +82,8 @@ def planted(text, count, seed=0):
     for number, start, (old, new) in Random(seed).sample(choices, min(count, len(choices))):
         place, run, step = steps[number]
         right, relations = run.relations[step].right, list(run.relations)
-        relations[step] = relations[step]._replace(right=right[:start] + expanded(new) + right[start + len(old) :])
+        typed = tuple(Token(text, right[start].line) for text in new.split())
+        relations[step] = relations[step]._replace(right=right[:start] + typed + right[start + len(old) :])
         others = [x for x in document[:place] if not isinstance(x, Run) or x.inline or len(x.relations) == 1]
         after = [x for x in document[place:] if not isinstance(x, Run)]
         findings = list(judge([*others, run._replace(relations=tuple(relations)), *after]))
@@ -91,10 +91,10 @@ def planted(text, count, seed=0):
         yield finding, f"line {finding.line}: {' '.join(old)} → {new or 'nothing'} in {source(relations[step].right)}"
 
 
-def main(path, count=100):
+def main(path, count=100, seed=0):
     text = Path(path).read_text(encoding="utf-8")
     in_time, counts = timings(text), Counter()
-    for finding, slip in planted(text, int(count)):
+    for finding, slip in planted(text, int(count), int(seed)):
         counts[finding.status] += 1
         if finding.status != "wrong":
             print(f"{finding.status}, {slip}")

@@ -183,6 +183,8 @@ def test_a_step_may_rest_on_an_earlier_condition():
     step = r"(\alpha m_N^T m_N + t^T t) \cdot 2 = 2 \alpha m_N^T m_N + 2 t^T t = 2 \gamma + 2 t^T t"
     assert statuses(step, section="3.5") == "proved wrong"
     assert statuses(r"\alpha m_N^T m_N = \gamma", step, section="3.5") == "doubtful proved doubtful"
+    other_size = r"\mathrm{Tr}(A A^{-1}) = \mathrm{Tr}(I_M) = \mathrm{Tr}(I_N)"
+    assert statuses(r"\alpha m_N^T m_N = \gamma", other_size, section="3.5") == "doubtful proved wrong"
 
 
 def test_nothing_is_wrong_after_a_hypothesis_that_cannot_be_used():
