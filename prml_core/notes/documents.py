@@ -22,7 +22,7 @@ _DEFINITION = re.compile(
 _STRUCTURE = (r"\begin", r"\end", r"\iffalse", r"\@ifstar", r"\@ifnextchar", r"\@starless", r"\@first", r"\@operator")
 _NUMBER = r"(?:[1-9][0-9]?|[A-E])\.[1-9][0-9]{0,2}"
 _CITATION = re.compile(
-    rf"""(?:(?<![a-z0-9])[(（] | \\(?:tag\*?|label|ref|eqref)\{{[^{{}}0-9]{{0,20}}?(?<![a-z])(?<!ex\.)
+    rf"""(?:(?:(?<![a-z0-9])|(?<=quad))[(（] | \\(?:tag\*?|label|ref|eqref)\{{[^{{}}0-9]{{0,20}}?(?<![a-z])(?<!ex\.)
         | (?:\b[Ee]q(?:uation|n)?s?\.?|PRML|式)[ ~]?\(?)({_NUMBER})(?![0-9]|\.[0-9])""",
     re.VERBOSE,
 )

@@ -16,6 +16,7 @@ _UNFINISHED = SIGNS | OPERATORS
 _GAPS = ("&", r"\quad")
 _STOPS = (",", ";", ".", r"\therefore", r"\because", r"\forall", r"\text")
 _REMARKS = SIGNS | {r"\text", r"\because", r"\forall", r"\in"}
+_NUMBER = re.compile(r"\(([0-9A-E]+\.[0-9]+)\)")
 
 Unit = Tokens  # a token, or all that a pair of brackets holds
 
@@ -36,6 +37,8 @@ class _Piece:
 def runs(formula: Tokens, inline: bool = False) -> list[Run]:
     """Return the runs of a formula that has its layout. An expression that stands alone is a run with no relation."""
     pieces, tags = _pieces(_unwrapped(_units(formula)))
+    if len(pieces) == 2 and (number := _NUMBER.fullmatch(spelling(sum(pieces[1].units, ())))):  # Markdown has no \tag
+        tags = {pieces[0].row: number[1]} if sum(_head(unit) in SIGNS for unit in pieces[0].units) == 1 else tags
     statements: list[list[_Piece]] = []
     related = False  # whether the last statement has a sign yet
     for piece in pieces:

@@ -125,6 +125,7 @@ def test_the_classifier_has_its_own_sigma():
 
 def test_a_line_with_a_number_is_compared_with_the_books():
     assert statuses(r"m = \beta \Sigma \Phi^T t \tag{7.82}", r"m = \Sigma \Phi^T t \tag{7.82}") == "proved wrong"
+    assert statuses(r"m = \Sigma \Phi^T t \quad(7.82)") == "wrong"
     update = r"\alpha_i^{\rm new} = \frac{\gamma_i}{%s} \tag{7.87}"
     assert statuses(update % "m_i^2", update % "m_i") == "proved wrong"
     woodbury = r"(A + B D^{-1} C)^{-1} = A^{-1} - A^{-1} B (D + C A^{-1} B)^{-1} C A^{-1} \tag{C.7}"
@@ -160,6 +161,12 @@ def test_an_update_is_compared_as_an_update():
 def test_a_step_may_hold_only_at_a_value_that_the_prose_gives():
     step = r"\gamma(z_n) = p(z_n | X) = \alpha(z_n) / p(X)"
     assert statuses(step, before="For $n = N$,", section="13.2") == "given proved doubtful"
+
+
+def test_a_name_with_arguments_that_do_not_fit_is_not_guessed():
+    [finding] = findings(r"2 \gamma(z_n) = 2 \sum_{z_{n-2}} \xi(z_{n-2}, z_n)", section="13.2")
+    assert finding.status == "undecided"
+    assert "arguments like those of ξ(z_(n-1), z_n)" in said(finding)
 
 
 def test_a_lone_recursion_with_a_slip_is_not_taken_on_trust():

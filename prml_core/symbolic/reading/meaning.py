@@ -171,6 +171,9 @@ class Reader(Names):
                 p := self.probabilities.probability(arguments)
             ) is not None:
                 return p
+        for sense, _ in self.context.candidates(call):
+            if any(isinstance(x, nodes.Chain) for x in free_variables(sense.meaning)):
+                raise Unsupported(f"this name is defined only for arguments like those of {text(sense.meaning)}")
         return self.guess(call)
 
     def gaussian(self, x: Expr, mean: Tree, covariance: Tree) -> list[Expr]:
