@@ -97,10 +97,14 @@ def _convert(value: Any) -> Expr:
     if type(expr) in UNARY and len(expr.args) == 1:
         return UNARY[type(expr)](_convert(expr.args[0]))
     if type(expr) in DEFINED:
-        template, meaning = DEFINED[type(expr)]
-        operand = _convert(expr.args[0])
-        return Notation(template, meaning(operand), "", (operand,), ())
+        return defined(type(expr), _convert(expr.args[0]))
     return Foreign(expr)
+
+
+def defined(function: type, operand: Expr) -> Notation:
+    """Return one of the functions that the checker knows only by its definition, such as tanh."""
+    template, meaning = DEFINED[function]
+    return Notation(template, meaning(operand), "", (operand,), ())
 
 
 def _convert_float(number: sympy.Float) -> Expr:

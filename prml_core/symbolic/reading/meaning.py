@@ -9,7 +9,7 @@ from sympy import Expr, Rational, S
 from prml_core.symbolic import expressions as nodes
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import SCALAR, as_expression, free_variables, margins, shape, substitute
-from prml_core.symbolic.expressions.conversion import DEFINED
+from prml_core.symbolic.expressions.conversion import defined
 from prml_core.symbolic.printing import text
 from prml_core.symbolic.printing.notations import FUNCTIONS
 from prml_core.symbolic.reading.names import Names, is_index
@@ -187,7 +187,7 @@ class Reader(Names):
         if name == "exp":
             return nodes.Power(sympy.E, self.scalar(operand))
         if name in ("tanh", "sinh", "cosh", "abs"):
-            return _defined(getattr(sympy, name.replace("abs", "Abs")), self.scalar(operand))
+            return defined(getattr(sympy, name.replace("abs", "Abs")), self.scalar(operand))
         if name not in FUNCTIONS:
             raise Unsupported(f"the checker has no rule for {name}")
         value = self.value(operand)
@@ -202,7 +202,7 @@ class Reader(Names):
             self.guesses.is_column(inside, "column")
             inside = self.sizes.fitted(inside, (shape(inside)[0], S.One))
         if shape(inside) == SCALAR and not is_norm:
-            return _defined(sympy.Abs, inside)
+            return defined(sympy.Abs, inside)
         if shape(inside)[1] == 1:
             return nodes.Power(nodes.SquaredNorm(inside), Rational(1, 2))
         if is_norm:
@@ -316,8 +316,3 @@ def _over_a_column(body: Expr, variable: Expr) -> tuple[Expr, Expr]:
         raise Unsupported(f"the checker can integrate only over all of space, and {variable} is positive")
     column = nodes.Matrix(variable.name, 1, 1, "general")
     return substitute(body, {variable: column}), column
-
-
-def _defined(function: type, operand: Expr) -> Expr:
-    template, meaning = DEFINED[function]
-    return nodes.Notation(template, meaning(operand), "", (operand,), ())

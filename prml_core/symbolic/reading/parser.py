@@ -13,6 +13,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 
+from prml_core.symbolic.expressions.conversion import DEFINED
+from prml_core.symbolic.printing import notations
 from prml_core.symbolic.printing.names import GREEK
 from prml_core.symbolic.reading.syntax import (
     BOLD,
@@ -45,7 +47,7 @@ STEPS_A_TOKEN = 50  # a bar may open, close or condition, and each try costs ste
 
 LETTERS = {rf"\{name}" for name in [*GREEK, "varphi", "vartheta", "varrho", "iota", "upsilon", "Upsilon", "ell"]}
 FONTS, ACCENTS = {BOLD, UPRIGHT, r"\mathcal", r"\mathbb"}, {r"\hat", r"\tilde", r"\bar"}
-FUNCTIONS = {"ln", "exp", "det", "tanh", "sinh", "cosh", "Tr", "diag", "abs"}
+FUNCTIONS = {*notations.FUNCTIONS, "exp", *(function.__name__.lower() for function in DEFINED)}
 SYNONYMS = {"tr": "Tr", "trace": "Tr", "log": "ln"}
 LOOPS = {r"\sum", r"\prod", r"\max", r"\min", r"\int", r"\iint"}
 MARKS = {r"\ldots", r"\infty", r"\top", r"\vdots", r"\ddots"}
