@@ -24,6 +24,7 @@ sphinx:
       - sphinx_copybutton
       - sphinx_external_toc
       - prml_core.site.extension
+      - prml_core.site.runtime
     include_patterns: ["book/**"]
     language: en_GB
     myst_heading_anchors: 3
