@@ -1,5 +1,7 @@
 """What can go wrong with an expression or a claim."""
 
+from sympy import Expr
+
 
 class ShapeError(ValueError):
     """Two matrices do not fit together."""
@@ -7,6 +9,14 @@ class ShapeError(ValueError):
 
 class Unsupported(ValueError):
     """The checker has no rule for this, or it is too large. `check` answers "undecided"."""
+
+
+class Unproved(Unsupported):
+    """The rules were applied in full, and this much is left of the difference between the sides."""
+
+    def __init__(self, remainder: Expr | None = None) -> None:
+        super().__init__("the trusted rules do not bring the two sides to one form")
+        self.remainder = remainder
 
 
 class Undefined(ArithmeticError, ValueError):

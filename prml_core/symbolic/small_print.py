@@ -1,10 +1,21 @@
 """The small print under a panel, which says exactly what was established."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from sympy import Expr, default_sort_key
+from sympy import Expr, Tuple, default_sort_key
 
-from prml_core.symbolic.expressions import Matrix, free_indices, parts, size_symbols
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Derivative,
+    Family,
+    Function,
+    LawWithMoments,
+    Statement,
+    Structured,
+    free_indices,
+    parts,
+    size_symbols,
+)
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.printing.panel import Math, Phrase
 from prml_core.symbolic.provers import Condition
@@ -12,22 +23,39 @@ from prml_core.symbolic.provers.conditions import ranges
 from prml_core.symbolic.refuter import Counterexample
 
 SIGNS = {"positive": "> 0", "negative": "< 0", "nonnegative": r"\geq 0", "nonpositive": r"\leq 0", "nonzero": r"\neq 0"}
+STRUCTURES = {
+    "positive": " > 0",
+    "simplex": r"\text{ positive, summing to one down a column}",
+    "simplex rows": r"\text{ positive, summing to one along a row}",
+    "1-of-K": r"\text{ in the 1-of-K coding down a column}",
+    "1-of-K rows": r"\text{ in the 1-of-K coding along a row}",
+    "orthonormal columns": r"\text{ with orthonormal columns}",
+}
 KINDS = ("prime", "composite", "even", "odd", "integer", "irrational", "noninteger", "rational")
 
 
-def proved_note(claim: Expr, conditions: Iterable[Condition], opening: str = "✓ Proved") -> Phrase:
-    sizes, given = [Math(latex(size)) for size in size_symbols(claim)], hypotheses(claim, conditions)
+def proved_note(
+    claim: Expr, conditions: Iterable[Condition], opening: str = "✓ Proved", given: Sequence[Statement] = ()
+) -> Phrase:
+    sizes = [Math(latex(size)) for size in size_symbols(Tuple(claim, *given))]
+    needs = hypotheses(claim, conditions, given)
     note: list[str | Math] = [opening]
     note += [" for all ", *listed(sizes)] if sizes else []
-    note += [", given ", *listed(given)] if given else []
-    return [*note, "."]
+    note += [", given ", *listed(needs)] if needs else []
+    return [*note, ".", *_symmetrised(claim)]
 
 
-def hypotheses(claim: Expr, conditions: Iterable[Condition]) -> list[Math]:
-    """Return what the symbols were declared to be, and the conditions, with one range for each index."""
+def hypotheses(claim: Expr, conditions: Iterable[Condition], given: Sequence[Statement] = ()) -> list[Math]:
+    """Return what the symbols were declared to be, what is given, and the conditions, with one range for each index."""
+    claim = Tuple(claim, *given)
     tightest = {condition.ranged: condition for condition in ranges(claim) if condition.ranged}
-    conditions = dict.fromkeys(tightest.get(condition.ranged, condition) for condition in conditions)
-    return [*map(Math, _declared(claim)), *(Math(condition.latex) for condition in conditions)]
+    conditions = (tightest.get(condition.ranged, condition) for condition in conditions)
+    return [*map(Math, dict.fromkeys([*_declared(claim), *map(latex, given), *(x.latex for x in conditions)]))]
+
+
+def undecided_notes(reason: str, remainder: Expr | None) -> list[Phrase]:
+    left_over = [] if remainder is None else [" What is left of the difference is ", Math(latex(remainder)), "."]
+    return [[f"Undecided: {reason}.", *left_over]]
 
 
 def refuted_notes(counterexample: Counterexample) -> list[Phrase]:
@@ -41,13 +69,24 @@ def listed(items: list) -> list:
     return [x for pair in zip(items, separators[-len(items) :], strict=False) for x in pair if x]
 
 
+def _symmetrised(claim: Expr) -> list[str | Math]:
+    variables = [part.variable for part in parts(claim) if isinstance(part, Derivative)]
+    symmetric = dict.fromkeys(x for x in variables if getattr(x, "symmetric", False) and x.shape != SCALAR)
+    return [" The gradient by ", *listed([Math(latex(x)) for x in symmetric]), " is symmetrised."] if symmetric else []
+
+
 def _declared(claim: Expr) -> Iterator[str]:
     """Yield what the claim's symbols were declared to be."""
-    for matrix in sorted((part for part in parts(claim) if isinstance(part, Matrix)), key=default_sort_key):
-        if matrix.structure == "positive":
-            yield f"{latex(matrix)} > 0"
-        elif matrix.structure != "general":
-            yield rf"{latex(matrix)}\text{{ {matrix.structure}}}"
+    for unknown in sorted(parts(claim), key=lambda part: getattr(part, "name", "")):
+        if isinstance(unknown, Structured) and unknown.structure != "general":
+            own = STRUCTURES.get(unknown.structure, rf"\text{{ {unknown.structure}}}")
+            yield (r"\text{each }" if isinstance(unknown, Family) else "") + latex(unknown) + own
+        if isinstance(unknown, Function) and unknown.order == "exchangeable":
+            yield rf"{latex(unknown)}\text{{ symmetric in its arguments}}"
+        if isinstance(unknown, LawWithMoments):
+            (x,), mean, covariance = unknown.variables, latex(unknown.mean), latex(unknown.covariance)
+            independent = " independent, each" if isinstance(x, Family) else ""
+            yield rf"{latex(x)}\text{{{independent} of mean }}{mean}\text{{ and covariance }}{covariance}"
     wholes = {*size_symbols(claim), *free_indices(claim)}
     for symbol in sorted(claim.free_symbols, key=default_sort_key):
         facts = symbol.assumptions0

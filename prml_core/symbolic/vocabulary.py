@@ -12,6 +12,7 @@ from prml_core.symbolic.expressions.probability import Block, as_blocks
 # Each of these takes the operands that its name suggests.
 det = nodes.Determinant
 diag = nodes.Diagonal
+entrywise = nodes.Entrywise
 equation = nodes.Equation
 fraction = nodes.Quotient
 identity = nodes.Identity
@@ -28,13 +29,33 @@ as_written = nodes.as_expression
 
 
 def matrix(name: str, rows: Any, cols: Any, structure: Structure = "general") -> nodes.Matrix:
-    """Return any matrix of a shape. It is "general", "symmetric", "positive definite", "orthogonal" or "positive"."""
+    """Return any matrix of a shape and a structure, such as "symmetric", "positive definite" or "orthogonal"."""
     return nodes.Matrix(name, rows, cols, structure)
 
 
 def vector(name: str, size: Any, structure: Structure = "general") -> nodes.Matrix:
     """Return any column of a size."""
     return nodes.Matrix(name, size, 1, structure)
+
+
+def family(name: str, members: Any, rows: Any, cols: Any = 1, structure: Structure = "general") -> nodes.Family:
+    """Return any family of columns or matrices: with `x = family("x", N, D)`, `x[n]` is xₙ and `x[n][i]` its entry."""
+    return nodes.Family(name, members, rows, cols, structure)
+
+
+def function(name: str, rows: Any = 1, cols: Any = 1, structure: Structure = "general") -> nodes.Function:
+    """Return any function with values of a shape: with `phi = function("phi", M)`, `phi(x[n])` is a column."""
+    return nodes.Function(name, rows, cols, structure, "ordered")
+
+
+def kernel(name: str) -> nodes.Function:
+    """Return any scalar function with k(x, x′) = k(x′, x)."""
+    return nodes.Function(name, 1, 1, "general", "exchangeable")
+
+
+def blocks(*rows: Any) -> nodes.Blocks:
+    """Return a partitioned matrix, as in `blocks([A, B], [C, D])`, or a stacked column, as in `blocks(x, y)`."""
+    return nodes.Blocks(row if isinstance(row, list | tuple) else [row] for row in rows)
 
 
 def varying(name: str, rows: Any, cols: Any, variable: Symbol) -> nodes.Varying:
@@ -93,6 +114,33 @@ def integral(body: Any, variable: nodes.Matrix) -> nodes.Integral:
 def expectation(body: Any, variable: nodes.Matrix, mean: Expr, covariance: Expr) -> nodes.Expectation:
     """Return the expectation over a Gaussian vector. The checker can do it if the body is quadratic in it."""
     return nodes.Expectation(variable, body, mean, covariance)
+
+
+def law(*variables: nodes.Matrix | nodes.Family, mean: Any = None, covariance: Any = None, name: str = "") -> nodes.Law:
+    """Return any joint distribution E of some variables, to be used as in `E(x * x.T)` and `E.cov(x)`.
+
+    With a mean and a covariance it is any distribution that has them, and a family's members are independent draws.
+    `name` is the subscript of 𝔼.
+    """
+    if mean is None and covariance is None:
+        return nodes.Law(name, variables)
+    if mean is None or covariance is None:
+        raise TypeError("give both a mean and a covariance; for one alone, write given=equation(E(x), mean)")
+    return nodes.LawWithMoments(name, variables, mean, covariance)
+
+
+def inequality(left: Any, sign: nodes.Sign, right: Any) -> nodes.Inequality:
+    """Return a hypothesis such as `inequality(a, "<=", b)`. For a matrix, "> zeros(M, M)" means positive definite."""
+    return nodes.Inequality(left, sign, right)
+
+
+def for_all(index: Symbol, first: Any, last: Any, statement: Any) -> nodes.ForAll:
+    """Return the hypothesis that an equation or an inequality holds for the index from first to last."""
+    return nodes.ForAll(index, first, last, statement)
+
+
+def ones(rows: Any, cols: Any = 1) -> nodes.Ones:
+    return nodes.Ones(rows, cols)
 
 
 def zeros(rows: Any, cols: Any = 1) -> nodes.Zero:

@@ -1,23 +1,30 @@
 """The expressions that the checker reads, prints and evaluates."""
 
 from prml_core.symbolic.expressions import conversion
-from prml_core.symbolic.expressions.binding import Binder, Unknown, free_variables, primed, substitute
+from prml_core.symbolic.expressions.binding import Binder, JointBinder, Unknown, free_variables, primed, substitute
+from prml_core.symbolic.expressions.blocks import Blocks
 from prml_core.symbolic.expressions.calculus import At, Derivative, Gradient, Indexed, Log, Product, Sum
+from prml_core.symbolic.expressions.families import Applied, Family, Function, Member
 from prml_core.symbolic.expressions.gaussian import Expectation, Integral, OverVector
+from prml_core.symbolic.expressions.hypotheses import ForAll, Inequality, Sign, Statement, related
 from prml_core.symbolic.expressions.markov import HiddenMarkov, Observations, model_factors, steps_ahead
 from prml_core.symbolic.expressions.matrices import (
     Determinant,
     Diagonal,
+    Entrywise,
     Explicit,
     Identity,
     Matrix,
+    Ones,
     Sigmoid,
     SquaredNorm,
+    Structured,
     Trace,
     Unit,
     Varying,
     Zero,
 )
+from prml_core.symbolic.expressions.moments import Average, Covariance, Law, LawWithMoments, UnderLaw
 from prml_core.symbolic.expressions.node import (
     SCALAR,
     Entry,
@@ -54,28 +61,41 @@ from prml_core.symbolic.expressions.traversal import map_arguments, parts
 
 __all__ = [
     "SCALAR",
+    "Applied",
     "At",
+    "Average",
     "Binder",
+    "Blocks",
     "Chain",
+    "Covariance",
     "Derivative",
     "Determinant",
     "Diagonal",
     "Distribution",
     "Entry",
+    "Entrywise",
     "Equation",
     "Expectation",
     "Explicit",
+    "Family",
+    "ForAll",
     "Foreign",
+    "Function",
     "Gradient",
     "HiddenMarkov",
     "Identity",
     "Indexed",
     "Indicator",
+    "Inequality",
     "Integral",
     "Inverse",
+    "JointBinder",
+    "Law",
+    "LawWithMoments",
     "Log",
     "Matrix",
     "MaxOver",
+    "Member",
     "Minus",
     "Named",
     "Negative",
@@ -83,6 +103,7 @@ __all__ = [
     "Node",
     "Notation",
     "Observations",
+    "Ones",
     "OverStates",
     "OverVector",
     "Plus",
@@ -92,13 +113,17 @@ __all__ = [
     "Quotient",
     "Rest",
     "Sigmoid",
+    "Sign",
     "Span",
     "SquaredNorm",
+    "Statement",
+    "Structured",
     "Sum",
     "SumOver",
     "Times",
     "Trace",
     "Transpose",
+    "UnderLaw",
     "Unit",
     "Unknown",
     "Variable",
@@ -117,6 +142,7 @@ __all__ = [
     "model_factors",
     "parts",
     "primed",
+    "related",
     "shape",
     "size_symbols",
     "steps_ahead",

@@ -1,9 +1,9 @@
 """Which variables an expression depends on, and how to substitute for them. Every binder and prover goes through here.
 
-A variable is a SymPy symbol or an `Unknown`: a matrix, or the states of a chain.
+A variable is a SymPy symbol or an `Unknown`: a matrix, a family, a function, a law, or the states of a chain.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -52,6 +52,14 @@ class Binder:
         return self.func(*(changed.get(place, x) for place, x in enumerate(self.args)))
 
 
+class JointBinder:
+    """A node that binds several variables in all its arguments. They cannot be renamed, since a law is theirs alone."""
+
+    @property
+    def binds(self) -> frozenset[Expr]:
+        raise NotImplementedError
+
+
 @lru_cache(maxsize=50_000)
 def free_variables(expr: Basic) -> frozenset[Expr]:
     """Return the variables on which the value may depend, sizes and indices among them."""
@@ -59,6 +67,8 @@ def free_variables(expr: Basic) -> frozenset[Expr]:
     if isinstance(expr, Binder) and expr.closes:
         for place in expr.places:
             inside[place] -= {expr.bound}
+    elif isinstance(expr, JointBinder):
+        inside = [variables - expr.binds for variables in inside]
     return frozenset([expr] if isinstance(expr, Symbol | Unknown) else []).union(*inside)
 
 
@@ -75,6 +85,8 @@ def substitute(expr: Expr, replacements: Mapping[Expr, Any]) -> Expr:
             return values[part]
         if not any(_may_occur(old, part) for old in values):
             return part
+        if isinstance(part, JointBinder):
+            return _under_joint(part, values)
         if not isinstance(part, Binder):
             return map_arguments(replaced, part)
         return (_under_closed if part.closes else _under_open)(part, values, replaced)
@@ -101,11 +113,22 @@ def _brought_in(values: Mapping[Expr, Expr], scope: Expr) -> set[Expr]:
     return {variable for old in used for variable in free_variables(values[old]) - free_variables(old)}
 
 
-def _under_closed(binder: Any, values: Mapping[Expr, Expr], replaced: Callable[[Expr], Expr]) -> Expr:
-    def is_shadowed(old: Expr) -> bool:
-        return old == binder.bound or (not isinstance(old, Unknown) and binder.bound in free_variables(old))
+def _unshadowed(values: Mapping[Expr, Expr], bound: Set[Expr]) -> dict[Expr, Expr]:
+    """Return the replacements that still apply where these variables are bound."""
+    mentions = {old: {old} if isinstance(old, Unknown) else free_variables(old) for old in values}
+    return {old: new for old, new in values.items() if bound.isdisjoint(mentions[old])}
 
-    inside = {old: new for old, new in values.items() if not is_shadowed(old)}
+
+def _under_joint(binder: Any, values: Mapping[Expr, Expr]) -> Expr:
+    inside = _unshadowed(values, binder.binds)
+    result = map_arguments(lambda argument: substitute(argument, inside), binder)
+    if not result.binds.isdisjoint(_brought_in(inside, binder) | free_variables(binder)):
+        raise Unsupported(f"this substitution would change the meaning of {binder}, whose variables are random")
+    return result
+
+
+def _under_closed(binder: Any, values: Mapping[Expr, Expr], replaced: Callable[[Expr], Expr]) -> Expr:
+    inside = _unshadowed(values, {binder.bound})
     variable = substitute(binder.bound, inside)  # a vector's size may change
     if variable in _brought_in(inside, binder.scope):
         variable = primed(variable, binder, *inside.values())

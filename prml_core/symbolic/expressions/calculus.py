@@ -4,8 +4,11 @@ from sympy import Expr, Symbol
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions.binding import Binder
+from prml_core.symbolic.expressions.families import Member
 from prml_core.symbolic.expressions.matrices import Matrix
-from prml_core.symbolic.expressions.node import Entry, Index, Node, Shape, scalar_shape, shape
+from prml_core.symbolic.expressions.node import SCALAR, Entry, Index, Node, Shape, scalar_shape, shape
+
+FREE_ENTRIES = ("general", "positive")  # the structures under which one entry can move alone
 
 
 class Log(Node):
@@ -16,7 +19,7 @@ class Log(Node):
 
 
 class Derivative(Binder, Node):
-    """The partial derivative by a real symbol, by one free entry of a matrix, or by a whole matrix.
+    """The partial derivative by a real symbol, by one free entry of a matrix, or by a whole matrix or member.
 
     That of a scalar by a matrix has the matrix's shape, and is symmetric if the matrix is. That of a column by a
     column has a row for each entry of the first, as in PRML (C.18).
@@ -29,16 +32,21 @@ class Derivative(Binder, Node):
 
     @property
     def bound(self) -> Expr:
-        return self.variable.matrix if isinstance(self.variable, Entry) else self.variable
+        whole = self.variable.matrix if isinstance(self.variable, Entry) else self.variable
+        return whole.family if isinstance(whole, Member) else whole
 
     def checked_shape(self) -> Shape:
-        match self.variable, shape(self.operand):
-            case (Symbol(is_integer=None | False) | Entry(Matrix(structure="general" | "positive")), own):
+        own = shape(self.operand)
+        match self.variable:
+            case Symbol(is_integer=None | False):
                 return own
-            case Matrix(_, rows, cols, structure), (1, 1) if structure != "orthogonal":
-                return rows, cols
-            case Matrix(_, size, 1, "general" | "positive"), (rows, 1):
-                return rows, size
+            case Entry(Matrix() | Member() as whole) if whole.structure in FREE_ENTRIES:
+                return own
+            case Matrix() | Member() as whole if whole.structure in FREE_ENTRIES or whole.symmetric:
+                if own == SCALAR:
+                    return whole.shape
+                if own[1] == whole.shape[1] == 1 and not whole.symmetric:
+                    return own[0], whole.shape[0]
         raise Unsupported(f"cannot differentiate {self.operand} by {self.variable}")
 
 

@@ -12,8 +12,20 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions.binding import substitute
+from prml_core.symbolic.expressions.blocks import Blocks
 from prml_core.symbolic.expressions.calculus import Derivative, Log, Product, Sum
-from prml_core.symbolic.expressions.matrices import Determinant, Explicit, Identity, Matrix, Trace, Zero
+from prml_core.symbolic.expressions.hypotheses import Inequality
+from prml_core.symbolic.expressions.matrices import (
+    Determinant,
+    Diagonal,
+    Entrywise,
+    Explicit,
+    Identity,
+    Matrix,
+    Ones,
+    Trace,
+    Zero,
+)
 from prml_core.symbolic.expressions.node import (
     Entry,
     Inverse,
@@ -75,6 +87,16 @@ def _convert(value: Any) -> Expr:
             return Identity(expr.rows)
         case sympy.ZeroMatrix():
             return Zero(*expr.shape)
+        case sympy.OneMatrix():
+            return Ones(*expr.shape)
+        case sympy.BlockMatrix():
+            return Blocks(expr.blocks.tolist())
+        case sympy.HadamardProduct():
+            return reduce(Entrywise, map(_convert, expr.args))
+        case sympy.HadamardPower() if expr.base.is_Matrix and expr.exp in range(1, LONGEST_RUN):
+            return reduce(Entrywise, [_convert(expr.base)] * expr.exp)
+        case sympy.DiagMatrix(args=(column,)) if column.cols == 1:
+            return Diagonal(_convert(column))
         case MatrixElement():
             return Entry(_convert(expr.parent), expr.i + 1, expr.j + 1)
         case sympy.Add():
@@ -94,6 +116,8 @@ def _convert(value: Any) -> Expr:
                 return reduce(Derivative, map(_convert, expr.variables), _convert(expr.expr))
         case sympy.Eq():
             return Equation(_convert(expr.lhs), _convert(expr.rhs))
+        case sympy.Le() | sympy.Lt() | sympy.Ge() | sympy.Gt():
+            return Inequality(_convert(expr.lhs), expr.rel_op, _convert(expr.rhs))
     if type(expr) in UNARY and len(expr.args) == 1:
         return UNARY[type(expr)](_convert(expr.args[0]))
     if type(expr) in DEFINED:

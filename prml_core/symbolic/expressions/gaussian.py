@@ -5,11 +5,11 @@ from sympy import Expr
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions.binding import Binder
 from prml_core.symbolic.expressions.matrices import Identity, Matrix
-from prml_core.symbolic.expressions.node import Node, Shape, common_shape, scalar_shape
+from prml_core.symbolic.expressions.node import Node, Shape, common_shape, shape
 
 
 class OverVector(Binder, Node):
-    """A scalar body in which a column is bound."""
+    """A body in which a column is bound."""
 
     variable: Expr
     body: Expr
@@ -19,7 +19,7 @@ class OverVector(Binder, Node):
     def checked_shape(self) -> Shape:
         match self.variable:
             case Matrix(cols=1, structure="general"):
-                return scalar_shape("the body of an integral or an expectation", self.body)
+                return shape(self.body)
         raise Unsupported(
             f'can integrate only over a plain vector, not over {self.variable}; a scalar is vector("x", 1)'
         )
@@ -38,7 +38,7 @@ class Expectation(OverVector):
     covariance: Expr
 
     def checked_shape(self) -> Shape:
-        scalar = super().checked_shape()
+        own = super().checked_shape()
         common_shape("take this for the mean", self.mean, self.variable)
         common_shape("take this for the covariance", self.covariance, Identity(self.variable.rows))
-        return scalar
+        return own

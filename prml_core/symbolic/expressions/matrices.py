@@ -1,7 +1,7 @@
 """Matrices, and the scalars that are made from them."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from sympy import Expr, S, Symbol
 
@@ -12,33 +12,58 @@ from prml_core.symbolic.expressions.node import (
     Index,
     Node,
     Shape,
+    common_shape,
     describe_shape,
     scalar_shape,
     shape,
     square_shape,
 )
 
-Structure = Literal["general", "positive", "symmetric", "positive definite", "orthogonal"]
+# "positive" speaks of entries. A simplex is positive and sums to one, and a 1-of-K code is a unit vector. Each of those
+# two holds of every column, unless it names the rows.
+Structure = Literal[
+    "general",
+    "positive",
+    "simplex",
+    "simplex rows",
+    "1-of-K",
+    "1-of-K rows",
+    "orthonormal columns",
+    "symmetric",
+    "positive definite",
+    "orthogonal",
+]
+SQUARE = ("symmetric", "positive definite", "orthogonal")
 
 
-class Matrix(Unknown, Node):
-    """Any real matrix of this shape and structure. "positive" speaks of its entries."""
+class Structured:
+    """An unknown whose values are matrices of one shape and structure."""
 
-    name: str
-    rows: Index
-    cols: Index
-    structure: Structure
+    if TYPE_CHECKING:
+        name: str
+        rows: Index
+        cols: Index
+        structure: Structure
 
     def checked_shape(self) -> Shape:
         if self.structure not in get_args(Structure):
             raise ValueError(f"structure must be one of {get_args(Structure)}, not {self.structure!r}")
-        if self.structure not in ("general", "positive") and self.rows != self.cols:
+        if self.structure in SQUARE and self.rows != self.cols:
             raise ShapeError(f"{self.name} is {self.structure}, so it must be square, not {self.rows}×{self.cols}")
         return self.rows, self.cols
 
     @property
     def symmetric(self) -> bool:
         return self.structure in ("symmetric", "positive definite")
+
+
+class Matrix(Structured, Unknown, Node):
+    """Any real matrix of this shape and structure."""
+
+    name: str
+    rows: Index
+    cols: Index
+    structure: Structure
 
 
 class Varying(Unknown, Node):
@@ -81,6 +106,24 @@ class Zero(Node):
 
     def checked_shape(self) -> Shape:
         return self.rows, self.cols
+
+
+class Ones(Node):
+    rows: Index
+    cols: Index
+
+    def checked_shape(self) -> Shape:
+        return self.rows, self.cols
+
+
+class Entrywise(Node):
+    """The product of two matrices of one shape, entry by entry."""
+
+    left: Expr
+    right: Expr
+
+    def checked_shape(self) -> Shape:
+        return common_shape("multiply entry by entry", self.left, self.right)
 
 
 class Unit(Node):

@@ -7,16 +7,23 @@ from sympy import Basic, Expr, Symbol, default_sort_key
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions.calculus import Indexed
-from prml_core.symbolic.expressions.matrices import Identity, Matrix, Unit, Varying, Zero
+from prml_core.symbolic.expressions.families import Family, Member
+from prml_core.symbolic.expressions.matrices import Identity, Ones, Structured, Unit, Varying, Zero
 from prml_core.symbolic.expressions.node import Entry, Node, shape
 from prml_core.symbolic.expressions.probability import Chain, Indicator, Next, Rest, Span, Variable
 from prml_core.symbolic.expressions.traversal import parts
 
 
 def dimensions(expr: Expr) -> set[Expr]:
-    """Return the number of rows and of columns of every part, and the length and states of every chain."""
+    """Return the rows and columns of every part, the length and states of a chain, and a family's size."""
     nodes = [part for part in parts(expr) if isinstance(part, Node)]
-    return {n for node in nodes for n in ((node.length, node.states) if isinstance(node, Chain) else node.shape)}
+    return {n for node in nodes for n in _own_dimensions(node)}
+
+
+def _own_dimensions(node: Node) -> tuple[Expr, ...]:
+    if isinstance(node, Chain):
+        return node.length, node.states
+    return (node.members, *node.shape) if isinstance(node, Family) else node.shape
 
 
 def size_symbols(expr: Expr) -> list[Symbol]:
@@ -52,8 +59,12 @@ def _margins(expr: Basic) -> frozenset[Expr]:
 
 def _own_margins(expr: Basic) -> Iterator[Expr]:
     match expr:
-        case Matrix(_, rows, cols) | Varying(_, rows, cols) | Zero(rows, cols):
-            yield from (rows - 1, cols - 1)
+        case Structured(structure="orthonormal columns"):
+            yield from (*(size - 1 for size in _own_dimensions(expr)), expr.rows - expr.cols)
+        case Structured() | Varying() | Zero() | Ones():
+            yield from (size - 1 for size in _own_dimensions(expr))
+        case Member(family, index):
+            yield from _between(index, family.members)
         case Identity(size):
             yield size - 1
         case Chain(_, length):

@@ -7,7 +7,7 @@ from typing import Any
 from sympy import Expr, Tuple
 
 from prml_core.symbolic.errors import StepError
-from prml_core.symbolic.expressions import Named, as_expression
+from prml_core.symbolic.expressions import Sign, Statement, as_expression
 from prml_core.symbolic.page.ledger import ledger_entry
 from prml_core.symbolic.page.results import Result, as_result, require_use
 from prml_core.symbolic.printing.panel import Panel, Phrase, Row, Tag, anchor, relation, tag
@@ -15,6 +15,7 @@ from prml_core.symbolic.provers import Condition
 from prml_core.symbolic.rules import Rule
 from prml_core.symbolic.small_print import proved_note
 from prml_core.symbolic.verdict import Verdict, check, require_one_story
+from prml_core.symbolic.well_formed import as_hypotheses
 
 NO_REASON = "a step is (line, reason, *cited), and its reason is missing"
 RESTATED = "Assumed: the steps are the argument, but the checker judges them by this very rule, which it trusts"
@@ -46,9 +47,9 @@ class Derivation(Result):
     def panel(self) -> Panel:
         if self.instance:
             return super().panel()
-        rows = [Row(step.verdict.rhs, relation(self.lhs), step.aside()) for step in self.steps]
+        rows = [Row(x.verdict.rhs, relation(self.lhs, sign=x.verdict.sign), x.aside()) for x in self.steps]
         kind, lines = self._kind(), Tuple(*self.lines)
-        note = proved_note(lines, self._conditions(), RESTATED if self.restates else "✓ Proved")
+        note = proved_note(lines, self._conditions(), RESTATED if self.restates else "✓ Proved", self.given)
         return Panel(kind, [Row(self.lhs, aside=[Tag(self.label)]), *rows], [note], anchor(self.label))
 
     def ledger(self) -> list[dict[str, Any]]:
@@ -65,10 +66,13 @@ class Derivation(Result):
         return [condition for step in self.steps for condition in step.verdict.conditions]
 
 
-def derive(goal: str | Result, start: Any, *steps: tuple[Any, ...], restates: Rule | None = None) -> Derivation:
+def derive(
+    goal: str | Result, start: Any, *steps: tuple[Any, ...], given: Any = (), restates: Rule | None = None
+) -> Derivation:
     """Prove a chain of steps, each `(line, reason, *cited)`, or raise a StepError that shows the first to fail.
 
     The goal is a label, or a result that other chapters cite: then the chain must run from its left side to its right.
+    A step that is an inequality begins with its sign: `("<=", line, reason)`. Every step may use what is `given`.
     If it `restates` a trusted rule, the steps are checked by that very rule, and so the result counts as assumed.
     """
     label = goal.own_label() if isinstance(goal, Result) else goal
@@ -77,28 +81,42 @@ def derive(goal: str | Result, start: Any, *steps: tuple[Any, ...], restates: Ru
     if not steps:
         raise ValueError(f"{tag(label)} has no steps")
     line, proved = as_expression(start), []
+    hypotheses = as_hypotheses(given) or (goal.given if isinstance(goal, Result) else ())
     for number, step in enumerate(steps, 1):
         try:
-            if not isinstance(step, tuple | list) or len(step) < 2:
-                raise ValueError(NO_REASON)
-            proved.append(_prove_step(label, line, *step))
+            proved.append(_prove_step(label, line, step, hypotheses))
         except (StepError, ValueError) as error:
             raise StepError(f"step {number} of {tag(label)} fails: {error}") from None
-        line = as_expression(step[0])
-    derivation = Derivation(label, as_expression(start), line, steps=tuple(proved), restates=restates)
+        line = proved[-1].verdict.rhs
+    sign = _joined({step.verdict.sign for step in proved}, label)
+    derivation = Derivation(label, as_expression(start), line, (), tuple(proved), restates, given=hypotheses, sign=sign)
     try:
         require_one_story(derivation.lines, [step.verdict for step in proved])
     except ValueError as error:
         raise StepError(f"the steps of {tag(label)} do not fit together: {error}") from None
-    if isinstance(goal, Result) and derivation.sides() != goal.sides():
+    if isinstance(goal, Result) and (derivation.sides(), sign) != (goal.sides(), goal.sign):
         raise StepError(f"the steps of {tag(label)} do not run from one side to the other of\n{goal}")
+    if isinstance(goal, Result) and hypotheses != goal.given:
+        raise StepError(f"the steps of {tag(label)} are not given the same as\n{goal}")
     return derivation
 
 
-def _prove_step(label: str, before: Expr, after: Any, reason: str, *citations: Result | Named) -> Step:
-    if not (isinstance(reason, str) and reason):
-        raise ValueError(NO_REASON)
-    verdict = check(before, after)
+def _joined(signs: set[Sign], label: str) -> Sign:
+    """Return the sign between the ends of a chain."""
+    if signs & {"<", "<="} and signs & {">", ">="}:
+        raise StepError(f"the inequalities of {tag(label)} point both ways, so they say nothing of its ends")
+    strongest_first: tuple[Sign, ...] = ("<", ">", "<=", ">=", "=")
+    return next(sign for sign in strongest_first if sign in signs)
+
+
+def _prove_step(label: str, before: Expr, step: Any, given: tuple[Statement, ...]) -> Step:
+    match step:
+        case [str(sign), after, str(reason), *citations] if reason:
+            verdict = check(before, after, sign=sign, given=given)  # type: ignore[arg-type]
+        case [after, str(reason), *citations] if reason:
+            verdict = check(before, after, given=given)
+        case _:
+            raise ValueError(NO_REASON)
     if not verdict:
         raise StepError(f"it is {verdict.status}.\n\n{verdict}")
     cited = tuple(map(as_result, citations))
@@ -112,7 +130,9 @@ def _prove_step(label: str, before: Expr, after: Any, reason: str, *citations: R
 
 def require_true(result: Result) -> None:
     """Raise unless a result is a definition, has been derived, or is proved now."""
-    if not (result.is_definition or isinstance(result, Derivation) or (verdict := _checked(result.lhs, result.rhs))):
+    if result.is_definition or isinstance(result, Derivation):
+        return
+    if not (verdict := _checked(result.lhs, result.rhs, sign=result.sign, given=result.given)):
         raise StepError(f"{tag(result.label)} is {verdict.status}.\n\n{verdict}")
 
 

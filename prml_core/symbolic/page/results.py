@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sympy import Expr, Tuple, sympify
@@ -13,12 +13,15 @@ from prml_core.symbolic.expressions import (
     Chain,
     Equation,
     Inverse,
+    Law,
     Named,
+    Sign,
     Transpose,
     as_expression,
     counters,
     free_variables,
     map_arguments,
+    related,
     shape,
     substitute,
 )
@@ -27,17 +30,22 @@ from prml_core.symbolic.printing import latex
 from prml_core.symbolic.printing.panel import Fixed, Link, Math, Panel, Phrase, Row, Shown, relation, tag
 from prml_core.symbolic.provers.conditions import conditions
 from prml_core.symbolic.small_print import hypotheses, listed
-from prml_core.symbolic.well_formed import declared
+from prml_core.symbolic.well_formed import as_hypotheses, declared
 
 
 @dataclass(frozen=True, repr=False)
 class Result(Shown):
-    """A statement that lhs equals rhs, or is equivalent to it. Citing one checks it, and displaying one recalls it."""
+    """That lhs equals rhs, bounds it, or is equivalent to it. Citing one checks it, and displaying one recalls it."""
 
     label: str
     lhs: Expr
     rhs: Expr
     instance: tuple[tuple[Expr, Expr], ...] = ()
+    given: Any = field(default=(), kw_only=True)  # a hypothesis, or several
+    sign: Sign = field(default="=", kw_only=True)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "given", as_hypotheses(self.given))
 
     @property
     def lines(self) -> list[Expr]:
@@ -52,16 +60,17 @@ class Result(Shown):
 
         Raises ValueError unless the values keep the result's hypotheses.
         """
-        by_name = {leaf.name: leaf for leaf in free_variables(Tuple(*self.lines)) if not isinstance(leaf, Chain)}
+        whole = Tuple(*self.lines, *self.given)
+        by_name = {leaf.name: leaf for leaf in free_variables(whole) if not isinstance(leaf, Chain | Law)}
         if unknown := set(values) - set(by_name):
             raise ValueError(f"{tag(self.label)} has no symbol named {', '.join(sorted(unknown))}")
-        wholes = counters(Tuple(*self.lines))
+        wholes = counters(whole)
         given = {
             by_name[name]: sympify(x) if by_name[name] in wholes else as_expression(x) for name, x in values.items()
         }
         case = replace(self, instance=tuple((dict(self.instance) | given).items()))
         try:
-            require_special_case(case.instance, case._special(self.lines))
+            require_special_case(case.instance, case._special(self.lines), case._special(self.given))
         except ValueError as error:
             raise ValueError(f"that is no special case of {tag(self.label)}: {error}") from None
         return case
@@ -79,9 +88,9 @@ class Result(Shown):
 
     def hypotheses(self) -> list[Math]:
         lines = Tuple(*self._special(self.lines))
-        return hypotheses(lines, conditions(declared(lines)))
+        return hypotheses(lines, conditions(declared(lines)), self._special(self.given))
 
-    def _special(self, lines: list[Expr]) -> list[Expr]:
+    def _special(self, lines: Sequence[Expr]) -> list[Expr]:
         """Put in the values, which also settle the sizes."""
         pairs = [pair for values in self.instance for pair in zip(*map(shape, values), strict=True)]
         replacements = {old: new for old, new in pairs if old.is_Symbol} | dict(self.instance)
@@ -99,7 +108,7 @@ class Result(Shown):
         lhs, rhs = self.sides()
         if isinstance(lhs, Equation):
             return [Row(lhs, aside=aside), Row(rhs, relation(rhs), notes=notes)]
-        return [Row(Equation(lhs, rhs), aside=aside, notes=notes)]
+        return [Row(related(lhs, self.sign, rhs), aside=aside, notes=notes)]
 
     def panel(self) -> Panel:
         return recall(self).panel()

@@ -7,10 +7,13 @@ from sympy import Dummy, Expr, Tuple
 from prml_core.symbolic.expressions import (
     SCALAR,
     Derivative,
+    Family,
+    Function,
     Identity,
     Matrix,
     Negative,
     Node,
+    Statement,
     Transpose,
     Varying,
     parts,
@@ -31,25 +34,31 @@ JUDGES: dict[str, Callable[[Expr], bool]] = {
 }
 
 
-def require_special_case(instance: Iterable[tuple[Expr, Expr]], lines: Sequence[Expr]) -> None:
+def require_special_case(
+    instance: Iterable[tuple[Expr, Expr]], lines: Sequence[Expr], given: Sequence[Statement]
+) -> None:
     """Raise ValueError unless each value is what its symbol was declared to be, and the lines still make sense."""
     for leaf, value in instance:
         if not isinstance(leaf, Varying) and (lacking := _lacking(leaf, value)):
             raise ValueError(f"it needs {leaf} to be {lacking}, and {value} is not known to be")
-        if _is_symmetrised(leaf, value, lines) and not check(lines[0], lines[-1]):
+        if _is_symmetrised(leaf, value, lines) and not check(lines[0], lines[-1], given=given):
             raise ValueError(f"a gradient by {value} is symmetric, unlike one by {leaf}")
-    require_clear_names(Tuple(*lines))
-    lines = declared(Tuple(*lines))
-    require_possible(lines, conditions(lines))
+    require_clear_names(Tuple(*lines, *given))
+    lines, given = declared(Tuple(Tuple(*lines), Tuple(*given)))
+    require_possible(lines, conditions(lines), given)
 
 
 def _is_symmetrised(leaf: Expr, value: Expr, lines: Sequence[Expr]) -> bool:
     is_variable = any(isinstance(part, Derivative) and part.variable == value for part in parts(Tuple(*lines)))
-    return is_variable and isinstance(leaf, Matrix) and isinstance(value, Matrix) and value.symmetric != leaf.symmetric
+    return is_variable and isinstance(leaf, Matrix) and value.symmetric != leaf.symmetric
 
 
 def _lacking(leaf: Expr, value: Expr) -> str | None:
     """Return what was declared of a symbol or a matrix, but is not known of its value."""
+    if isinstance(leaf, Family | Function):  # only another of its kind can stand for one
+        is_alike = type(value) is type(leaf) and leaf.structure in ("general", value.structure)
+        keeps_order = isinstance(leaf, Family) or (is_alike and leaf.order in ("ordered", value.order))
+        return None if is_alike and keeps_order else f"a {type(leaf).__name__.lower()} like it"
     if isinstance(leaf, Matrix):
         return None if _has_structure(value, leaf.structure) else leaf.structure
     if isinstance(value, Node):
@@ -69,6 +78,6 @@ def _has_structure(value: Expr, structure: str) -> bool:
             return is_definite(value)
         case "symmetric":
             return bool(check(Transpose(value), value))
-        case "orthogonal":
-            return bool(check(Transpose(value) * value, Identity(shape(value)[0])))
-    return True
+        case "orthogonal" | "orthonormal columns":
+            return bool(check(Transpose(value) * value, Identity(shape(value)[1])))
+    return structure in ("general", getattr(value, "structure", None))

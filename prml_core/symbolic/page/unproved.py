@@ -8,7 +8,8 @@ from prml_core.symbolic.expressions import Named
 from prml_core.symbolic.page.derivation import require_true
 from prml_core.symbolic.page.ledger import ledger_entry
 from prml_core.symbolic.page.results import Result, as_result
-from prml_core.symbolic.printing.panel import Fixed, Link, Panel, Row, Shown, anchor, tag
+from prml_core.symbolic.printing import latex
+from prml_core.symbolic.printing.panel import Fixed, Link, Math, Panel, Phrase, Row, Shown, anchor, tag
 from prml_core.symbolic.small_print import listed
 from prml_core.symbolic.verdict import check
 
@@ -43,9 +44,9 @@ def solved(label: str, *parts: str | Result) -> Shown:
     return Fixed(Panel("result", [], [note], anchor(label)), [ledger_entry(label, "exercise", cites=labels)])
 
 
-def slip(label: str, lhs: Any, wrong: Any, right: Any, what: str) -> Shown:
+def slip(label: str, lhs: Any, wrong: Any, right: Any, what: str, given: Any = ()) -> Shown:
     """Show a wrong form of a labelled result refuted, beside the right one. The page of slips lists them all."""
-    refuted, proved = check(lhs, wrong), check(lhs, right)
+    refuted, proved = check(lhs, wrong, given=given), check(lhs, right, given=given)
     if refuted.status != "refuted" or not proved:
         raise StepError(f"a slip must be refuted and its correction proved:\n\n{refuted}\n\n{proved}")
     rows = [Row(refuted.lhs, aside=["See ", Link(label)]), refuted.row(), proved.row()]
@@ -56,6 +57,12 @@ def slip(label: str, lhs: Any, wrong: Any, right: Any, what: str) -> Shown:
 def _stated(kind: str, results: Sequence[Result], note: str = "") -> Shown:
     labels = [result.own_label() for result in results if result.label]
     place = anchor(labels[0]) if labels else ""
-    rows = [row for result in results for row in result.rows([tag(result.label)] if result.label else [])]
+    rows = [
+        row for result in results for row in result.rows([tag(result.label)] if result.label else [], _given(result))
+    ]
     entries = [ledger_entry(label, kind, anchor=place) for label in labels]
     return Fixed(Panel(kind, rows, [[note]] if note else [], place), entries)
+
+
+def _given(result: Result) -> list[Phrase]:
+    return [["Given ", *listed([Math(latex(x)) for x in result.given]), "."]] if result.given else []

@@ -30,7 +30,7 @@ from prml_core.symbolic.expressions import (
 )
 from prml_core.symbolic.printing import authored
 from prml_core.symbolic.printing.names import BREAK, NAME, TYPED, bracket, literal, name_latex, subscripted
-from prml_core.symbolic.printing.notations import Grip, spelling
+from prml_core.symbolic.printing.notations import SIGNS, Grip, spelling
 
 WIDE_FACTOR = 50  # characters of LaTeX; a line may wrap before a factor that is longer
 WIDE_RUN = 100  # or before one half as long, if that brings the factors since the last such place to this
@@ -173,6 +173,9 @@ STYLES: dict[str, Callable[[Any], str]] = {
     "literal": lambda x: literal(str(x)),
     "number": sympy.latex,
     "name": lambda x: name_latex(x.name, bold=shape(x) != SCALAR),
+    "subscript": lambda law: name_latex(law.name),
+    "sign": lambda x: SIGNS[x.sign][x.shape != SCALAR],
+    "member": lambda x: subscripted(_print(x.family), [_index(x.index)]),
     "filled": _filled,
     "factors": _factors,
     "cells": lambda rows: r" \\ ".join(" & ".join(map(_whole, row)) for row in rows),

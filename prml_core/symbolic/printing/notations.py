@@ -56,6 +56,8 @@ TRANSPOSE = r"^{\mathsf{T}}"
 # The first row that fits a node is used. An empty field is the node itself.
 SPELLINGS = [
     Spelling(nodes.Equation, "<left> ¦= <right>", SUM),
+    Spelling(nodes.Inequality, "<left> ¦<:sign> <right>", SUM),
+    Spelling(nodes.ForAll, r"<body> ¦\text{ for } <index> = <first:index>, \ldots, <last:index>", SUM),
     Spelling(nodes.Plus, "<left> ¦+ <right:term>", SUM),
     Spelling(nodes.Minus, "<left> ¦- <right:term>", SUM),
     Spelling(nodes.Negative, "-<operand:term>", SIGNED),
@@ -69,6 +71,12 @@ SPELLINGS = [
     Spelling(nodes.Entry, "<:entry of a bracket>", ATOM),
     # Matrices
     Spelling(nodes.Explicit, r"\begin{pmatrix}<entries:cells>\end{pmatrix}", ATOM),
+    Spelling(nodes.Blocks, r"\begin{pmatrix}<entries:cells>\end{pmatrix}", ATOM),
+    Spelling(nodes.Ones, r"\mathbf{1}_{<rows:index>}", ATOM, lambda x: x.cols == 1),
+    Spelling(nodes.Ones, r"\mathbf{1}_{<rows:index> \times <cols:index>}", ATOM),
+    Spelling(nodes.Entrywise, r"<left:base> \odot <right:base>", SUM),
+    Spelling(nodes.Member, "<:member>", ATOM),
+    Spelling(nodes.Applied, "<function>(<arguments:list>)", ATOM),
     Spelling(nodes.Identity, r"\mathbf{I}_{<size:index>}", ATOM),
     Spelling(nodes.Zero, r"\mathbf{0}", ATOM),
     Spelling(nodes.Unit, r"\mathbf{e}_{<index:index>}", ATOM),
@@ -94,6 +102,11 @@ SPELLINGS = [
     Spelling(nodes.Sum, r"\sum_{<index>=<first:index>}^{<last:index>} ¦<body:term>", OPEN),
     Spelling(nodes.Product, r"\prod_{<index>=<first:index>}^{<last:index>} ¦<body:term>", OPEN),
     # Probability
+    Spelling(nodes.Average, "<law><body:[]>", CLOSED),
+    Spelling(nodes.Covariance, r"\operatorname{cov}<first:[]>", CLOSED, lambda x: x.first == x.second),
+    Spelling(nodes.Covariance, r"\operatorname{cov}[<first>, <second>]", CLOSED),
+    Spelling(nodes.Law, r"\mathbb{E}_{<:subscript>}", ATOM, lambda x: x.name),
+    Spelling(nodes.Law, r"\mathbb{E}", ATOM),
     Spelling(nodes.SumOver, r"\sum_{<block>} ¦<body:term>", OPEN),
     Spelling(nodes.MaxOver, r"\max_{<block>} ¦<body:term>", OPEN),
     Spelling(nodes.Probability, r"p(<of:events>\mid <:conditions>)", ATOM, lambda x: x.given or x.distribution.context),
@@ -111,11 +124,16 @@ SPELLINGS = [
     Spelling(nodes.Notation, "<:filled>", ATOM),
     Spelling(nodes.Named, "<:name>", ATOM),
     Spelling(nodes.Matrix, "<:name>", ATOM),
+    Spelling(nodes.Family, "<:name>", ATOM),
+    Spelling(nodes.Function, "<:name>", ATOM),
     Spelling(nodes.Varying, "<:name>", ATOM),
     Spelling(nodes.Foreign, "<original:literal:()>", CLOSED),
     Spelling(Symbol, "<:name>", ATOM),
     Spelling(sympy.Atom, "<:number>", ATOM),
 ]
+
+# Each sign, between scalars and between matrices.
+SIGNS = {"<=": (r"\leq", r"\preceq"), "<": ("<", r"\prec"), ">=": (r"\geq", r"\succeq"), ">": (">", r"\succ")}
 
 # For the reader: the kinds that are written as a word before their operand.
 FUNCTIONS = {
@@ -147,6 +165,12 @@ CHARACTERS = GREEK | {
     "neq": "≠",
     "leq": "≤",
     "geq": "≥",
+    "prec": "≺",
+    "preceq": "⪯",
+    "succ": "≻",
+    "succeq": "⪰",
+    "odot": "⊙",
+    "times": "×",
     "approx": "≈",
     "sim": "~",
     "to": "→",

@@ -9,8 +9,9 @@ from typing import Any
 
 from sympy import Expr
 
-from prml_core.symbolic.expressions import Equation
+from prml_core.symbolic.expressions import SCALAR, Equation, Sign, shape
 from prml_core.symbolic.printing.latex import latex, latex_pieces
+from prml_core.symbolic.printing.notations import SIGNS
 from prml_core.symbolic.printing.text import latex_to_text, printable, text
 
 STYLE = re.sub(r"/\*.*?\*/|\n\s*", "", (Path(__file__).parent / "panel.css").read_text(encoding="utf-8"))
@@ -120,9 +121,12 @@ class Fixed(Shown):
         return list(self.entries)
 
 
-def relation(line: Expr, status: str = "proved") -> str:
+def relation(line: Expr, status: str = "proved", sign: Sign = "=") -> str:
     """Return the sign that joins a line to the one before it."""
     holds, fails = (r"\Leftrightarrow", r"\nLeftrightarrow") if isinstance(line, Equation) else ("=", r"\neq")
+    if sign != "=":
+        holds = SIGNS[sign][shape(line) != SCALAR]
+        fails = rf"\not{holds}"
     return {"proved": holds, "refuted": fails, "undecided": "?"}[status]
 
 

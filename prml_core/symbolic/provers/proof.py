@@ -1,13 +1,13 @@
 """Choosing a prover, and saying what its proof rests on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sympy import Expr, Tuple
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Chain, Inverse, parts
+from prml_core.symbolic.expressions import Chain, Inverse, Sign, Statement, parts
 from prml_core.symbolic.provers.chain_prover import ChainProver, needs_chain_prover
 from prml_core.symbolic.provers.conditions import Condition, conditions
 from prml_core.symbolic.provers.differentiation import carry_out_derivatives
@@ -25,8 +25,10 @@ class Proof:
     rules: frozenset[Rule]
 
 
-def prove(lhs: Expr, rhs: Expr) -> Proof:
+def prove(lhs: Expr, rhs: Expr, *, sign: Sign = "=", given: Sequence[Statement] = ()) -> Proof:
     """Prove two expressions equal, or two equations equivalent, or raise Unsupported with the reason."""
+    if given or sign != "=":
+        raise Unsupported("no rule covers a hypothesis or an inequality")
     calculus = {Rule.ALGEBRA}
     left, right = (carry_out_derivatives(side, calculus) for side in (lhs, rhs))
     reasons = []

@@ -1,6 +1,6 @@
 """The search for a counter-example."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from threading import RLock
 from typing import Any
@@ -15,6 +15,8 @@ from prml_core.symbolic.expressions import (
     Matrix,
     Minus,
     Named,
+    Sign,
+    Statement,
     Varying,
     parts,
     primed,
@@ -40,12 +42,16 @@ def precisely() -> Iterator[None]:
 
 
 @precisely()
-def refute(lhs: Expr, rhs: Expr, *, thorough: bool = False) -> Counterexample | None:
+def refute(
+    lhs: Expr, rhs: Expr, *, sign: Sign = "=", given: Sequence[Statement] = (), thorough: bool = False
+) -> Counterexample | None:
     """Return the smallest counter-example that the search meets, or None if the sides agree wherever it looks.
 
     None means that each size was tried above 5 with no other below 2. If one could not be, this raises Unsupported.
     Equations are solved for every unknown at size 1; a `thorough` search goes to larger sizes and irrational roots.
     """
+    if given or sign != "=":
+        raise Unsupported("no rule covers a hypothesis or an inequality")
     claim = _with_polynomials(Equation(lhs, rhs))
     equations = _Equations(claim, thorough)
     separate = equations.separate if isinstance(lhs, Equation) else lambda point: _separate_values(claim, point)
@@ -68,7 +74,7 @@ def refute(lhs: Expr, rhs: Expr, *, thorough: bool = False) -> Counterexample | 
 
 
 @precisely()
-def is_defined_somewhere(exprs: Tuple, context: Basic) -> bool:
+def is_defined_somewhere(exprs: Tuple, context: Basic, given: Sequence[Statement] = ()) -> bool:
     """Say whether some point, in the ranges of the context and with no size below 2, gives every expression a value."""
     claim = _with_polynomials(Tuple(exprs, context))
     sampler = Sampler(claim)
