@@ -1,0 +1,29 @@
+"""Sources to an archive of bytecode. This runs in the browser's Python, since each version has bytecode of its own."""
+
+import marshal
+from importlib import import_module
+from importlib.util import MAGIC_NUMBER
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+HEADER = MAGIC_NUMBER + bytes(12)  # with no source beside it, bytecode is not checked for its date
+ZSTD_LEVEL = 17
+
+
+def archived(marshalled: bytes, name: str) -> bytes:
+    """Return a zip, from which Python can start, or else a smaller dictionary of files, which worker.js unpacks."""
+    files = dict(_compiled(*file) for file in marshal.loads(marshalled).items())
+    if not name.endswith(".zip"):
+        return import_module("compression.zstd").compress(marshal.dumps(files), ZSTD_LEVEL)
+    with ZipFile(result := BytesIO(), "w") as archive:
+        for path, content in files.items():
+            archive.writestr(ZipInfo(path), content, ZIP_DEFLATED, 9)
+    return result.getvalue()
+
+
+def _compiled(path: str, content: bytes) -> tuple[str, bytes]:
+    """Only our own docstrings are kept: the checker reads them to find the sections of PRML."""
+    if not path.endswith(".py"):
+        return path, content
+    code = compile(content, path, "exec", optimize=0 if path.startswith("prml_core/") else 2)
+    return f"{path}c", HEADER + marshal.dumps(code)
