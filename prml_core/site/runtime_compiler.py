@@ -7,7 +7,7 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 HEADER = MAGIC_NUMBER + bytes(12)  # with no source beside it, bytecode is not checked for its date
-ZSTD_LEVEL = 17
+ZSTD_LEVEL = 19
 
 
 def archived(marshalled: bytes, name: str) -> bytes:

@@ -36,4 +36,5 @@ def _tree(line: str, number: int) -> Tree:
         tokens = expanded(line.strip().strip("$"))
         return parse(tokens[1:] if tokens[:1] and tokens[0].text in ("=", r"\iff") else tokens)
     except ValueError as error:
-        raise ValueError(f"line {number}: {error}; write LaTeX as a raw string, such as r'\\beta'") from None
+        advice = "" if set(line).isdisjoint("\a\b\f\r\v") else "; write LaTeX as a raw string, such as r'\\beta'"
+        raise ValueError(f"line {number}: {error}{advice}") from None

@@ -35,6 +35,12 @@ def test_an_answer_is_not_broadcast():
     assert "one number, but the answer is an array of shape (2,)" in repr(Question("", [1, 1], within=0.1).attempt(1))
 
 
+def test_a_transposed_answer_is_told_so():
+    table = Question("a table", np.ones((3, 2)), within=0.1)
+    assert "Write its transpose." in repr(table.attempt(np.ones((2, 3))))
+    assert "transpose" not in repr(table.attempt(np.ones((2, 2))))
+
+
 def test_no_verdict_gives_the_answer_away():
     low, high = pair.attempt([0, 0]), pair.attempt([9, 9])
     assert low == high

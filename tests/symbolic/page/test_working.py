@@ -56,8 +56,33 @@ def test_the_counterexample_is_the_smallest_and_its_values_are_real():
 def test_a_shape_error_points_at_the_factor():
     with pytest.raises(ShapeError, match="X Y is M×M, but P is N×M"):
         X * Y * P
-    with pytest.raises(ShapeError, match="step 2"):
+    with pytest.raises(ShapeError, match="line 2"):
         check_working(P, P, P.T)
+
+
+@pytest.mark.parametrize(
+    ("start", "form", "line", "advice"),
+    [
+        (equation(2 * x, det(X)), solved_for(x), det(X) / 2, "Write both sides, as equation(left, right)."),
+        (equation(2 * x, det(X)), solved_for(x), "|X| / 2", "Write both sides, as left = right."),
+        (d(x * P, x), without("derivative"), equation(P, P), "Write only what that equals"),
+        (d(x * P, x), without("derivative"), P.T, "Line 2 is M×N, but the line before it is N×M. Write its transpose."),
+        (d(x * P, x), without("derivative"), "P^T", "Write its transpose."),
+        (d(x * P, x), without("derivative"), "x", "Line 2 is a scalar, but the line before it is N×M."),
+        (d(x * P, x), without("derivative"), "Q", "Line 2: Q is none of the symbols"),
+        (d(x * P, x), without("derivative"), "P P", "cannot multiply"),
+        (d(x * P, x), without("derivative"), None, "Expected a number or a SymPy expression"),
+    ],
+)
+def test_an_attempt_that_does_not_fit_is_marked_and_told_what_to_write(start, form, line, advice):
+    working = Task(start, form).attempt(start, line, start)
+    assert not working
+    assert [verdict.status for verdict in working.verdicts] == ["proved"]
+    assert advice in repr(working)
+
+
+def test_a_misfit_after_the_answer_is_no_solution():
+    assert not Task(d(x * P, x), without("derivative")).attempt(P, P.T)
 
 
 def test_restating_the_question_does_not_solve_a_task():

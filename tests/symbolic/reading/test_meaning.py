@@ -140,10 +140,10 @@ def test_an_exercise_takes_latex_beside_python():
 
 
 def test_a_bad_answer_names_its_line():
-    task = Task(gradient(w.T * A * w, w), without("derivative"))
+    start = gradient(w.T * A * w, w)
     with pytest.raises(ValueError, match="line 2: B is none of the symbols"):
-        task.attempt("A w", "B w")
+        check_working(start, "A w", "B w")
     with pytest.raises(ShapeError, match="line 1: cannot multiply"):
-        task.attempt("w A")
+        check_working(start, "w A")
     with pytest.raises(ValueError, match=r"line 1: .*raw string"):
-        task.attempt("\frac{1}{2} (")
+        check_working(start, "\frac{1}{2} (")
