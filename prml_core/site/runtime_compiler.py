@@ -1,24 +1,28 @@
 """Sources to an archive of bytecode. This runs in the browser's Python, since each version has bytecode of its own."""
 
+import gzip
 import marshal
+import warnings
 from importlib import import_module
 from importlib.util import MAGIC_NUMBER
 from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 HEADER = MAGIC_NUMBER + bytes(12)  # with no source beside it, bytecode is not checked for its date
 ZSTD_LEVEL = 19
 
+warnings.simplefilter("ignore", SyntaxWarning)  # the style of other packages is their own affair
+
 
 def archived(marshalled: bytes, name: str) -> bytes:
-    """Return a zip, from which Python can start, or else a smaller dictionary of files, which worker.js unpacks."""
+    """Return a dictionary of files in Zstandard, which takes Python to open, or else a zip for Python to start from."""
     files = dict(_compiled(*file) for file in marshal.loads(marshalled).items())
-    if not name.endswith(".zip"):
+    if name.endswith(".zst"):
         return import_module("compression.zstd").compress(marshal.dumps(files), ZSTD_LEVEL)
     with ZipFile(result := BytesIO(), "w") as archive:
         for path, content in files.items():
-            archive.writestr(ZipInfo(path), content, ZIP_DEFLATED, 9)
-    return result.getvalue()
+            archive.writestr(ZipInfo(path), content)
+    return gzip.compress(result.getvalue())
 
 
 def _compiled(path: str, content: bytes) -> tuple[str, bytes]:

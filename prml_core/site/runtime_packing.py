@@ -33,7 +33,9 @@ def pack(downloads: Mapping[Pin, Path], cache: Path) -> tuple[Path, Path]:
     """
     python = _cached(cache, "python", list(downloads), lambda folder: _pack_python(downloads, folder))
     library = _library()
-    return python, _cached(cache, "checker", [python.name, library], lambda x: _compile(python, library, x / "checker.zst"))
+    return python, _cached(
+        cache, "checker", [python.name, library], lambda x: _compile(python, library, x / "checker.zst")
+    )
 
 
 def _cached(cache: Path, kind: str, inputs: object, make: Callable[[Path], None]) -> Path:
@@ -60,7 +62,7 @@ def _pack_python(downloads: Mapping[Pin, Path], folder: Path) -> None:
             (folder / name).write_bytes(archive.extractfile(f"package/{name}").read())  # type: ignore[union-attr]
     wheels = _unzipped(downloads[pin] for pin in WHEELS)
     _compile(folder, _runnable(wheels), folder / "packages.zst")
-    _compile(folder, _unzipped([folder / "python_stdlib.zip"]), folder / "python_stdlib.zip")
+    _compile(folder, _unzipped([folder / "python_stdlib.zip"]), folder / "stdlib.zip.bin")
 
     own = {path.name: path.read_bytes() for path in sorted((LIBRARY / "online/licences").iterdir())}
     licences = own | {name: text for name, text in wheels.items() if LICENCE.search(name)}

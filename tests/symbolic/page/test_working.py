@@ -1,5 +1,7 @@
 """A reader's own claims and working."""
 
+from dataclasses import replace
+
 import pytest
 import sympy
 from sympy import Symbol, symbols
@@ -79,6 +81,27 @@ def test_an_attempt_that_does_not_fit_is_marked_and_told_what_to_write(start, fo
     assert not working
     assert [verdict.status for verdict in working.verdicts] == ["proved"]
     assert advice in repr(working)
+
+
+def test_a_task_shows_its_hypotheses_and_holds_its_solution_to_them():
+    known = equation(X * Y, Y * X)
+    start, form = d(x * X * Y, x), without("derivative")
+    task = Task(start, form, given=known)
+    assert "You are given X Y = Y X." in repr(task.attempt())
+    assert task.attempt("X Y").verdicts[0].given == (known,)
+    solution = replace(derive("1.1", start, (X * Y, "Differentiate")), given=known)
+    task.solved_by(solution)
+    with pytest.raises(StepError, match="does not give"):
+        Task(start, form).solved_by(solution)
+
+
+@pytest.mark.parametrize("line", [("<=", x + 1), r"\leq x + 1", r"&\le x + 1", "≤ x + 1", "<= x + 1"])
+def test_a_line_may_be_a_bound_but_in_a_task_only_if_that_is_asked_for(line):
+    start, form = d(x**2 / 2, x), without("derivative")
+    assert check_working(start, line).verdicts[0].sign == "<="
+    assert Task(start, form, sign="<=").attempt(line).verdicts[0].sign == "<="
+    for task in (Task(start, form), Task(start, form, sign=">=")):
+        assert "no use for a step with <=" in repr(task.attempt(line))
 
 
 def test_a_misfit_after_the_answer_is_no_solution():
