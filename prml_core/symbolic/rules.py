@@ -17,6 +17,11 @@ class Rule(Enum):
     CYCLIC_TRACE = "The trace is linear, Tr(XY) = Tr(YX), and Tr(Xᵀ) = Tr(X)."
     DETERMINANT_PRODUCT = "For square matrices of size M, |XY| = |X| |Y|, |Xᵀ| = |X| and |cX| = cᴹ |X|."
     DETERMINANT_IDENTITY = "|I + XY| = |I + YX|, whatever the shapes of X and Y."
+    BLOCKS = "Partitioned matrices add, transpose and multiply block by block, and their traces add down the diagonal."
+    ELIMINATION = (
+        "Subtracting multiples of one row of blocks from the others, and likewise for columns, leaves a block and its "
+        "Schur complement. Their determinants multiply, their inverses give its own, and it is definite if both are."
+    )
     RANK_ONE = "If X is invertible, |X + uvᵀ| = |X| s and (X + uvᵀ)⁻¹ = X⁻¹ − X⁻¹uvᵀX⁻¹/s, where s = 1 + vᵀX⁻¹u."
     LOG_OF_PRODUCT = "The logarithm of a product of positive factors is the sum of their logarithms."
     CALCULUS = "Differentiation is linear, and obeys the product rule and, for scalars, the chain rule."

@@ -1,13 +1,15 @@
 """Choosing a prover, and saying what its proof rests on."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sympy import Expr, Tuple
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Chain, Inverse, Sign, Statement, parts
+from prml_core.symbolic.expressions import Chain, Inverse, Sign, Statement, parts, related
+from prml_core.symbolic.provers.blocks import Opening, has_blocks
 from prml_core.symbolic.provers.chain_prover import ChainProver, needs_chain_prover
 from prml_core.symbolic.provers.conditions import Condition, conditions
 from prml_core.symbolic.provers.differentiation import carry_out_derivatives
@@ -27,6 +29,24 @@ class Proof:
 
 def prove(lhs: Expr, rhs: Expr, *, sign: Sign = "=", given: Sequence[Statement] = ()) -> Proof:
     """Prove two expressions equal, or two equations equivalent, or raise Unsupported with the reason."""
+    if not has_blocks(claim := Tuple(lhs, rhs, *given)):
+        return _prove_whole(lhs, rhs, sign, given)
+    opening = Opening(claim, used := set[Rule]())
+    try:
+        known = [x for hypothesis in given for x in opening.consequences(hypothesis)]
+        proofs = [
+            _prove_whole(x.left, x.right, getattr(x, "sign", "="), known)
+            for x in opening.goals(related(lhs, sign, rhs))
+        ]
+    except Unsupported:
+        with suppress(Unsupported):
+            return _prove_whole(lhs, rhs, sign, given)
+        raise
+    needs = dict.fromkeys([*conditions(claim), *(x for proof in proofs for x in proof.conditions)])
+    return Proof(tuple(needs), frozenset(used).union(*(proof.rules for proof in proofs)))
+
+
+def _prove_whole(lhs: Expr, rhs: Expr, sign: Sign, given: Sequence[Statement]) -> Proof:
     if given or sign != "=":
         raise Unsupported("no rule covers a hypothesis or an inequality")
     calculus = {Rule.ALGEBRA}
