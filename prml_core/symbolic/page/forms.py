@@ -8,6 +8,8 @@ from sympy import Expr, Tuple
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
+    Blocks,
+    Covariance,
     Derivative,
     Determinant,
     Entry,
@@ -18,6 +20,7 @@ from prml_core.symbolic.expressions import (
     Inverse,
     Log,
     Matrix,
+    Member,
     Minus,
     Named,
     Notation,
@@ -30,6 +33,7 @@ from prml_core.symbolic.expressions import (
     Sum,
     SumOver,
     Trace,
+    UnderLaw,
     as_expression,
     counters,
     free_variables,
@@ -46,9 +50,11 @@ from prml_core.symbolic.small_print import listed
 from prml_core.symbolic.well_formed import declared
 
 KINDS = {
+    "block matrix": Blocks,
+    "covariance": Covariance,
     "derivative": Derivative,
     "determinant": Determinant,
-    "expectation": Expectation,
+    "expectation": Expectation | UnderLaw,
     "integral": Integral,
     "inverse": Inverse,
     "list of variables": Span | Rest,
@@ -135,21 +141,30 @@ def solved_for(unknown: Expr) -> Form:
 def _mentions(side: Expr, unknown: Expr) -> bool:
     """Say whether a side shows an unknown. A formula may hide in any use of all its variables.
 
-    An entry may hide in any use of its matrix but another fixed entry.
+    An entry may hide in any use of its matrix but another fixed entry, and so may a member in its family.
     """
     shown = list(_shown(side))
     if isinstance(unknown, Named):
         return unknown in shown
-    if not isinstance(unknown, Entry):
+    if not isinstance(unknown, Entry | Member):
         variables = free_variables(unknown) - counters(unknown)
         return unknown in shown or (bool(variables) and variables <= set(shown))
-    running = {part.index for part in shown if isinstance(part, Indexed)}
-    fixed = [x for x in shown if isinstance(x, Entry) and x.matrix == unknown.matrix and not x.free_symbols & running]
-    return shown.count(unknown.matrix) > sum(_differ(x, unknown) for x in fixed)
+    whole, running = _whole(unknown), {part.index for part in shown if isinstance(part, Indexed)}
+    fixed = [x for x in shown if type(x) is type(unknown) and _whole(x) == whole and not x.free_symbols & running]
+    return shown.count(whole) > sum(_differ(x, unknown) for x in fixed)
 
 
-def _differ(first: Entry, second: Entry) -> bool:
-    return any((a - b).is_nonzero for a, b in ((first.row, second.row), (first.col, second.col)))
+def _whole(piece: Expr) -> Expr:
+    """Return the matrix or the family from which an entry or a member is taken."""
+    return _whole(piece.args[0]) if isinstance(piece, Entry | Member) else piece
+
+
+def _place(piece: Expr) -> tuple[Expr, ...]:
+    return (*_place(piece.args[0]), *piece.args[1:]) if isinstance(piece, Entry | Member) else ()
+
+
+def _differ(first: Expr, second: Expr) -> bool:
+    return any((a - b).is_nonzero for a, b in zip(_place(first), _place(second), strict=False))
 
 
 def _matters(piece: Expr, line: Expr) -> bool:
@@ -210,6 +225,8 @@ def _shown(expr: Expr) -> Iterator[Expr]:
     yield expr
     if isinstance(expr, Named) and (expr.label or isinstance(expr, Notation)):
         inside = expr.shown if isinstance(expr, Notation) else ()
+    elif isinstance(expr, UnderLaw):  # a law's variables and moments are not printed
+        inside = expr.args[1:]
     else:
         inside = expr.args
     for argument in inside:

@@ -1,28 +1,34 @@
 """What must hold for a claim to make sense, less what holds by construction."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from sympy import Add, Basic, Expr, Integer, Symbol, default_sort_key
+from sympy import Add, Basic, Expr, Integer, Symbol, Tuple, default_sort_key
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
     At,
+    Average,
     Determinant,
     Expectation,
     HiddenMarkov,
     Indexed,
     Inverse,
+    LawWithMoments,
     Log,
     Matrix,
+    OverStates,
+    OverVector,
     Power,
     Probability,
     Quotient,
+    Statement,
     Sum,
     Times,
+    UnderLaw,
     Zero,
     free_indices,
     free_variables,
@@ -32,6 +38,7 @@ from prml_core.symbolic.expressions import (
     shape,
 )
 from prml_core.symbolic.printing import latex, latex_to_text, printable
+from prml_core.symbolic.provers.scopes import at_fixed_indices, bound_by, inside
 from prml_core.symbolic.provers.signs import is_definite, is_invertible, is_whole
 
 
@@ -50,11 +57,12 @@ class Condition:
 class Requirement(NamedTuple):
     kind: Literal["positive", "invertible"]
     expr: Expr
-    loops: tuple[Indexed, ...] = ()  # those whose index it mentions, innermost first
+    loops: tuple[Sum | Average, ...] = ()  # empty copies of the binders whose variables it mentions, innermost first
 
     def latex(self) -> str:
         for_scalar, for_matrix = WORDING[self.kind]
-        return latex(self.expr) + (for_scalar if shape(self.expr) == SCALAR else for_matrix)
+        surely = r"\text{ with probability one}" if any(isinstance(loop, Average) for loop in self.loops) else ""
+        return latex(self.expr) + (for_scalar if shape(self.expr) == SCALAR else for_matrix) + surely
 
     def witness(self) -> Expr:
         """Return an expression that has a value exactly where the requirement is met."""
@@ -64,30 +72,39 @@ class Requirement(NamedTuple):
             w = primed(Matrix("w", size := shape(self.expr)[0], 1, "general"), self.expr)
             witness = Log(self.expr) if size == 1 else Expectation(w, 0, Zero(size, 1), self.expr)
         for loop in self.loops:
-            witness = Sum(loop.index, loop.first, loop.last, witness)
+            witness = loop.with_scope(witness) if isinstance(loop, Sum) else loop.law(witness)
         return witness
 
 
 WORDING = {"positive": (" > 0", r"\text{ positive definite}"), "invertible": (r" \neq 0", r"\text{ invertible}")}
 
 
-def conditions(claim: Expr) -> tuple[Condition, ...]:
-    """Return the ranges of the free indices, then what must be positive, invertible or not zero."""
+def conditions(claim: Expr, given: Sequence[Statement] = ()) -> tuple[Condition, ...]:
+    """Return the ranges of the free indices, then what must be positive, invertible or not zero.
+
+    What the hypotheses need is among them, and what they state is not.
+    """
+    claim = Tuple(claim, *given)
+    varies = {x for part in parts(claim) if isinstance(part, OverVector | OverStates) for x in bound_by(part)}
+    facts = at_fixed_indices([fact for fact in given if varies.isdisjoint(free_variables(fact))], claim)
     has_model = any(isinstance(part, HiddenMarkov) for part in parts(claim))
     witnesses: dict[str, tuple[Expr, ...]] = {r"\text{positive probabilities}": ()} if has_model else {}
-    for need in requirements(claim):
+    for need in requirements(claim, facts):
         witnesses[need.latex()] = (*witnesses.get(need.latex(), ()), need.witness())
     return (*ranges(claim), *(Condition(printed, None, own) for printed, own in witnesses.items()))
 
 
-def requirements(claim: Basic) -> Iterator[Requirement]:
+def requirements(claim: Basic, given: Sequence[Statement] = ()) -> Iterator[Requirement]:
     needed = _all_requirements(claim)
     for kind, expr, loops in needed:
+        facts = tuple(given)
+        for loop in reversed(loops):
+            facts = inside(loop, facts)
         if kind == "positive":
-            holds = is_definite(expr)
+            holds = is_definite(expr, facts)
         else:
             stronger = [("positive", x, loops) for x in (expr, Determinant(expr))]
-            holds = is_invertible(expr) or any(need in needed for need in stronger)
+            holds = is_invertible(expr, facts) or any(need in needed for need in stronger)
         if not holds:
             yield Requirement(kind, expr, loops)
 
@@ -96,15 +113,17 @@ def requirements(claim: Basic) -> Iterator[Requirement]:
 def _all_requirements(expr: Basic) -> dict[Requirement, None]:
     needed = list(_requirements(expr))
     for argument in expr.args:
-        is_scope = isinstance(expr, Indexed | At) and argument is expr.scope
+        is_scope = isinstance(expr, UnderLaw) or (isinstance(expr, Indexed | At) and argument is expr.scope)
         needed += [_outside(expr, need) if is_scope else need for need in _all_requirements(argument)]
     return dict.fromkeys(needed)
 
 
-def _outside(binder: Indexed | At, need: Requirement) -> Requirement:
+def _outside(binder: Indexed | At | UnderLaw, need: Requirement) -> Requirement:
     """Return what a requirement within a binder's scope asks of the variables outside it."""
-    if binder.bound not in free_variables(need.witness()):
+    if bound_by(binder).isdisjoint(free_variables(need.witness())):
         return need
+    if isinstance(binder, UnderLaw):
+        return need._replace(loops=(*need.loops, binder.law(0)))
     if isinstance(binder, Indexed):
         return need._replace(loops=(*need.loops, Sum(binder.index, binder.first, binder.last, 0)))
     try:
@@ -119,7 +138,7 @@ def _requirements(expr: Expr) -> Iterator[Requirement]:
             yield from _invertible(divisor)
         case At(_, variable, value) if variable.is_positive:
             yield Requirement("positive", value)
-        case Log(operand) | Expectation(covariance=operand):
+        case Log(operand) | Expectation(covariance=operand) | LawWithMoments(covariance=operand):
             yield Requirement("positive", operand)
         case Power(base, exponent) if not is_whole(exponent):
             yield Requirement("positive", base)

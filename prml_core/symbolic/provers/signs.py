@@ -1,25 +1,35 @@
-"""What is positive by construction. A False here means only that we cannot tell."""
+"""What is positive by construction, or by an inequality that is given. A False here means only that we cannot tell."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator
+from enum import IntEnum
 from functools import lru_cache
 
 from sympy import Expr
 
 from prml_core.symbolic.expressions import (
     SCALAR,
+    Applied,
+    Average,
+    Covariance,
     Determinant,
     Diagonal,
     Entry,
+    Entrywise,
     HiddenMarkov,
     Identity,
-    Integral,
+    Indicator,
+    Inequality,
     Inverse,
     Matrix,
+    Member,
     Minus,
     Negative,
     Node,
+    Ones,
     OverStates,
+    OverVector,
     Plus,
     Power,
     Probability,
@@ -27,55 +37,45 @@ from prml_core.symbolic.expressions import (
     Quotient,
     Sigmoid,
     SquaredNorm,
+    Statement,
     Sum,
     Times,
     Trace,
     Transpose,
+    Zero,
     shape,
     unfold,
 )
+from prml_core.symbolic.provers.scopes import inside
+
+Facts = tuple[Statement, ...]
 
 
-@lru_cache(maxsize=10_000)
-def is_definite(expr: Expr) -> bool:
-    """Say whether a matrix is symmetric and positive definite. For a scalar, that is to be positive."""
-    match expr := unfold(expr):
-        case Identity() | Matrix(structure="positive definite"):
-            return True
-        case Matrix() | Sigmoid():
-            return expr.shape == SCALAR and has_positive_entries(expr)
-        case Minus(left, right):
-            return _is_identity(left) and _is_below_one(right)
-        case Diagonal(column):
-            return has_positive_entries(column)
-        case Entry(matrix, row, col):
-            return has_positive_entries(matrix) or (row == col and is_definite(matrix))
-        case Power(_, exponent) if not is_whole(exponent):
-            return True  # that its base is positive is a condition of any claim that holds it
-        case Inverse(x) | Transpose(x) | Trace(x) | Determinant(x) | Power(x) | Product(body=x) | Integral(body=x):
-            return is_definite(x)
-        case Probability(distribution):
-            return isinstance(distribution, HiddenMarkov)
-        case OverStates(_, body):
-            return is_definite(body)
-        case Sum(_, first, last, body):
-            return bool((last - first).is_nonnegative) and is_definite(body)
-        case Plus(left, right):
-            return any(map(is_definite, (left, right))) and all(map(_is_semidefinite, (left, right)))
-        case Times(left, right) | Quotient(left, right):
-            commute = SCALAR in (shape(left), shape(right)) or (_is_diagonal(left) and _is_diagonal(right))
-            return commute and is_definite(left) and is_definite(right)
-    return not isinstance(expr, Node) and bool(expr.is_positive)
+class Grade(IntEnum):
+    """How much is known of a sign. A scalar is definite if it is positive, and a matrix must be symmetric as well."""
+
+    UNKNOWN, SEMIDEFINITE, DEFINITE = range(3)
 
 
-def is_invertible(expr: Expr) -> bool:
+def is_definite(expr: Expr, facts: Facts = ()) -> bool:
+    return grade(expr, facts) == Grade.DEFINITE
+
+
+def is_semidefinite(expr: Expr, facts: Facts = ()) -> bool:
+    return grade(expr, facts) >= Grade.SEMIDEFINITE
+
+
+def has_positive_entries(expr: Expr) -> bool:
+    return _of_entries(expr) == Grade.DEFINITE
+
+
+def is_invertible(expr: Expr, facts: Facts = ()) -> bool:
     """Say whether a matrix is invertible. For a scalar, that is not to be zero."""
     match expr := unfold(expr):
-        case Negative(operand):
-            return is_invertible(operand)
-        case Matrix(structure="orthogonal"):
-            return True
-    return is_definite(expr) or (not isinstance(expr, Node) and bool(expr.is_nonzero))
+        case Negative(operand) | Transpose(operand):
+            return is_invertible(operand, facts)
+    is_nonzero = not isinstance(expr, Node) and bool(expr.is_nonzero)
+    return is_nonzero or structure_of(expr) == "orthogonal" or is_definite(expr, facts)
 
 
 def is_whole(exponent: Expr) -> bool:
@@ -85,11 +85,139 @@ def is_whole(exponent: Expr) -> bool:
     return exponent.is_Atom and bool(exponent.is_integer)
 
 
-def has_positive_entries(expr: Expr) -> bool:
-    match unfold(expr):
-        case Matrix(structure="positive") | Sigmoid():
-            return True
-    return False
+def structure_of(expr: Expr) -> str | None:
+    """Return what a matrix, a member of a family or the value of a function was declared to be."""
+    match expr:
+        case Matrix(structure=structure) | Member(structure=structure):
+            return structure
+        case Applied(function):
+            return function.structure
+    return None
+
+
+@lru_cache(maxsize=20_000)
+def grade(expr: Expr, facts: Facts = ()) -> Grade:
+    """Return what is known of an expression's sign, wherever it has a value."""
+    expr = unfold(expr)
+    if shape(expr)[0] != shape(expr)[1]:
+        return Grade.UNKNOWN
+    stated = [_stated(expr, fact) for fact in facts if isinstance(fact, Inequality)]
+    return max([_constructed(expr, facts), *stated])
+
+
+def _stated(expr: Expr, fact: Inequality) -> Grade:
+    own, (greater, lesser) = Grade.DEFINITE if fact.strict else Grade.SEMIDEFINITE, fact.surplus.args
+    if expr == fact.surplus:
+        return own
+    return grade_of_sum(own, grade(lesser)) if expr == unfold(greater) else Grade.UNKNOWN
+
+
+def grade_of_sum(*terms: Grade) -> Grade:
+    return max(terms, default=Grade.SEMIDEFINITE) if all(terms) else Grade.UNKNOWN
+
+
+def _constructed(expr: Expr, facts: Facts) -> Grade:
+    match expr:
+        case Identity():
+            return Grade.DEFINITE
+        case Matrix() | Member() | Applied() if structure_of(expr) == "positive definite":
+            return Grade.DEFINITE
+        case Matrix() | Member() | Applied() | Sigmoid() | Ones() if expr.shape == SCALAR:
+            return _of_entries(expr)
+        case Probability(HiddenMarkov()):
+            return Grade.DEFINITE
+        case Zero() | Ones() | SquaredNorm() | Probability() | Indicator():
+            return Grade.SEMIDEFINITE
+        case Covariance(_, first, second) if first == second:
+            return Grade.SEMIDEFINITE
+        case Minus(left, right) if _is_identity(left) and _is_below_one(right):
+            return Grade.DEFINITE
+        case Diagonal(column):
+            return _of_entries(column)
+        case Entry(matrix, row, col):
+            return max(_of_entries(matrix), grade(matrix, facts) if row == col else Grade.UNKNOWN)
+        case Power(_, exponent) if not is_whole(exponent):
+            return Grade.DEFINITE  # that its base is positive is a condition of any claim that holds it
+        case Power(base, exponent) if exponent.is_Atom and exponent.is_even and shape(base) == SCALAR:
+            return Grade.DEFINITE if is_invertible(base, facts) else Grade.SEMIDEFINITE
+        case Inverse(x):
+            return Grade.DEFINITE if grade(x, facts) else Grade.UNKNOWN
+        case Transpose(x) | Trace(x) | Determinant(x) | Power(x):
+            return grade(x, facts)
+        case Sum(_, first, last, body) if not (last - first).is_nonnegative:
+            return min(grade(body, inside(expr, facts)), Grade.SEMIDEFINITE)
+        case Sum() | Product() | OverVector() | OverStates() | Average():
+            return grade(expr.body, inside(expr, facts))
+        case Plus(left, right):
+            return grade_of_sum(grade(left, facts), grade(right, facts))
+        case Entrywise(left, right):
+            return min(grade(left, facts), grade(right, facts))
+        case Quotient(numerator, denominator):
+            return min(grade(numerator, facts), grade(Inverse(denominator), facts))
+        case Times(left, right):
+            commute = SCALAR in (shape(left), shape(right)) or (_is_diagonal(left) and _is_diagonal(right))
+            by_halves = min(grade(left, facts), grade(right, facts)) if commute else Grade.UNKNOWN
+            return by_halves or _of_product(list(_flat_factors(expr)), facts)
+    return Grade.UNKNOWN if isinstance(expr, Node) else grade_of_number(expr)
+
+
+def grade_of_number(value: Expr) -> Grade:
+    """Return what SymPy knows of the sign of one of its own expressions."""
+    return Grade.DEFINITE if value.is_positive else Grade.SEMIDEFINITE if value.is_nonnegative else Grade.UNKNOWN
+
+
+def _of_entries(expr: Expr) -> Grade:
+    """Return what is known of the sign of every entry."""
+    match expr := unfold(expr):
+        case Sigmoid() | Ones():
+            return Grade.DEFINITE
+        case Transpose(operand):
+            return _of_entries(operand)
+        case Entrywise(left, right):
+            return min(_of_entries(left), _of_entries(right))
+    match structure_of(expr):
+        case "positive" | "simplex" | "simplex rows":
+            return Grade.DEFINITE
+        case "1-of-K" | "1-of-K rows":
+            return Grade.SEMIDEFINITE
+    return Grade.UNKNOWN
+
+
+def _of_product(product: list[Expr], facts: Facts) -> Grade:
+    scalars = Counter(x for x in product if shape(x) == SCALAR)
+    matrices = [x for x in product if shape(x) != SCALAR]
+    if any(shape(left)[1] != shape(right)[0] for left, right in itertools.pairwise(matrices)):
+        return Grade.UNKNOWN  # a row times a column stands as a multiple
+    return min([_of_sandwich(matrices, facts), *(grade(Power(x, count), facts) for x, count in scalars.items())])
+
+
+def _of_sandwich(product: list[Expr], facts: Facts) -> Grade:
+    """Read a product as Xᵀ S X, which is as definite as S is if X is invertible."""
+    if len(product) < 2 or all(map(_is_diagonal, product)):
+        return min((grade(x, facts) for x in product), default=Grade.DEFINITE)
+    first, *filling, last = product
+    if first != _transposed(last):
+        return Grade.UNKNOWN
+    keeps_rank = structure_of(last) == "orthonormal columns" or is_invertible(last, facts)
+    return min(_of_sandwich(filling, facts), Grade.DEFINITE if keeps_rank else Grade.SEMIDEFINITE)
+
+
+def _flat_factors(expr: Expr) -> Iterator[Expr]:
+    match expr := unfold(expr):
+        case Times(left, right):
+            yield from (*_flat_factors(left), *_flat_factors(right))
+        case Quotient(numerator, denominator):
+            yield from (*_flat_factors(numerator), Inverse(denominator))
+        case Transpose(operand):
+            yield from map(_transposed, reversed(list(_flat_factors(operand))))
+        case _:
+            yield expr
+
+
+def _transposed(factor: Expr) -> Expr:
+    if shape(factor) == SCALAR or structure_of(factor) == "symmetric" or _is_diagonal(factor) or grade(factor):
+        return factor
+    return factor.operand if isinstance(factor, Transpose) else Transpose(factor)
 
 
 def _is_identity(expr: Expr) -> bool:
@@ -108,38 +236,3 @@ def _is_diagonal(expr: Expr) -> bool:
         case Plus(left, right) | Minus(left, right):
             return _is_diagonal(left) and _is_diagonal(right)
     return isinstance(unfold(expr), Diagonal | Identity)
-
-
-@lru_cache(maxsize=10_000)
-def _is_semidefinite(expr: Expr) -> bool:
-    match expr := unfold(expr):
-        case SquaredNorm():
-            return True
-        case Plus(left, right):
-            return _is_semidefinite(left) and _is_semidefinite(right)
-        case Quotient(numerator, denominator):
-            return _is_semidefinite(numerator) and is_definite(denominator)
-        case Times():
-            return _is_sandwich([x for x in _flat_factors(expr) if not (shape(x) == SCALAR and is_definite(x))])
-    return is_definite(expr)
-
-
-def _is_sandwich(product: list[Expr]) -> bool:
-    """Say whether a product reads Xᵀ S X, for a semi-definite S."""
-    if len(product) < 2 or all(map(_is_diagonal, product)):
-        return all(map(_is_semidefinite, product))
-    first, *filling, last = product
-    mirrored = first == Transpose(last) or last == Transpose(first)
-    return mirrored and _is_sandwich(filling) and _chains(product)
-
-
-def _chains(product: list[Expr]) -> bool:
-    return all(shape(left)[1] == shape(right)[0] for left, right in itertools.pairwise(product))
-
-
-def _flat_factors(expr: Expr) -> Iterator[Expr]:
-    if isinstance(expr, Times):
-        yield from _flat_factors(expr.left)
-        yield from _flat_factors(expr.right)
-    else:
-        yield expr

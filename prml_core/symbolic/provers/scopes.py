@@ -1,0 +1,70 @@
+"""Where a hypothesis may be used: under which binders, and at which values of its index."""
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+
+from sympy import Basic, Expr, default_sort_key
+
+from prml_core.symbolic.expressions import (
+    Binder,
+    Entry,
+    ForAll,
+    Indexed,
+    JointBinder,
+    Member,
+    Statement,
+    Unit,
+    free_variables,
+    margins,
+    parts,
+)
+
+
+def bound_by(expr: Basic) -> frozenset[Expr]:
+    if isinstance(expr, JointBinder):
+        return expr.binds
+    return frozenset([expr.bound] if isinstance(expr, Binder) else [])
+
+
+def inside(binder: Expr, given: Sequence[Statement]) -> tuple[Statement, ...]:
+    """Return what holds in a binder's scope. What was said of its variable outside is about another thing."""
+    kept = [hypothesis for hypothesis in given if bound_by(binder).isdisjoint(free_variables(hypothesis))]
+    if not isinstance(binder, Indexed):
+        return tuple(kept)
+    return tuple(instances(kept, [binder.index], room(binder.index, binder.first, binder.last)))
+
+
+def room(index: Expr, first: Expr, last: Expr) -> set[Expr]:
+    """Return the quantities that are not negative while an index lies in a range."""
+    return {index - first, last - index}
+
+
+def lies_within(index: Expr, loop: Indexed, known: Set[Expr]) -> bool:
+    """Say whether an index is in a loop's range, given some quantities that are not negative."""
+    needed = room(index, loop.first, loop.last)
+    return all(any((margin - other).is_nonnegative for other in (0, *known)) for margin in needed)
+
+
+def instances(given: Iterable[Statement], indices: Sequence[Expr], known: Set[Expr]) -> Iterator[Statement]:
+    """Yield the hypotheses, and what each `for_all` says at those of the indices that lie in its range."""
+    for hypothesis in given:
+        yield hypothesis
+        if isinstance(hypothesis, ForAll):
+            cases = (hypothesis.opened(index) for index in indices if lies_within(index, hypothesis, known))
+            yield from instances(cases, indices, known)
+
+
+def fixed_indices(claim: Basic) -> list[Expr]:
+    """Return the indices that pick an entry or a member, and hold no running index."""
+    picks: set[Expr] = set()
+    for part in parts(claim):
+        match part:
+            case Entry(_, row, col):
+                picks |= {row, col}
+            case Member(_, index) | Unit(index):
+                picks.add(index)
+    return sorted((index for index in picks if index.free_symbols <= free_variables(claim)), key=default_sort_key)
+
+
+def at_fixed_indices(given: Sequence[Statement], claim: Basic) -> tuple[Statement, ...]:
+    """Return the hypotheses, with their instances at a claim's own indices, whose ranges are its conditions."""
+    return tuple(dict.fromkeys(instances(given, fixed_indices(claim), margins(claim)))) if given else ()
