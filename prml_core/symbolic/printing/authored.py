@@ -35,6 +35,7 @@ POWER = re.compile(r"\^(?![□*(]|\\(?:star|ast|prime))[^_']*")  # xʸ and xᵀ 
 MOMENT = re.compile(
     r"(?:\\mathbb\{E\}|\{(?:var|cov)\})\[([^\[\]]*)\]|(?:\\mu|\\[sS]igma|\b[mS])\}?_(\{(?:[^{}]|\{[^{}]*\})*\}|\w)"
 )
+ANY_MEMBER = r"_\cdot"  # the marks of a family, whatever its index
 GREEK_COMMANDS = str.maketrans({letter: rf"\{name} " for name, letter in GREEK.items()})
 
 
@@ -80,7 +81,12 @@ def as_latex(name: str) -> str:
 
 def without_moments(source: str, of: Letter) -> str:
     """Leave out E[x], μₓ and the like, which show x but do not depend on it."""
-    return MOMENT.sub(lambda moment: "□" if set(letters(moment[1] or moment[2] or "")) == {of} else moment[0], source)
+
+    def is_of(subject: str) -> bool:
+        shown = letters(subject)
+        return set(shown) == {of} or (of.marks == ANY_MEMBER and any(x.stem == of.stem for x in shown))
+
+    return MOMENT.sub(lambda moment: "□" if is_of(moment[1] or moment[2] or "") else moment[0], source)
 
 
 def appearance(source: str) -> str:

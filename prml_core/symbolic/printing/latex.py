@@ -13,10 +13,13 @@ from sympy import Expr
 
 from prml_core.symbolic.expressions import (
     SCALAR,
+    Applied,
     Chain,
     Entry,
     Indexed,
+    Law,
     Log,
+    Member,
     Named,
     Negative,
     Node,
@@ -24,18 +27,20 @@ from prml_core.symbolic.expressions import (
     OverStates,
     Probability,
     Times,
+    UnderLaw,
     as_expression,
     factors,
     shape,
 )
 from prml_core.symbolic.printing import authored
-from prml_core.symbolic.printing.names import BREAK, NAME, TYPED, bracket, literal, name_latex, subscripted
+from prml_core.symbolic.printing.names import BRACKETS, BREAK, NAME, TYPED, bracket, literal, name_latex, subscripted
 from prml_core.symbolic.printing.notations import SIGNS, Grip, spelling
 
 WIDE_FACTOR = 50  # characters of LaTeX; a line may wrap before a factor that is longer
 WIDE_RUN = 100  # or before one half as long, if that brings the factors since the last such place to this
 LONG_LIST = 3  # a probability of this many variables and ellipses may wrap before its bar
 LONGEST_LINE = 100_000
+STANDS_APART = (Probability, Notation, Log, Indexed, OverStates, UnderLaw, Applied)  # a line may wrap before these
 FIELD = re.compile(r"<(\w*)((?::[^:>]+)*)>")
 SLOT = re.compile(r"#(\d)")
 OPENING, CLOSING = re.compile(r"(^|[{(\[,|]|\\mid|\\to)\s*$"), re.compile(r"\s*($|[})\],|]|\\mid|\\to)")
@@ -76,9 +81,15 @@ def _whole(expr: Expr) -> str:
 
 
 def _grip(expr: Expr) -> Grip:
+    if isinstance(expr, Member):
+        return _grip(expr.family)
+    if isinstance(expr, Entry) and _grip(expr.matrix) is Grip.CLOSED and not _print(expr).startswith(BRACKETS):
+        return Grip.CLOSED  # it keeps the label of its name
     if isinstance(expr, Notation) or TYPED.fullmatch(getattr(expr, "name", "")):
         return authored.grip(_print(expr))
-    if isinstance(name := getattr(expr, "name", None), str) and not NAME.fullmatch(name):
+    if isinstance(name := getattr(expr, "name", None), str):
+        if NAME.fullmatch(name):
+            return Grip.CLOSED if "^" in _print(expr) else Grip.ATOM
         return Grip.ATOM if re.fullmatch(r"[\w']+", name) else Grip.SUM  # it may look like any arithmetic
     if isinstance(expr, Times) and _grip(next(factors(expr))) is Grip.SIGNED:
         return Grip.SIGNED
@@ -115,6 +126,20 @@ def _entry(stem: str, entry: Entry) -> str:
     return subscripted(stem, [_index(index) for index in indices or [entry.row]])
 
 
+def _entry_of_member(entry: Entry) -> str:
+    return subscripted(name_latex(entry.matrix.family.name), [_index(entry.matrix.index), _index(entry.row)])
+
+
+def _entry_of_function(entry: Entry) -> str:
+    return _entry(name_latex(entry.matrix.function.name), entry) + bracket(_list(entry.matrix.arguments))
+
+
+def _law_subscript(law: Law) -> str:
+    """A law that is named after one of its variables shows it in the same font."""
+    shown = next((_whole(x) for x in law.variables if x.name == law.name), name_latex(law.name))
+    return f"_{{{shown}}}" if law.name else ""
+
+
 def _of_chain(chain: Chain, *indices: Expr) -> str:
     return subscripted(name_latex(chain.name.lower(), bold=len(indices) == 1), list(map(_index, indices)))
 
@@ -138,7 +163,7 @@ def _factors(product: Times) -> str:
         else:
             piece = _print(factor)
         if not first:
-            wide = isinstance(factor, Probability | Notation | Log | Indexed | OverStates) or _is_wide(piece, printed)
+            wide = isinstance(factor, STANDS_APART) or _is_wide(piece, printed)
             is_number = re.match(r"\d|\\frac\{\d+\}\{\d+\}", piece)
             printed += r" \cdot " if is_number else f" {BREAK}" if wide else " "
         printed += piece
@@ -160,6 +185,7 @@ def _is_open(expr: Expr) -> bool:
 STYLES: dict[str, Callable[[Any], str]] = {
     "term": _bracketed(Grip.SUM, Grip.SIGNED),
     "argument": _bracketed(Grip.SUM, Grip.SIGNED, Grip.PRODUCT),
+    "factor": _bracketed(Grip.SUM, Grip.SIGNED, Grip.PRODUCT, Grip.OPEN),
     "base": _base,
     "()": lambda x: bracket(_written(x)),
     "[]": lambda x: bracket(_written(x), "[", "]"),
@@ -173,13 +199,16 @@ STYLES: dict[str, Callable[[Any], str]] = {
     "literal": lambda x: literal(str(x)),
     "number": sympy.latex,
     "name": lambda x: name_latex(x.name, bold=shape(x) != SCALAR),
-    "subscript": lambda law: name_latex(law.name),
+    "subscript": _law_subscript,
+    "pair": lambda x: f"{_print(x.first)}, {BREAK}{_print(x.second)}",
     "sign": lambda x: SIGNS[x.sign][x.shape != SCALAR],
     "member": lambda x: subscripted(_print(x.family), [_index(x.index)]),
     "filled": _filled,
     "factors": _factors,
     "cells": lambda rows: r" \\ ".join(" & ".join(map(_whole, row)) for row in rows),
     "entry": lambda entry: _entry(name_latex(entry.matrix.name), entry),
+    "entry of a member": _entry_of_member,
+    "entry of a function": _entry_of_function,
     "entry of a bracket": lambda entry: _entry(bracket(_whole(entry.matrix)), entry),
     "events": _events,
     "conditions": lambda p: ", ".join(filter(None, [_list(p.given), p.distribution.context])),

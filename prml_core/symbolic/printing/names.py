@@ -1,6 +1,7 @@
 """Names, subscripts and brackets as LaTeX.
 
-Whatever in a name is not a plain letter, a Greek name or a subscript stays text.
+A name is a letter, a Greek name or a word. An ending as in SymPy (tbar, what, xtilde, Dcal, wstar, Phidagger), a
+subscript (x_a, mu_ML, C_{N+1}, mu_{a|b}), a label (mu^old, w^(r)) and primes may follow. Anything else stays text.
 """
 
 import re
@@ -14,11 +15,21 @@ GREEK = {
     name: unicodedata.lookup(f"GREEK {'SMALL' if name.islower() else 'CAPITAL'} LETTER {name.replace('mb', 'm')}")
     for name in f"{_GREEK_NAMES} {_CAPITAL_NAMES}".split()
 }
+BRACKETS = ("(", r"\big", r"\Big")  # how what `bracket` returns begins
 SHORT_BRACKET = 60  # characters of LaTeX
-NAME = re.compile(r"([A-Za-z]+)(?:_([A-Za-z]+|\d+)|(\d+))?('*)", re.ASCII)
+ACCENTED = {"bar": r"\bar", "hat": r"\hat", "tilde": r"\tilde"}
+RAISED = {"star": "*", "dagger": r"\dagger"}
+NAME = re.compile(
+    rf"""(?: (?P<letter>{"|".join(GREEK)}|[A-Za-z]) (?P<ending>{"|".join([*ACCENTED, *RAISED])}|(?<=[A-Z])cal)
+           | (?P<word>[A-Za-z]+) )
+        (?: _?(?P<number>\d+) | _(?P<lower>[A-Za-z]+) | _\{{(?P<braced>[A-Za-z\d]+(?:[-+|,][A-Za-z\d]+)*)\}} )?
+        (?: (?<!star)(?<!dagger) \^(?P<label>old|new|\([A-Za-z\d]+(?:[-+]\d+)?\)) )?
+        (?P<primes>'*)""",
+    re.ASCII | re.VERBOSE,
+)
 # A name between dollar signs is LaTeX, so long as it uses only these commands.
 _COMMANDS = "|".join(
-    [*GREEK, "varphi mathbf mathrm mathcal mathbb hat tilde bar frac cdot ldots mid top max".replace(" ", "|")]
+    [*GREEK, "varphi mathbf mathrm mathcal mathbb hat tilde bar frac cdot ldots mid top max dagger".replace(" ", "|")]
 )
 TYPED = re.compile(rf"\$((?:[\w {{}}()\[\]^+\-*=,.'/]|\\(?:{_COMMANDS})(?![A-Za-z]))+)\$('*)")
 INDICES = re.compile("[a-z]{2}|[ijkn]{3}")  # a subscript such as nk or ijk lists indices, and any other is a word
@@ -29,22 +40,30 @@ def name_latex(name: str, *, bold: bool = False) -> str:
         return typed[1] + typed[2]
     if not (match := NAME.fullmatch(name)):
         return literal(name)
-    stem, subscript = _word(match[1], bold), match[2] or match[3]
-    if subscript and (subscript in GREEK or not INDICES.fullmatch(subscript)):
-        subscript = _word(subscript, False)
-    return (stem if subscript is None else f"{stem}_{{{subscript}}}") + match[4]
+    ending, subscript = match["ending"], match["number"] or match["lower"] or match["braced"]
+    stem = rf"\mathcal{{{match['letter']}}}" if ending == "cal" else _word(match["letter"] or match["word"], bold)
+    stem = f"{ACCENTED[ending]}{{{stem}}}" if ending in ACCENTED else stem
+    label = " ".join(filter(None, [RAISED.get(ending), _script(match["label"] or "")]))
+    return stem + (f"_{{{_script(subscript)}}}" if subscript else "") + match["primes"] + (label and f"^{{{label}}}")
+
+
+def _script(script: str) -> str:
+    def spelt(word: re.Match[str]) -> str:
+        return word[0] if INDICES.fullmatch(word[0]) and word[0] not in GREEK else _word(word[0], False)
+
+    return re.sub("[A-Za-z]+", spelt, script)
 
 
 def subscripted(stem: str, indices: list[str]) -> str:
     """Return a stem with its indices, which have commas between them unless each is plainly one character."""
     separator = "" if all(len(index) == 1 for index in indices) and not "".join(indices).isdigit() else ","
-    return f"{bracket(stem) if '_' in stem else stem}_{{{separator.join(indices)}}}"
+    return f"{bracket(stem) if '_' in stem and not stem.startswith(BRACKETS) else stem}_{{{separator.join(indices)}}}"
 
 
 def bracket(content: str, opening: str = "(", closing: str = ")") -> str:
     r"""Enclose in brackets of a fixed size: unlike `\left(`, they survive a line break. Short ones need none."""
     content = content if len(content) > SHORT_BRACKET else content.replace(BREAK, "")
-    for marks, size in ((r"\\sum|\\prod", "Bigg"), (r"\\frac|\\int|\\max", "bigg"), (r"[(^]", "big")):
+    for marks, size in ((r"\\sum|\\prod|\\begin", "Bigg"), (r"\\frac|\\int|\\max", "bigg"), (r"[(^]", "big")):
         if re.search(marks, content):
             return f"\\{size}l{opening}{content}\\{size}r{closing}"
     return f"{opening}{content}{closing}"

@@ -3,6 +3,7 @@
 In a template, `<field>` stands for a field of the node, and `<field:style>` for one that is written in a certain way:
 
     term, argument, base    bracketed if need be, as what follows a sign, follows ln, or carries a power
+    factor                  bracketed unless it is closed on both sides
     (), [], ||, norm        always enclosed so
     whole, index            never cut by the end of a line; an index is also set tight
 
@@ -45,9 +46,24 @@ def _is_plain(expr: Expr) -> bool:
     return type(expr) is nodes.Named or isinstance(expr, Symbol | nodes.Matrix | nodes.Varying)
 
 
+def _takes_an_index(expr: Expr) -> bool:
+    """Say whether a column shows its entry on its own letter, as x_ni and φ_j(x) do."""
+    owner = expr.args[0]
+    return shape(expr)[0] != 1 == shape(expr)[1] and "_" not in owner.name and "$" not in owner.name
+
+
+def _is_entry_of(kind: type) -> Callable[[nodes.Entry], bool]:
+    return lambda entry: isinstance(entry.matrix, kind) and _takes_an_index(entry.matrix)
+
+
+def _is_a_variance(x: nodes.Covariance) -> bool:
+    return x.first == x.second and x.shape == SCALAR
+
+
 def _fits_above_the_bar(derivative: nodes.Derivative) -> bool:
     operand = derivative.operand
-    return _is_plain(operand.operand if isinstance(operand, nodes.Inverse | nodes.Transpose) else operand)
+    core = operand.operand if isinstance(operand, nodes.Inverse | nodes.Transpose) else operand
+    return _is_plain(core) or isinstance(core, nodes.Member)
 
 
 SUM, SIGNED, PRODUCT, OPEN, CLOSED, ATOM = Grip
@@ -68,15 +84,18 @@ SPELLINGS = [
     Spelling(nodes.Inverse, "<operand:base>^{-1}", CLOSED),
     Spelling(nodes.Transpose, "<operand:base>" + TRANSPOSE, CLOSED),
     Spelling(nodes.Entry, "<:entry>", ATOM, lambda x: _is_plain(x.matrix)),
+    Spelling(nodes.Entry, "<:entry of a member>", ATOM, _is_entry_of(nodes.Member)),
+    Spelling(nodes.Entry, "<:entry of a function>", ATOM, _is_entry_of(nodes.Applied)),
     Spelling(nodes.Entry, "<:entry of a bracket>", ATOM),
     # Matrices
     Spelling(nodes.Explicit, r"\begin{pmatrix}<entries:cells>\end{pmatrix}", ATOM),
     Spelling(nodes.Blocks, r"\begin{pmatrix}<entries:cells>\end{pmatrix}", ATOM),
     Spelling(nodes.Ones, r"\mathbf{1}_{<rows:index>}", ATOM, lambda x: x.cols == 1),
+    Spelling(nodes.Ones, r"\mathbf{1}_{<cols:index>}" + TRANSPOSE, CLOSED, lambda x: x.rows == 1),
     Spelling(nodes.Ones, r"\mathbf{1}_{<rows:index> \times <cols:index>}", ATOM),
-    Spelling(nodes.Entrywise, r"<left:base> \odot <right:base>", SUM),
+    Spelling(nodes.Entrywise, r"<left:factor> ¦\odot <right:factor>", SUM),
     Spelling(nodes.Member, "<:member>", ATOM),
-    Spelling(nodes.Applied, "<function>(<arguments:list>)", ATOM),
+    Spelling(nodes.Applied, "<function><arguments:list:()>", ATOM),
     Spelling(nodes.Identity, r"\mathbf{I}_{<size:index>}", ATOM),
     Spelling(nodes.Zero, r"\mathbf{0}", ATOM),
     Spelling(nodes.Unit, r"\mathbf{e}_{<index:index>}", ATOM),
@@ -102,11 +121,11 @@ SPELLINGS = [
     Spelling(nodes.Sum, r"\sum_{<index>=<first:index>}^{<last:index>} ¦<body:term>", OPEN),
     Spelling(nodes.Product, r"\prod_{<index>=<first:index>}^{<last:index>} ¦<body:term>", OPEN),
     # Probability
-    Spelling(nodes.Average, "<law><body:[]>", CLOSED),
-    Spelling(nodes.Covariance, r"\operatorname{cov}<first:[]>", CLOSED, lambda x: x.first == x.second),
-    Spelling(nodes.Covariance, r"\operatorname{cov}[<first>, <second>]", CLOSED),
-    Spelling(nodes.Law, r"\mathbb{E}_{<:subscript>}", ATOM, lambda x: x.name),
-    Spelling(nodes.Law, r"\mathbb{E}", ATOM),
+    Spelling(nodes.Average, "<law><body:[]>", ATOM),
+    Spelling(nodes.Covariance, r"\operatorname{var}<law:subscript><first:[]>", ATOM, _is_a_variance),
+    Spelling(nodes.Covariance, r"\operatorname{cov}<law:subscript><first:[]>", ATOM, lambda x: x.first == x.second),
+    Spelling(nodes.Covariance, r"\operatorname{cov}<law:subscript><:pair:[]>", ATOM),
+    Spelling(nodes.Law, r"\mathbb{E}<:subscript>", ATOM),
     Spelling(nodes.SumOver, r"\sum_{<block>} ¦<body:term>", OPEN),
     Spelling(nodes.MaxOver, r"\max_{<block>} ¦<body:term>", OPEN),
     Spelling(nodes.Probability, r"p(<of:events>\mid <:conditions>)", ATOM, lambda x: x.given or x.distribution.context),
@@ -171,6 +190,7 @@ CHARACTERS = GREEK | {
     "succeq": "⪰",
     "odot": "⊙",
     "times": "×",
+    "dagger": "†",
     "approx": "≈",
     "sim": "~",
     "to": "→",
@@ -178,11 +198,12 @@ CHARACTERS = GREEK | {
     "nLeftrightarrow": "⇎",
 }
 # A power that is called T is bracketed, since a bare ^T reads as a transpose.
-SUPERSCRIPTS = {TRANSPOSE: "ᵀ", "^{T}": "^(T)", "^{-1}": "⁻¹", "^{2}": "²"}
+SUPERSCRIPTS = {TRANSPOSE: "ᵀ", "^{T}": "^(T)", "^{-1}": "⁻¹", "^{2}": "²", r"^{\dagger}": "†"}
 ACCENTS = {
     "hat": "\N{COMBINING CIRCUMFLEX ACCENT}",
     "widehat": "\N{COMBINING CIRCUMFLEX ACCENT}",
     "tilde": "\N{COMBINING TILDE}",
+    "bar": "\N{COMBINING MACRON}",
 }
 
 

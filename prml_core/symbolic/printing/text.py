@@ -11,10 +11,10 @@ from prml_core.symbolic.printing.notations import ACCENTS, CHARACTERS, SUPERSCRI
 FONT = re.compile(r"\\(?:math[a-z]+|boldsymbol|operatorname|text)\{([^{}]*)\}")
 ACCENT = re.compile(rf"\\({'|'.join(ACCENTS)})\{{([^{{}}]*)\}}")
 SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
-MATRIX = re.compile(r"\\begin\{pmatrix\}(.*?)\\end\{pmatrix\}")
+MATRIX = re.compile(r"\\begin\{pmatrix\}((?:(?!\\begin).)*?)\\end\{pmatrix\}")
 FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
 SPELT_OUT = {character: f"\\{command} " for command, character in CHARACTERS.items()}
-SPELT_OUT |= {"ᵀ": "^T", "⁻": "^-", "¹": "1", "²": "^2", "−": "-", "✓": "OK:", "✗": "X:"}
+SPELT_OUT |= {"ᵀ": "^T", "⁻": "^-", "¹": "1", "²": "^2", "−": "-", "†": "^+", "✓": "OK:", "✗": "X:"}
 
 
 def text(expr: Expr) -> str:
@@ -29,7 +29,8 @@ def printable(words: str) -> str:
 
 
 def latex_to_text(source: str) -> str:
-    source = MATRIX.sub(_matrix, source)
+    while MATRIX.search(source):  # the innermost first
+        source = MATRIX.sub(_matrix, source)
     for script, plain in SUPERSCRIPTS.items():
         source = source.replace(script, plain)
     source = re.sub(r"\\[Bb]igg?[lr]|(?<=\\l[vV]ert) ", lambda size: "\\," if size[0] == " " else "", source)
