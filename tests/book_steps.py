@@ -43,9 +43,10 @@ def _read(path):
     """Figures are not drawn, so code that needs one is passed over."""
     steps, tasks, solutions, namespace = [], set(), [], {}
 
-    def record(label, before, after, reason, *cited):
+    def record(label, before, step, given):
+        sign, after, reason, *_ = step if isinstance(step[0], str) else ("=", *step)
         steps.append((label, before, as_expression(after)))
-        return derivation.Step(Verdict(before, as_expression(after), "proved"), reason, ())
+        return derivation.Step(Verdict(before, as_expression(after), "proved", sign=sign, given=given), reason, ())
 
     def solved_by(task, solution):
         solutions.append((task, next(line for line in solution.lines if task.form.is_reached(line, task.start))))
