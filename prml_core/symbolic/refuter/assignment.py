@@ -5,25 +5,30 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-import numpy as np
 from sympy import Expr, Symbol
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Undefined
-from prml_core.symbolic.expressions import Chain, Entry, free_variables, shape
+from prml_core.symbolic.expressions import Chain, Entry, Family, free_variables, shape
 from prml_core.symbolic.refuter.dual import Number
 
 
 @dataclass(frozen=True)
 class Assignment:
-    """A value for everything that an expression leaves free."""
+    """A value for everything that an expression leaves free.
+
+    A scalar or a matrix has a 2-D array, and a family one more axis in front. A distribution has a table of its paths,
+    and a model one for each factor. A function has a callable, and a law maps each variable to its outcomes.
+    """
 
     integers: Mapping[Symbol, int]  # sizes and indices
-    arrays: Mapping[Expr, np.ndarray]  # scalars, matrices, a distribution's table of paths, a model's factors
+    arrays: Mapping[Expr, Any]
     paths: Mapping[Chain, tuple[int, ...]]  # the state of each variable, counted from 0
     one: Number  # sets the kind of number
     budget: Budget = field(default_factory=lambda: Budget(math.inf))
-    level: int = 0  # how many derivatives enclose this point
+    skew: int | None = None  # chooses the higher moments of a law of which two are given; None leaves them unknown
+    level: int = 0  # how many derivatives and integrals enclose this point
+    width: int = 1  # how many numbers a dual number holds here
     memo: dict[tuple, Any] = field(default_factory=dict)
     moves: tuple[tuple[Expr, dict], ...] = ()  # each leaf that was moved, the latest first, with a memo of its own
 
@@ -43,7 +48,10 @@ class Assignment:
         rows, cols = shape(entry.matrix)
         return self.place(entry.row, rows), self.place(entry.col, cols)
 
-    def moved(self, leaf: Expr, array: np.ndarray) -> Self:
+    def axes(self, leaf: Expr) -> tuple[int, ...]:
+        return tuple(map(self.integer, (leaf.members, *leaf.shape) if isinstance(leaf, Family) else shape(leaf)))
+
+    def moved(self, leaf: Expr, array: Any) -> Self:
         return replace(self, arrays={**self.arrays, leaf: array}, moves=((leaf, {}), *self.moves))
 
     def memo_for(self, expr: Expr) -> dict[tuple, Any]:

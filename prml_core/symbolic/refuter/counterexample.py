@@ -3,16 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import sympy
 from sympy import Expr
 
-from prml_core.symbolic.expressions import Distribution, Equation, HiddenMarkov, SumOver, parts
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions import (
+    Distribution,
+    Equation,
+    Family,
+    Function,
+    HiddenMarkov,
+    Law,
+    LawWithMoments,
+    SumOver,
+    free_variables,
+    parts,
+)
 from prml_core.symbolic.printing import latex, latex_to_text, printable
 from prml_core.symbolic.refuter.dual import as_sympy
 from prml_core.symbolic.refuter.evaluation import Point
+from prml_core.symbolic.refuter.laws import WEIGHTS, deviations
 
 MAX_EXACT = 10**22  # a fraction is shown rounded if its numerator times its denominator is larger
 
@@ -23,18 +38,21 @@ class Counterexample:
 
     A distribution's value lists its paths' probabilities in dictionary order, and a chain's lists its states.
     A factor of a hidden Markov model has a row for each state that it is conditioned on.
+    A family appears as its members. A function's value maps the arguments that were used to its values, and a law's
+    lists each outcome as a probability and the values of the variables.
     """
 
-    values: dict[Expr, Expr]
+    values: dict[Expr, Any]
     left: Expr
     right: Expr
     of_equations: bool
 
     @classmethod
     def at(cls, point: Point, claim: Equation, left: np.ndarray, right: np.ndarray) -> Counterexample:
-        values = {symbol: sympy.Integer(n) for symbol, n in point.integers.items()}
+        values: dict[Expr, Any] = {symbol: sympy.Integer(n) for symbol, n in point.integers.items()}
         for leaf, array in point.arrays.items():
-            values[leaf] = _exact(array.reshape(1, -1) if isinstance(leaf, Distribution) else array)
+            values |= _shown(leaf, array)
+        values |= _higher_moments(point, claim)
         kinds = set(map(type, parts(claim)))
         if HiddenMarkov in kinds or SumOver not in kinds:
             values |= {chain: _exact(np.array([path]) + 1) for chain, path in point.paths.items()}
@@ -42,7 +60,16 @@ class Counterexample:
 
     def assignments(self) -> Iterator[str]:
         """Yield each symbol with its value, as LaTeX."""
-        return (f"{latex(leaf)} {_relation(value)}" for leaf, value in self.values.items())
+        for leaf, value in self.values.items():
+            if isinstance(leaf, Function):
+                for arguments, result in value.items():
+                    yield f"{latex(leaf)}({', '.join(map(_number, arguments))}) {_relation(result, *arguments)}"
+            elif isinstance(leaf, Law):
+                for probability, outcome in value:
+                    event = ", ".join(f"{latex(x)} {_relation(taken)}" for x, taken in outcome.items())
+                    yield f"p{'_{' + leaf.name + '}' if leaf.name else ''}({event}) {_relation(probability)}"
+            else:
+                yield f"{latex(leaf)} {_relation(value)}"
 
     def outcomes(self) -> Iterator[str]:
         """Yield each side with its value, as LaTeX."""
@@ -55,15 +82,52 @@ class Counterexample:
         return printable(f"at {assignments}: {outcomes}" if assignments else outcomes)
 
 
+def _shown(leaf: Expr, value: Any) -> dict[Expr, Any]:
+    match leaf:
+        case Family():
+            return {leaf[n]: _exact(member) for n, member in enumerate(value, 1)}
+        case Function():
+            return {leaf: {tuple(map(_exact, arguments)): _exact(value[key]) for key, arguments in value.asked.items()}}
+        case Law():
+            outcomes = [(as_sympy(p), dict[Expr, Expr]()) for p in value[WEIGHTS]]
+            for x in leaf.variables:
+                for (_, outcome), draw in zip(outcomes, value[x], strict=True):
+                    outcome |= _shown(x, draw)
+            return {leaf: outcomes}
+    return {leaf: _exact(value.reshape(1, -1) if isinstance(leaf, Distribution) else value)}
+
+
+def _higher_moments(point: Point, claim: Equation) -> dict[Expr, Any]:
+    """Return the outcomes of each law of which two moments are given, unless those two settle the claim."""
+    laws = [part for part in parts(claim) if isinstance(part, LawWithMoments)]
+    with suppress(Unsupported):
+        for side in claim.args if laws else ():
+            for expr in side.args if isinstance(side, Equation) else [side]:
+                replace(point, skew=None, memo={}, moves=()).value(expr)
+        return {}
+    values = {}
+    for law in laws:
+        if free_variables(law) <= {*point.arrays, *point.integers, *laws}:
+            [x], mean = law.variables, point.value(law.mean)
+            drawn = x[1] if isinstance(x, Family) else x
+            values[law] = [(as_sympy(p), {drawn: _exact(mean + offset)}) for p, offset in deviations(point, law)]
+    return values
+
+
 def _exact(array: np.ndarray) -> Expr:
     entries = sympy.ImmutableMatrix([list(map(as_sympy, row)) for row in array])
     return entries[0] if array.size == 1 else entries
 
 
-def _relation(value: Expr) -> str:
-    rows = value.tolist() if value.is_Matrix else [[value]]
-    exact = all(entry.is_Rational and abs(entry.p * entry.q) <= MAX_EXACT for row in rows for entry in row)
+def _relation(value: Expr, *arguments: Expr) -> str:
+    return ("= " if all(map(_is_short, (value, *arguments))) else r"\approx ") + _number(value)
+
+
+def _is_short(value: Expr) -> bool:
+    return all(x.is_Rational and abs(x.p * x.q) <= MAX_EXACT for x in (value if value.is_Matrix else [value]))
+
+
+def _number(value: Expr) -> str:
+    rows, exact = value.tolist() if value.is_Matrix else [[value]], _is_short(value)
     cells = r" \\ ".join(" & ".join(str(entry if exact else entry.n(6)) for entry in row) for row in rows)
-    return ("= " if exact else r"\approx ") + (
-        rf"\begin{{pmatrix}}{cells}\end{{pmatrix}}" if value.is_Matrix else cells
-    )
+    return rf"\begin{{pmatrix}}{cells}\end{{pmatrix}}" if value.is_Matrix else cells

@@ -6,7 +6,7 @@ import numpy as np
 from flint import fmpq
 from sympy import Rational, Symbol
 
-from prml_core.symbolic.expressions import Matrix
+from prml_core.symbolic.expressions import Structured
 from prml_core.symbolic.refuter.dual import Number, as_sympy, is_nonzero, is_positive, vanishes
 from prml_core.symbolic.refuter.elimination import determinant
 
@@ -16,22 +16,32 @@ def fits(symbol: Symbol, value: Rational) -> bool:
     return all(getattr(value, f"is_{fact}") == holds for fact, holds in symbol.assumptions0.items())
 
 
-def admits(leaf: Symbol | Matrix, array: np.ndarray) -> bool:
-    """Say whether a symbol or a matrix may certainly take a value."""
-    match leaf:
-        case Matrix(structure="general"):
-            return True
-        case Matrix(structure="positive"):
-            return all(map(is_positive, array.flat))
-        case Matrix(structure="symmetric"):
-            return vanishes(array - array.T)
-        case Matrix(structure="positive definite"):
-            return is_definite(array, fmpq(1))
-        case Matrix(structure="orthogonal"):
-            return vanishes(array.T @ array - np.eye(len(array), dtype=int))
+def admits(leaf: Symbol | Structured, array: np.ndarray) -> bool:
+    """Say whether a symbol or a matrix may certainly take a value. With more axes, say so of each matrix along them."""
+    if isinstance(leaf, Structured):
+        return all(_has(leaf.structure, matrix) for matrix in array.reshape(-1, *array.shape[-2:]))
     if isinstance(value := array.item(), fmpq):
         return fits(leaf, as_sympy(value))
     return is_nonzero(value) and fits(leaf, Rational(1 if is_positive(value) else -1, 2))  # only its sign is known
+
+
+def _has(structure: str, matrix: np.ndarray) -> bool:
+    match structure:
+        case "positive":
+            return all(map(is_positive, matrix.flat))
+        case "simplex":
+            return _has("positive", matrix) and vanishes(matrix.sum(axis=0) - 1)
+        case "1-of-K":
+            return all(x == 0 or x == 1 for x in matrix.flat) and vanishes(matrix.sum(axis=0) - 1)
+        case "simplex rows" | "1-of-K rows":
+            return _has(structure.removesuffix(" rows"), matrix.T)
+        case "symmetric":
+            return vanishes(matrix - matrix.T)
+        case "positive definite":
+            return is_definite(matrix, fmpq(1))
+        case "orthogonal" | "orthonormal columns":
+            return vanishes(matrix.T @ matrix - np.eye(matrix.shape[1], dtype=int))
+    return True
 
 
 def is_definite(array: np.ndarray, one: Number) -> bool:

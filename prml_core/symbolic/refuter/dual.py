@@ -13,61 +13,77 @@ from flint import arb, fmpq
 
 from prml_core.symbolic.errors import Undefined, Unsupported
 
-Number = Any  # an exact rational, an interval, a float, a SymPy scalar, or a Dual of these
+Number = Any  # an exact rational, an interval, a float, a SymPy scalar, or a `Layered` number made of these
 INTERVAL_TOLERANCE, FLOAT_TOLERANCE = 2.0**-256, 1e-7
 FLOAT_EXPONENT = 700
 INTERVALS = SimpleNamespace(log=lambda x: arb(x).log(), exp=lambda x: arb(x).exp())
 
 
+class Layered:
+    """A number that is made of numbers at lower levels. Each enclosing derivative or integral adds a level."""
+
+    __slots__ = ()
+    level: int
+
+    def __sub__(self: Any, other: Number) -> Number:
+        return self + -other
+
+    def __rsub__(self: Any, other: Number) -> Number:
+        return -self + other
+
+
 @dataclass(slots=True, eq=False)  # Never changed, but not frozen, which is slow to build.
-class Dual:
-    """value + slope·ε, where ε² = 0. Each nested derivative has its own ε, at a higher level."""
+class Dual(Layered):
+    """value + slope·ε, where ε² = 0. The slope is a number, or an array with one for each of several directions."""
 
     value: Number
     slope: Number
     level: int
 
-    def __add__(self, other: Number) -> Dual:
-        if _level(other) < self.level:
+    def __add__(self, other: Number) -> Number:
+        if (level := level_of(other)) < self.level:
             return Dual(self.value + other, self.slope, self.level)
-        a, da = split(self, other.level)
-        return Dual(a + other.value, da + other.slope, other.level)
+        return Dual(self.value + other.value, self.slope + other.slope, level) if level == self.level else other + self
 
-    def __mul__(self, other: Number) -> Dual:
-        if _level(other) < self.level:
+    def __mul__(self, other: Number) -> Number:
+        if (level := level_of(other)) < self.level:
             return Dual(self.value * other, self.slope * other, self.level)
-        (a, da), b, db = split(self, other.level), other.value, other.slope
-        return Dual(a * b, da * b + a * db, other.level)
+        if level > self.level:
+            return other * self
+        return Dual(self.value * other.value, self.slope * other.value + other.slope * self.value, level)
 
     __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> Dual:
         return Dual(-self.value, -self.slope, self.level)
 
-    def __sub__(self, other: Number) -> Dual:
-        return self + -other
+    def standard_part(self) -> Number:
+        return standard_part(self.value)
 
-    def __rsub__(self, other: Number) -> Dual:
-        return -self + other
+    def reciprocal(self) -> Dual:
+        value = reciprocal(self.value)
+        return Dual(value, self.slope * -(value * value), self.level)
+
+    def log(self) -> Dual:
+        return Dual(log(self.value), self.slope * reciprocal(self.value), self.level)
+
+    def exp(self) -> Dual:
+        value = exp(self.value)
+        return Dual(value, self.slope * value, self.level)
 
 
-def _level(x: Number) -> int:
-    return x.level if isinstance(x, Dual) else 0
-
-
-def split(x: Number, level: int) -> tuple[Number, Number]:
-    """Return the value and the slope along one level's ε."""
-    return (x.value, x.slope) if _level(x) == level else (x, 0)
+def level_of(x: Number) -> int:
+    return x.level if isinstance(x, Layered) else 0
 
 
 def standard_part(x: Number) -> Number:
-    return standard_part(x.value) if isinstance(x, Dual) else x
+    """Return a number without its slopes."""
+    return x.standard_part() if level_of(x) else x
 
 
 def bits(x: Number) -> int:
-    """Return the room that an exact number takes. The other kinds do not grow."""
-    value = standard_part(x)
-    return value.height_bits() if isinstance(value, fmpq) else 1
+    """Return the room that an exact number takes. The other kinds do not grow, or are limited where they do."""
+    return x.height_bits() if isinstance(x, fmpq) else bits(x.value) if isinstance(x, Dual) else 1
 
 
 def is_nonzero(x: Number) -> bool:
@@ -97,33 +113,31 @@ def is_positive(x: Number) -> bool:
 
 
 def reciprocal(x: Number) -> Number:
-    if isinstance(x, Dual):
-        value = reciprocal(x.value)
-        return Dual(value, -x.slope * value * value, x.level)
+    if level_of(x):
+        return x.reciprocal()
     if not is_nonzero(x):
         raise Undefined("division by zero")
     return x**-1
 
 
 def log(x: Number) -> Number:
-    if isinstance(x, Dual):
-        return Dual(log(x.value), x.slope * reciprocal(x.value), x.level)
+    if level_of(x):
+        return x.log()
     if not is_positive(x):
         raise Undefined("the logarithm of a number that is not positive")
     return float(sympy.log(x)) if isinstance(x, sympy.Float) else _library(x).log(x)
 
 
 def exp(x: Number) -> Number:
-    if isinstance(x, Dual):
-        value = exp(x.value)
-        return Dual(value, x.slope * value, x.level)
+    if level_of(x):
+        return x.exp()
     is_extreme = isinstance(x, float) and abs(x) > FLOAT_EXPONENT  # a SymPy float cannot overflow or underflow
     return sympy.exp(x) if is_extreme else _library(x).exp(x)
 
 
 def larger(a: Number, b: Number) -> Number:
-    if isinstance(a, Dual) or isinstance(b, Dual):
-        raise Unsupported("cannot differentiate a maximum")
+    if level_of(a) or level_of(b):
+        raise Unsupported("cannot differentiate a maximum, or integrate one")
     if isinstance(a, arb) or isinstance(b, arb):
         return arb(a).max(arb(b))
     return sympy.Max(a, b) if isinstance(a, sympy.Expr) else max(a, b)

@@ -4,7 +4,7 @@ One evaluator serves exact rationals, floats and SymPy symbols. It knows no iden
 a determinant is elimination, and a probability is a sum over paths. So it shares no rule with the provers.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache, reduce
 
@@ -16,26 +16,33 @@ from sympy import Expr, Symbol
 from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
+    Applied,
     At,
+    Average,
     Binder,
+    Blocks,
     Chain,
+    Covariance,
     Derivative,
     Determinant,
     Diagonal,
     Entry,
+    Entrywise,
     Expectation,
     Explicit,
     Identity,
     Indicator,
     Integral,
     Inverse,
+    JointBinder,
     Log,
     Matrix,
     MaxOver,
+    Member,
     Minus,
     Named,
     Negative,
-    OverVector,
+    Ones,
     Plus,
     Power,
     Probability,
@@ -54,13 +61,13 @@ from prml_core.symbolic.expressions import (
     parts,
     shape,
 )
-from prml_core.symbolic.refuter import dual, elimination, paths, quadratics
+from prml_core.symbolic.refuter import derivatives, dual, elimination, integrals, laws, paths
 from prml_core.symbolic.refuter.assignment import Assignment
 from prml_core.symbolic.refuter.dual import Dual, Number
+from prml_core.symbolic.refuter.polynomials import NotPolynomial, Ring
 
 MAX_TERMS = 100_000  # of one sum or product
 MAX_BITS = 200_000  # of one number
-MAX_NESTED_DERIVATIVES = 4
 
 
 class Point(Assignment):
@@ -73,12 +80,20 @@ class Point(Assignment):
         if (value := memo.get(key)) is None:
             value = self._compute(expr)
             memo[key] = value = value if isinstance(value, np.ndarray) else np.array([[value]])
-            self.budget.spend(4 + value.size * 2**self.level)
+            self.budget.spend(4 + value.size * self.width)
             _limit_bits(dual.bits(value.flat[0]))
         return value
 
     def scalar(self, expr: Expr) -> Number:
         return self.value(expr)[0, 0]
+
+    def polynomial(self, centres: Mapping[Expr, np.ndarray], body: Expr) -> tuple[Ring, np.ndarray]:
+        """Return the body as a polynomial in the offsets of some variables from their centres."""
+        ring, start = Ring(self.level + 1, self.one, self.budget), 0
+        inside = replace(self, level=ring.level)
+        for variable, centre in centres.items():
+            inside, start = inside.moved(variable, ring.variable(centre.shape, start) + centre), start + centre.size
+        return ring, inside.value(body)
 
     def _compute(self, expr: Expr) -> np.ndarray | Number:
         match expr:
@@ -90,6 +105,16 @@ class Point(Assignment):
                 return self.integers[expr] * self.one
             case Symbol() | Matrix():
                 return self.arrays[expr]
+            case Member(family, index):
+                return self.arrays[family][self.place(index, family.members)]
+            case Applied():
+                return self._applied(expr)
+            case Blocks(entries):
+                return np.block([list(map(self.value, row)) for row in entries])
+            case Ones():
+                return self._zeros(expr) + self.one
+            case Entrywise(left, right):
+                return self.value(left) * self.value(right)
             case Named(_, body):
                 return self.value(body)
             case Explicit(entries):
@@ -132,16 +157,21 @@ class Point(Assignment):
             case Sigmoid(operand):
                 return np.array([[dual.reciprocal(1 + dual.exp(-a))] for a in self.value(operand).flat])
             case Derivative():
-                return self._derivative(expr)
+                return derivatives.derivative(self, expr)
             case At(operand, variable, value):
                 if variable.is_positive and not dual.is_positive(self.scalar(value)):
                     raise Undefined(f"{variable} is positive, unlike {value}")
                 return self.moved(variable, self.value(value)).value(operand)
-            case Integral(variable):
-                pi = dual.constant(sympy.pi, self.one)
-                return quadratics.integral(self._function(expr), self.integer(variable.rows), self.one, pi)
-            case Expectation(mean=mean, covariance=covariance):
-                return quadratics.expectation(self._function(expr), self.value(mean), self.value(covariance), self.one)
+            case Integral(variable, body):
+                ring, value = self.polynomial({variable: self._zeros(variable)}, body)
+                return integrals.integral(ring, value, self.integer(variable.rows))
+            case Expectation(variable, body, mean, covariance):
+                spread = integrals.require_covariance(self.value(covariance), self.one)
+                return integrals.expectation(*self.polynomial({variable: self.value(mean)}, body), spread)
+            case Average(law, body):
+                return laws.average(self, law, body)
+            case Covariance():
+                return self.value(expr.definition)
             case Sum():
                 return _folded(np.add, self._terms(expr), self._zeros(expr))
             case Product():
@@ -157,41 +187,23 @@ class Point(Assignment):
         raise Unsupported(f"the checker has no rule for {expr}")
 
     def _zeros(self, expr: Expr) -> np.ndarray:
-        return np.zeros([self.integer(size) for size in shape(expr)], dtype=int) * self.one
+        return np.zeros(self.axes(expr), dtype=int) * self.one
 
     def _power(self, base: Expr, exponent: Number) -> np.ndarray | Number:
-        whole = None if isinstance(exponent, Dual | arb) else dual.as_sympy(exponent)
+        whole = None if isinstance(exponent, dual.Layered | arb) else dual.as_sympy(exponent)
         if whole is None or base == sympy.E or not whole.is_Number or not (whole % 1).is_zero:
             return dual.exp(exponent * dual.log(self.scalar(base)))
         factor = self.value(base if whole >= 0 else Inverse(base))
         _limit_bits(abs(whole) * max(map(dual.bits, factor.flat)))
         return np.linalg.matrix_power(factor, abs(int(whole))) * self.one
 
-    def _derivative(self, derivative: Derivative) -> np.ndarray:
-        operand, variable = derivative.operand, derivative.variable
-        if isinstance(variable, Entry):
-            return self._slope(operand, variable.matrix, self.places(variable))
-        if variable in self.integers:
-            raise Unsupported(f"cannot differentiate by the size or index {variable}")
-        if variable.is_Symbol:
-            return self._slope(operand, variable, (0, 0))
-        sizes = self.arrays[variable].shape
-        slopes = np.hstack([self._slope(operand, variable, place) for place in np.ndindex(sizes)])
-        if shape(operand) != SCALAR:
-            return slopes
-        gradient = slopes.reshape(sizes)
-        return (gradient + gradient.T) * (self.one / 2) if variable.symmetric else gradient
-
-    def _slope(self, operand: Expr, leaf: Expr, place: tuple[int, ...]) -> np.ndarray:
-        if self.level == MAX_NESTED_DERIVATIVES:
-            raise Unsupported(f"more than {MAX_NESTED_DERIVATIVES} derivatives are nested")
-        level, nudged = self.level + 1, self.arrays[leaf].astype(object)
-        nudged[place] = Dual(nudged[place], self.one, level)
-        value = replace(self.moved(leaf, nudged), level=level).value(operand)
-        return np.array([[dual.split(entry, level)[1] * self.one for entry in row] for row in value])
-
-    def _function(self, expr: OverVector) -> Callable[[np.ndarray], Number]:
-        return lambda value: self.moved(expr.variable, value).scalar(expr.body)
+    def _applied(self, expr: Applied) -> np.ndarray:
+        arguments = list(map(self.value, expr.arguments))
+        if layered := [x for argument in arguments for x in argument.flat if dual.level_of(x)]:
+            if not all(isinstance(x, Dual) for x in layered):
+                raise NotPolynomial
+            raise Unsupported(f"nothing is known about the derivative of {expr.function.name}")
+        return self.arrays[expr.function](*arguments)
 
     def _terms(self, loop: Sum | Product) -> Iterable[np.ndarray]:
         indices = range(self.integer(loop.first), self.integer(loop.last) + 1)
@@ -219,6 +231,7 @@ def _folded(combine: np.ufunc, terms: Iterable[np.ndarray], total: np.ndarray) -
 def _fixed_divisors(loop: Sum | Product) -> Iterable[Expr]:
     """Yield what the body divides by that depends on no index or state from within the loop."""
     bound = {part.bound for part in parts(loop) if isinstance(part, Binder) and part.closes}
+    bound |= {variable for part in parts(loop) if isinstance(part, JointBinder) for variable in part.binds}
     for part in parts(loop.body):
         if isinstance(part, Quotient | Inverse):
             divisor = part.args[-1]

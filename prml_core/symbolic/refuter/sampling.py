@@ -1,20 +1,25 @@
 """Random rational points that respect what was declared."""
 
 import itertools
-import math
 from collections.abc import Iterator
+from functools import partial
 from random import Random
+from typing import Any
 
 import numpy as np
 from flint import fmpq
-from sympy import Basic, Rational, Symbol, default_sort_key
+from sympy import Basic, Expr, Rational, Symbol, default_sort_key
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     Chain,
     Distribution,
+    Family,
+    Function,
     HiddenMarkov,
+    Law,
+    LawWithMoments,
     Matrix,
     Probability,
     free_variables,
@@ -24,13 +29,15 @@ from prml_core.symbolic.expressions import (
     steps_ahead,
 )
 from prml_core.symbolic.refuter.domains import admits, fits
-from prml_core.symbolic.refuter.elimination import inverse
 from prml_core.symbolic.refuter.evaluation import Point
+from prml_core.symbolic.refuter.functions import Table
+from prml_core.symbolic.refuter.laws import WEIGHTS
 from prml_core.symbolic.refuter.sizes import Integers, large_sizes, markov_model, small_sizes, with_indices
+from prml_core.symbolic.refuter.structures import NARROW, WIDE, entries, structured
 
 POINTS_WITHOUT_SIZES = 8
 ROUNDS_AT_A_LARGE_SIZE, ROUNDS_WITHOUT_SIZES = 3, 50
-NARROW, WIDE = 3, 9  # how far values range: the first points are kept easy to read
+FEWEST_OUTCOMES = 3
 EVALUATION_STEPS = 1_000_000
 
 Trial = Iterator[Point]  # to be tried in turn, until the claim is defined at one
@@ -69,7 +76,7 @@ class Sampler:
     def _draws(self, integers: Integers, spread: int) -> Trial:
         """Yield any point, and then points fit for ln μ + ln(1 − μ), for any covariance, and for ln(a − b)."""
         yield (point := _point(self.claim, integers, self.random, spread, self.budget))
-        free = [leaf for leaf in point.arrays if isinstance(leaf, Matrix | Symbol)]
+        free = [leaf for leaf in point.arrays if isinstance(leaf, Matrix | Family | Symbol)]
         for change in (_fractions, _definite, self._rescaled):
             for leaf in free:
                 if admits(leaf, array := change(point.arrays[leaf])):
@@ -85,32 +92,45 @@ def _fractions(array: np.ndarray) -> np.ndarray:
 
 
 def _definite(array: np.ndarray) -> np.ndarray:
-    rows, cols = array.shape
-    return (array @ array.T + np.eye(rows, dtype=int)) / (rows + 1) if rows == cols else array
+    rows, cols = array.shape[-2:]
+    return (array @ array.swapaxes(-1, -2) + np.eye(rows, dtype=int)) / (rows + 1) if rows == cols else array
 
 
 def _point(claim: Basic, integers: Integers, random: Random, spread: int, budget: Budget) -> Point:
     point = Point(integers, {}, {}, fmpq(1))
-    arrays = {
+    arrays: dict[Expr, Any] = {
         symbol: np.array([[_scalar(symbol, random, spread)]])
         for symbol in sorted(claim.free_symbols - set(integers), key=default_sort_key)
     }
     paths, ahead = {}, steps_ahead(claim)
     for part in parts(claim):
-        if isinstance(part, Matrix) and part in free_variables(claim):
-            arrays[part] = _matrix(part, point, random, spread)
+        if isinstance(part, Matrix | Family) and part in free_variables(claim):
+            arrays[part] = structured(part.structure, point.axes(part), random, spread)
+        elif isinstance(part, Function):
+            draw = partial(structured, part.structure, point.axes(part), spread=WIDE)
+            arrays[part] = Table(part, draw, random.getrandbits(32))
+        elif isinstance(part, Law) and not isinstance(part, LawWithMoments):
+            arrays[part] = _outcomes(part, point, random, spread)
         elif isinstance(part, HiddenMarkov):
             for factor in itertools.chain(*model_factors(part, point.integer(part.chain.length) + ahead)):
-                weights = _entries(table_shape(factor, point), random, WIDE, [1])
+                weights = entries(table_shape(factor, point), random, WIDE, [1])
                 arrays[factor] = weights / weights.sum(axis=1, keepdims=True)
         elif isinstance(part, Distribution):
-            weights = _entries([point.integer(part.chain.states)] * point.integer(part.chain.length), random, WIDE, [1])
+            weights = entries([point.integer(part.chain.states)] * point.integer(part.chain.length), random, WIDE, [1])
             arrays[part] = weights / weights.sum()
         elif isinstance(part, Chain):
             states = range(point.integer(part.states))
             paths[part] = tuple(random.choices(states, k=point.integer(part.length) + ahead))
-    budget.spend(sum(array.size for array in arrays.values()))
-    return Point(integers, arrays, paths, fmpq(1), budget)
+    budget.spend(sum(map(np.size, arrays.values())))
+    return Point(integers, arrays, paths, fmpq(1), budget, skew=random.getrandbits(32))
+
+
+def _outcomes(law: Law, point: Point, random: Random, spread: int) -> dict[Expr | str, np.ndarray]:
+    """Return a joint law on enough outcomes that the covariance of each variable can have an inverse."""
+    count = max(FEWEST_OUTCOMES, *(point.integer(x.rows) + 1 for x in law.variables))
+    weights = np.array([fmpq(n) for n in random.sample(range(1, count + 3), count)])
+    draws = {x: structured(x.structure, (count, *point.axes(x)), random, spread) for x in law.variables}
+    return {WEIGHTS: weights / weights.sum(), **draws}
 
 
 def table_shape(factor: Probability, point: Point) -> list[int]:
@@ -125,22 +145,3 @@ def _scalar(symbol: Symbol, random: Random, spread: int) -> fmpq:
         raise Unsupported(f"cannot find a real value that fits the assumptions on {symbol}")
     value = random.choice(admitted)
     return fmpq(int(value), 3 if spread == WIDE and fits(symbol, value / 3) else 1)
-
-
-def _entries(shape: list[int], random: Random, spread: int, signs: list[int]) -> np.ndarray:
-    entries = [fmpq(random.choice(signs) * random.randint(1, spread)) for _ in range(math.prod(shape))]
-    return np.array(entries).reshape(shape)
-
-
-def _matrix(matrix: Matrix, point: Point, random: Random, spread: int) -> np.ndarray:
-    shape = [point.integer(matrix.rows), point.integer(matrix.cols)]
-    if matrix.structure == "positive":
-        entries = _entries(shape, random, spread + 1, [1]) + 1  # never 1, whose logarithm hides a slip
-        return entries if spread == NARROW else entries / (spread + 4)  # below 1, as probabilities are
-    entries = _entries(shape, random, spread, [1, -1])
-    if matrix.structure == "positive definite":
-        return entries @ entries.T + np.eye(len(entries), dtype=int)
-    if matrix.structure == "orthogonal":  # Cayley's transform of a skew matrix, reflected at odd sizes
-        skew, identity = entries - entries.T, np.eye(len(entries), dtype=int)
-        return (skew - identity) @ inverse(identity + skew, fmpq(1))
-    return entries + entries.T if matrix.symmetric else entries
