@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from sympy import Basic, Expr, Symbol, default_sort_key
+from sympy import Basic, Dummy, Expr, Symbol, default_sort_key
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions.calculus import Indexed
@@ -44,7 +44,14 @@ def free_indices(expr: Expr) -> list[Symbol]:
 
 def margins(expr: Basic) -> frozenset[Expr]:
     """Return the quantities that must not be negative if every index is to stay in its range."""
-    return frozenset(margin for margin in _margins(expr) if not margin.is_nonnegative)
+    return frozenset(margin for margin in _margins(expr) if not _always_holds(margin))
+
+
+@lru_cache(maxsize=10_000)
+def _always_holds(margin: Expr) -> bool:
+    """SymPy sees that M + N − 1 is not negative only once each size is written as one more than a natural number."""
+    shifted = {x: Dummy(nonnegative=True) + 1 for x in margin.free_symbols if x.is_integer and x.is_positive}
+    return bool(margin.is_nonnegative or margin.xreplace(shifted).is_nonnegative)
 
 
 @lru_cache(maxsize=10_000)

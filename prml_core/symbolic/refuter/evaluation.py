@@ -203,7 +203,7 @@ class Point(Assignment):
             if not all(isinstance(x, Dual) for x in layered):
                 raise NotPolynomial
             raise Unsupported(f"nothing is known about the derivative of {expr.function.name}")
-        return self.arrays[expr.function](*arguments)
+        return self.arrays[expr.function](expr, *arguments)
 
     def _terms(self, loop: Sum | Product) -> Iterable[np.ndarray]:
         indices = range(self.integer(loop.first), self.integer(loop.last) + 1)

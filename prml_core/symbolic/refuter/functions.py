@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from prml_core.symbolic.errors import Undefined
-from prml_core.symbolic.expressions import Function
+from prml_core.symbolic.expressions import Applied
 from prml_core.symbolic.refuter.dual import Number
 
 # The function is constant on each cell of a fine grid, so that ln 2 + ln 3 and ln 6 get one value, though their
@@ -22,15 +22,14 @@ Key = tuple[tuple[int, ...], ...]  # the shape and the cells of each argument
 
 @dataclass(frozen=True)
 class Table:
-    function: Function
     draw: Callable[[Random], np.ndarray]
     seed: int
     values: dict[Key, np.ndarray] = field(default_factory=dict)
     asked: dict[Key, tuple[np.ndarray, ...]] = field(default_factory=dict)  # the arguments, since the table was made
 
-    def __call__(self, *arguments: np.ndarray) -> np.ndarray:
+    def __call__(self, applied: Applied, *arguments: np.ndarray) -> np.ndarray:
         cells = [(*argument.shape, *map(_cell, argument.flat)) for argument in arguments]
-        key = tuple(sorted(cells) if self.function.order == "exchangeable" else cells)
+        key = tuple(sorted(cells) if applied.function.order == "exchangeable" else cells)
         self.asked.setdefault(key, arguments)
         return self[key]
 

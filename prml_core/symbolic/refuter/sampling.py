@@ -108,7 +108,7 @@ def _point(claim: Basic, integers: Integers, random: Random, spread: int, budget
             arrays[part] = structured(part.structure, point.axes(part), random, spread)
         elif isinstance(part, Function):
             draw = partial(structured, part.structure, point.axes(part), spread=WIDE)
-            arrays[part] = Table(part, draw, random.getrandbits(32))
+            arrays[part] = Table(draw, random.getrandbits(32))
         elif isinstance(part, Law) and not isinstance(part, LawWithMoments):
             arrays[part] = _outcomes(part, point, random, spread)
         elif isinstance(part, HiddenMarkov):

@@ -7,22 +7,30 @@ from sympy import Symbol, symbols
 from prml_core.symbolic import (
     as_written,
     at,
+    blocks,
     d,
     define,
     det,
     diag,
+    entrywise,
     equation,
     evaluate,
     exp,
     expectation,
+    family,
+    for_all,
+    function,
     gradient,
     hidden_markov,
     identity,
+    inequality,
     integral,
+    law,
     ln,
     matrix,
     max_over,
     notation,
+    ones,
     product,
     sigmoid,
     squared_norm,
@@ -48,8 +56,14 @@ S, w = x * matrix("S", N, N, "positive definite"), vector("w", N)
 v = x * vector("v", N)
 Z, X = nodes.Chain("z", N, K), nodes.Observations("x", N)
 q, p = nodes.Distribution(Z, ""), hidden_markov(Z, X, "U")
+f, phi = family("f", K, N), function("phi", N)
+E, given_moments = law(w), law(f, mean=v, covariance=S)
 
 VALUES = [
+    x * entrywise(f[i], phi(w)) + entrywise(v, ones(N)),
+    blocks([S, v], [v.T, x]),
+    E(v * w.T) + E.cov(x * w),
+    given_moments(f[1] * f[i].T),
     S + S - (-S) * S**2 / x,
     S.I.T[i, j] + (S * S)[i, j] * trace(S) * det(S),
     diag(sigmoid(v)) * unit(i, N) + zeros(N) + identity(N) * w,
@@ -65,9 +79,9 @@ VALUES = [
     expectation(w.T * v * x, w, v, S),
     max_over(Z, x * p(X.span(1, i), X.span(i, i), given=Z.next)),
 ]
-NOT_DIFFERENTIATED = (nodes.Integral, nodes.Expectation, nodes.MaxOver)
-NOT_VALUES = [equation(S, S), as_written(sympy.sin(x))]
-ABSTRACT = {nodes.Indexed, nodes.OverStates, nodes.OverVector}
+NOT_DIFFERENTIATED = (nodes.Integral, nodes.Expectation, nodes.MaxOver, nodes.Average)
+NOT_VALUES = [equation(S, S), as_written(sympy.sin(x)), for_all(i, 1, N, inequality(v[i], ">", 0))]
+ABSTRACT = {nodes.Indexed, nodes.OverStates, nodes.OverVector, nodes.UnderLaw}
 PARTS = [part for sample in VALUES + NOT_VALUES for part in parts(sample) if isinstance(part, Node)]
 
 
