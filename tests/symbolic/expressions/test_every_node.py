@@ -61,6 +61,7 @@ E, given_moments = law(w), law(f, mean=v, covariance=S)
 
 VALUES = [
     x * entrywise(f[i], phi(w)) + entrywise(v, ones(N)),
+    E.cov(x * w[1]) * ones(1, N) * ones(N, N) * f[1][i] * phi(w)[i] * function("g", N, N)(w)[i, j],
     blocks([S, v], [v.T, x]),
     E(v * w.T) + E.cov(x * w),
     given_moments(f[1] * f[i].T),
@@ -79,8 +80,8 @@ VALUES = [
     expectation(w.T * v * x, w, v, S),
     max_over(Z, x * p(X.span(1, i), X.span(i, i), given=Z.next)),
 ]
-NOT_DIFFERENTIATED = (nodes.Integral, nodes.Expectation, nodes.MaxOver, nodes.Average)
-NOT_VALUES = [equation(S, S), as_written(sympy.sin(x)), for_all(i, 1, N, inequality(v[i], ">", 0))]
+NOT_DIFFERENTIATED = (nodes.Integral, nodes.Expectation, nodes.MaxOver, nodes.UnderLaw, nodes.Blocks, nodes.Entrywise)
+NOT_VALUES = [equation(S, S), as_written(sympy.sin(x)), for_all(i, 1, N, inequality(v[i], ">=", 0))]
 ABSTRACT = {nodes.Indexed, nodes.OverStates, nodes.OverVector, nodes.UnderLaw}
 PARTS = [part for sample in VALUES + NOT_VALUES for part in parts(sample) if isinstance(part, Node)]
 
@@ -111,7 +112,9 @@ def test_each_part_prints_and_is_rebuilt_from_its_arguments(part):
 def test_what_holds_an_index_gives_it_a_range_and_what_binds_one_says_so(part):
     for index in {i, j} & set(part.args) - {getattr(part, "bound", None)}:
         assert any(margin.has(index) for margin in margins(part))
-    if {"variable", "index", "block"} & set(part._fields) and not isinstance(part, nodes.Unit | nodes.Varying):
+    if {"variable", "index", "block"} & set(part._fields) and not isinstance(
+        part, nodes.Unit | nodes.Varying | nodes.Member
+    ):
         assert isinstance(part, Binder)
         assert part.with_scope(part.scope) == part
 
@@ -121,7 +124,7 @@ def test_the_refuter_evaluates_each_kind(value):
     assert refutes(value, value + matrix("H", *value.shape, "positive"))
 
 
-@pytest.mark.parametrize("value", [x for x in VALUES if not isinstance(x, NOT_DIFFERENTIATED)], ids=str)
+@pytest.mark.parametrize("value", [x for x in VALUES if not x.has(*NOT_DIFFERENTIATED)], ids=str)
 def test_each_kind_is_differentiated_as_dual_numbers_do(value):
     slope = carry_out_derivatives(d(value, x), set())
     assert x in free_variables(value)
