@@ -9,11 +9,12 @@ from prml_core.symbolic.errors import ShapeError, StepError
 from prml_core.symbolic.expressions import Chain, Distribution, Observations
 from prml_core.symbolic.page.derivation import Derivation, derive
 from prml_core.symbolic.page.forms import Form, allowing, one_probability, solved_for, using, without
+from prml_core.symbolic.page.puzzle import puzzle
 from prml_core.symbolic.page.question import Question
 from prml_core.symbolic.page.results import Result, recall
 from prml_core.symbolic.page.solution import Solution
 from prml_core.symbolic.page.unproved import approximation, argued, assumed, definitions, slip, solved
-from prml_core.symbolic.page.working import Task, check_working, puzzle
+from prml_core.symbolic.page.working import Task, check_working
 from prml_core.symbolic.rules import Rule
 from prml_core.symbolic.verdict import Verdict, check
 from prml_core.symbolic.vocabulary import (

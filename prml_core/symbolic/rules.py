@@ -37,6 +37,18 @@ class Rule(Enum):
         "then ln ∫ exp(f) dw = f + ½ (gᵀH⁻¹g + M ln 2π − ln|H|)."
     )
     GAUSSIAN_EXPECTATION = "If f is quadratic in w, which has mean m and covariance S, then E f = f(m) + ½ Tr(S ∇∇f)."
+    GAUSSIAN_PAIRS = (
+        "For a Gaussian w with mean zero, the expectation of a product of entries is the sum, "
+        "over every way to pair them all off, of the product of the pairs' covariances."
+    )
+    EXPECTATION = (
+        "An expectation is linear, a constant is its own expectation, and cov[a, b] = E[abᵀ] − E[a] E[b]ᵀ. "
+        "Expectations over independent variables may be taken in any order."
+    )
+    MOMENTS = "Independent draws with mean μ and covariance Σ have E[xₙ] = μ and E[xₙxₘᵀ] = μμᵀ + Iₙₘ Σ."
+    DERIVATIVE_INSIDE = (
+        "A derivative may be taken inside an integral, or inside an expectation whose distribution stays fixed."
+    )
     EQUIVALENCE = "An equation keeps its solutions when it is multiplied by a non-zero scalar or an invertible matrix."
     LINEARITY = "Finite sums are linear and may be taken in any order. A constant sums to itself times the count."
     SPLIT = "A sum over paths is a sum over some of the variables, of a sum over the rest."

@@ -11,9 +11,11 @@ from prml_core.symbolic.expressions import (
     Determinant,
     Diagonal,
     Entry,
+    Expectation,
     Explicit,
     Identity,
     Indexed,
+    Integral,
     Inverse,
     Log,
     Matrix,
@@ -31,6 +33,7 @@ from prml_core.symbolic.expressions import (
     Times,
     Trace,
     Transpose,
+    UnderLaw,
     Unit,
     Varying,
     Zero,
@@ -40,6 +43,7 @@ from prml_core.symbolic.expressions import (
     primed,
     shape,
 )
+from prml_core.symbolic.provers.expectations import differentiated
 from prml_core.symbolic.provers.logarithms import split_log
 from prml_core.symbolic.rules import Rule
 
@@ -126,6 +130,8 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], bud
             return d(expr.rebound(primed(index, expr, direction)))
         case Product(index, first, last, body):
             return expr * Sum(index, first, last, Quotient(d(body), body))
+        case Integral() | Expectation() | UnderLaw():
+            return differentiated(expr, leaf, d, used)
         case Sum() | SumOver():
             return expr.with_scope(d(expr.scope))
     raise Unsupported(f"the prover cannot differentiate {expr}")

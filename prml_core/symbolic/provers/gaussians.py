@@ -1,61 +1,117 @@
-"""The two Gaussian lemmas: the integral of the exponential of a quadratic, and the expectation of a quadratic."""
+"""Integrals of a Gaussian times a polynomial, and what the matrix prover makes of any integral or expectation."""
 
+import itertools
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial, reduce
 
 import sympy
-from sympy import Expr
+from sympy import Expr, S
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
-    Derivative,
-    Expectation,
+    SCALAR,
+    Average,
+    Determinant,
     Integral,
+    Inverse,
     Log,
     Matrix,
-    OverVector,
+    Negative,
+    Power,
+    Times,
+    Transpose,
     Zero,
     free_variables,
+    map_arguments,
     parts,
+    shape,
     substitute,
+    unfold,
 )
-from prml_core.symbolic.provers import rank_one, words
+from prml_core.symbolic.provers import words
 from prml_core.symbolic.provers.algebra import Algebra
-from prml_core.symbolic.provers.conditions import requirements
-from prml_core.symbolic.provers.determinants import determinant
-from prml_core.symbolic.provers.differentiation import carry_out_derivatives
-from prml_core.symbolic.provers.words import Polynomial
+from prml_core.symbolic.provers.expectations import averaged, gaussian_mean
+from prml_core.symbolic.provers.multilinear import Expansion, Multilinear, added, over_units
+from prml_core.symbolic.provers.signs import is_definite
+from prml_core.symbolic.provers.words import Polynomial, monomial
 from prml_core.symbolic.rules import Rule
 
 NormalForm = Callable[[Expr], Polynomial]
+MAX_ORDERS = 24  # in which nested integrals are tried
 
 
-def log_integral(algebra: Algebra, form: NormalForm, integral: Integral) -> Expr:
-    """Return ln ∫ exp f = f + ½ (gᵀH⁻¹g + M ln 2π − ln|H|), where g = ∇f and H = −∇∇f, all at zero."""
-    w, f = integral.variable, Log(integral.body)
-    H = words.add({}, _constant_hessian(algebra, form, f, w), sympy.S.NegativeOne)
-    if not algebra.is_definite(H):
-        raise Unsupported(f"cannot tell that the integral over {w} converges")
-    algebra.used.add(Rule.GAUSSIAN_INTEGRAL)
-    gradient = carry_out_derivatives(Derivative(f, w), algebra.used)
-    value, g = (form(substitute(x, {w: Zero(*w.shape)})) for x in (f, gradient))
-    gain = algebra.multiply(words.transpose(g), rank_one.invert(algebra, H, w.rows), g)
-    volume = w.rows * algebra.scalars.log(2 * sympy.pi) - algebra.scalars.log(determinant(algebra, H, w.rows))
-    return value.get((), 0) + (gain.get((), 0) + volume) / 2
+def form_of(algebra: Algebra, form: NormalForm, expr: Expr) -> Polynomial:
+    """Return the normal form of an integral, an expectation or a covariance."""
+    reduced = averaged(without_integrals(algebra, form, expr), algebra.used)
+    return _moment(algebra, form, expr) if reduced == expr else form(reduced)
 
 
-def expectation(algebra: Algebra, form: NormalForm, expr: Expectation) -> Expr:
-    """Return E f = f(mean) + ½ Tr(∇∇f · covariance)."""
-    w = expr.variable
-    spread = algebra.multiply(_constant_hessian(algebra, form, expr.body, w), form(expr.covariance))
-    algebra.used.add(Rule.GAUSSIAN_EXPECTATION)
-    return form(expr.opened(expr.mean)).get((), 0) + algebra.trace(spread, w.rows) / 2
+def without_integrals(algebra: Algebra, form: NormalForm, expr: Expr) -> Expr:
+    """Carry out every integral, innermost first. Directly nested ones converge in every order if they do in one."""
+    if not any(isinstance(part, Integral) for part in parts(expr)):
+        return expr
+    if not isinstance(expr, Integral):
+        return map_arguments(partial(without_integrals, algebra, form), expr)
+    variables: list[Matrix] = []
+    while isinstance(nested := unfold(expr), Integral) and nested.variable not in variables:
+        variables, expr = [nested.variable, *variables], nested.body
+    body, integrate = without_integrals(algebra, form, expr), partial(_integral, algebra, form)
+    for order in itertools.islice(itertools.permutations(variables), 1, MAX_ORDERS):
+        with suppress(Unsupported):
+            return reduce(integrate, order, body)
+    return reduce(integrate, variables, body)
 
 
-def _constant_hessian(algebra: Algebra, form: NormalForm, f: Expr, w: Matrix) -> Polynomial:
-    if any(isinstance(part, OverVector) for part in parts(f)):
-        raise Unsupported("the prover takes one integral or expectation at a time")
-    hessian = form(carry_out_derivatives(Derivative(Derivative(f, w), w), algebra.used))
-    is_singular_somewhere = any(w in free_variables(need.expr) for need in requirements(f))
-    if w in algebra.symbols(hessian) or is_singular_somewhere:
-        raise Unsupported(f"{f} is not quadratic in {w}")
-    return hessian
+def _integral(algebra: Algebra, form: NormalForm, body: Expr, w: Matrix) -> Expr:
+    """Integrate term by term: each is the mass of a Gaussian, times the mean of a polynomial under it."""
+    expansion = Expansion({w}, algebra.used, partial(averaged, used=algebra.used))
+
+    def of_term(term: Multilinear) -> Expr:
+        bells = [factor for factor in term.factors if factor != w]
+        if not all(shape(bell) == SCALAR and is_definite(bell) for bell in bells):
+            raise Unsupported(f"the integral over {w} is not that of a Gaussian times a polynomial")
+        f, g, H = _quadratic(expansion.terms(added([S.Zero, *map(Log, bells)])), w)
+        if not algebra.is_definite(form(H)):
+            raise Unsupported(f"cannot tell that the integral over {w} converges")
+        algebra.used.add(Rule.GAUSSIAN_INTEGRAL)
+        mean, degree = Inverse(H) * g, len(term.factors) - len(bells)
+        volume = Power(2 * sympy.pi, w.rows / 2) / Power(Determinant(H), S.Half)
+        mass = Power(sympy.E, f + Transpose(g) * mean / 2) * volume
+
+        def polynomial(*values: Expr) -> Expr:
+            remaining = iter(values)
+            return term.value(*(next(remaining) if factor == w else S.One for factor in term.factors))
+
+        height = gaussian_mean(polynomial, degree, mean, Inverse(H), algebra.used) if degree else polynomial()
+        return term.summed(Times(mass, height))
+
+    return added(map(of_term, expansion.terms(body)))
+
+
+def _quadratic(terms: list[Multilinear], w: Matrix) -> tuple[Expr, Expr, Expr]:
+    """Return the f, the g and the symmetric H with which a sum of terms reads f + gᵀw − ½wᵀHw."""
+    if any(term.factors not in [(), (w,), (w, w)] for term in terms):
+        raise Unsupported(f"the exponent of the integral over {w} is not quadratic in it")
+
+    def part(*values: Expr) -> Expr:
+        return added([Zero(1, 1), *(x.summed(x.value(*values)) for x in terms if len(x.factors) == len(values))])
+
+    g = over_units(w.rows, lambda u: Times(part(u), u))
+    half = over_units(w.rows, lambda u: over_units(w.rows, lambda v: Times(part(u, v), Times(u, Transpose(v)))))
+    return part(), g, Negative(half + Transpose(half))
+
+
+def _moment(algebra: Algebra, form: NormalForm, moment: Average) -> Polynomial:
+    """Return a letter that is the same for equal bodies, and is transposed with the body.
+
+    The random variables are renamed, so that nothing known of a free variable of the same name applies to them.
+    """
+    renamed = {x: x.func(f"random {x.name}", *x.args[1:]) for x in moment.law.variables}
+    body = form(substitute(moment.body, renamed))
+    key, turned = ((moment.law, frozenset(P.items())) for P in (body, words.transpose(body)))
+    rows, cols = moment.shape
+    if mirror := algebra.letters.get((turned, cols, rows)):
+        return monomial(mirror.T)
+    symmetric = key == turned and rows == cols
+    return monomial(algebra.letter((key, rows, cols), rows, cols, free_variables(moment), symmetric=symmetric))

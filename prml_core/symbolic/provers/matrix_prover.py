@@ -31,6 +31,7 @@ from prml_core.symbolic.expressions import (
     Times,
     Trace,
     Transpose,
+    UnderLaw,
     Unit,
     Varying,
     Zero,
@@ -169,17 +170,14 @@ class MatrixProver(Arithmetic[Polynomial]):
                 return self._determinant(operand)
             case Log(operand):
                 return self._log(operand)
-            case Integral():
-                return sympy.exp(gaussians.log_integral(self.algebra, self.form, expr))
-            case Expectation():
-                return gaussians.expectation(self.algebra, self.form, expr)
+            case Integral() | Expectation() | UnderLaw():
+                return gaussians.form_of(self.algebra, self.form, expr)
             case Sum(first=1) | Product(first=1) if expr.last.is_positive:
                 return self._contract(expr)
         raise Unsupported(f"no matrix rule covers {expr}")
 
     def _log(self, operand: Expr) -> Expr:
-        if isinstance(integral := unfold(operand), Integral):
-            return gaussians.log_integral(self.algebra, self.form, integral)
+        operand = gaussians.without_integrals(self.algebra, self.form, operand)
         if (split := split_log(operand, self.algebra.used)) is not None:
             return self.scalar(split)
         self.algebra.used.add(Rule.LOG_OF_PRODUCT)
