@@ -71,18 +71,21 @@ def _integral(algebra: Algebra, form: NormalForm, body: Expr, w: Matrix) -> Expr
         bells = [factor for factor in term.factors if factor != w]
         if not all(shape(bell) == SCALAR and is_definite(bell) for bell in bells):
             raise Unsupported(f"the integral over {w} is not that of a Gaussian times a polynomial")
-        f, g, H = _quadratic(expansion.terms(added([S.Zero, *map(Log, bells)])), w)
-        if not algebra.is_definite(form(H)):
-            raise Unsupported(f"cannot tell that the integral over {w} converges")
-        algebra.used.add(Rule.GAUSSIAN_INTEGRAL)
-        mean, degree = Inverse(H) * g, len(term.factors) - len(bells)
-        volume = Power(2 * sympy.pi, w.rows / 2) / Power(Determinant(H), S.Half)
-        mass = Power(sympy.E, f + Transpose(g) * mean / 2) * volume
 
         def polynomial(*values: Expr) -> Expr:
             remaining = iter(values)
             return term.value(*(next(remaining) if factor == w else S.One for factor in term.factors))
 
+        f, g, H = _quadratic(expansion.terms(added([S.Zero, *map(Log, bells)])), w)
+        degree = len(term.factors) - len(bells)
+        if not algebra.is_definite(form(H)):
+            if not form(polynomial(*[w] * degree)):
+                return Zero(*shape(body))
+            raise Unsupported(f"cannot tell that the integral over {w} converges")
+        algebra.used.add(Rule.GAUSSIAN_INTEGRAL)
+        mean = Inverse(H) * g
+        volume = Power(2 * sympy.pi, w.rows / 2) / Power(Determinant(H), S.Half)
+        mass = Power(sympy.E, f + Transpose(g) * mean / 2) * volume
         height = gaussian_mean(polynomial, degree, mean, Inverse(H), algebra.used) if degree else polynomial()
         return term.summed(Times(mass, height))
 
@@ -108,7 +111,10 @@ def _moment(algebra: Algebra, form: NormalForm, moment: Average) -> Polynomial:
     The random variables are renamed, so that nothing known of a free variable of the same name applies to them.
     """
     renamed = {x: x.func(f"random {x.name}", *x.args[1:]) for x in moment.law.variables}
-    body = form(substitute(moment.body, renamed))
+    try:
+        body = form(substitute(moment.body, renamed))
+    except Unsupported:
+        raise Unsupported("no rule covers what stands inside an expectation") from None
     key, turned = ((moment.law, frozenset(P.items())) for P in (body, words.transpose(body)))
     rows, cols = moment.shape
     if mirror := algebra.letters.get((turned, cols, rows)):

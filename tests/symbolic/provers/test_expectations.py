@@ -122,7 +122,7 @@ CLAIMS = {
             normal(s, h, 1 / alpha + 1 / beta),
             normal(s, h, 1 / (alpha + beta)),
         ),
-        "either order": (integral(integral(y * linear_gaussian, x), y), C * mu + c, C * mu),
+        "nested integrals": (integral(integral(y * linear_gaussian, x), y), C * mu + c, C * mu),
         "the posterior mean": (
             integral(x * linear_gaussian, x) / integral(linear_gaussian, x),
             (S.I + C.T * L.I * C).I * (C.T * L.I * (y - c) + S.I * mu),
@@ -188,7 +188,7 @@ CLAIMS = {
         "a conditional law": (Ez(law(x, mean=A * z, covariance=S)(x)), A * Ez(z), A * z),
     },
     Rule.DERIVATIVE_INSIDE: {
-        "a sigmoid": (gradient(E(ln(sigmoid(a.T * x))), a), E((1 - sigmoid(a.T * x)) * x), E(sigmoid(a.T * x) * x)),
+        "an expectation": (gradient(E(exp(a.T * x)), a), E(exp(a.T * x) * x), E(exp(a.T * x)) * E(x)),
         "an integral": (gradient(ln(integral(exp(a.T * x) * normal(x, mu, S), x)), a), mu + S * a, mu),
     },
 }
