@@ -78,7 +78,7 @@ def _integral(algebra: Algebra, form: NormalForm, body: Expr, w: Matrix) -> Expr
 
         f, g, H = _quadratic(expansion.terms(added([S.Zero, *map(Log, bells)])), w)
         degree = len(term.factors) - len(bells)
-        if not algebra.is_definite(form(H)):
+        if not _is_definite(algebra, form(H)):
             if not form(polynomial(*[w] * degree)):
                 return Zero(*shape(body))
             raise Unsupported(f"cannot tell that the integral over {w} converges")
@@ -90,6 +90,14 @@ def _integral(algebra: Algebra, form: NormalForm, body: Expr, w: Matrix) -> Expr
         return term.summed(Times(mass, height))
 
     return added(map(of_term, expansion.terms(body)))
+
+
+def _is_definite(algebra: Algebra, H: Polynomial) -> bool:
+    """Look again once the inverses in H have become rules, which otherwise waits for the prover's next round."""
+    if algebra.is_definite(H):
+        return True
+    algebra.rewriting.complete()
+    return algebra.is_definite(algebra.reduce(H))
 
 
 def _quadratic(terms: list[Multilinear], w: Matrix) -> tuple[Expr, Expr, Expr]:
