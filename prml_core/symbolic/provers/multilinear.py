@@ -94,6 +94,8 @@ class Expansion:
                 lefts, rights = self.terms(left), self.terms(right)
                 require_few(len(lefts) * len(rights))
                 return [a.times(b, expr.func) for a in lefts for b in rights]
+            case Quotient(numerator, denominator) if self.variables.isdisjoint(free_variables(denominator)):
+                return [term.then(lambda x: Quotient(x, denominator)) for term in self.terms(numerator)]
             case Quotient(numerator, denominator):
                 return self.terms(Times(numerator, Inverse(denominator)))
             case SquaredNorm(column):
