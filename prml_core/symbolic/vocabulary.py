@@ -107,12 +107,12 @@ def normal(x: Expr, mean: Expr, covariance: Expr) -> nodes.Notation:
 
 
 def integral(body: Any, variable: nodes.Matrix) -> nodes.Integral:
-    """Return the integral over every value of a vector. The checker can do it if the body is a Gaussian in it."""
+    """Return the integral over every value of a vector. The checker can do a Gaussian times a polynomial."""
     return nodes.Integral(variable, body)
 
 
 def expectation(body: Any, variable: nodes.Matrix, mean: Expr, covariance: Expr) -> nodes.Expectation:
-    """Return the expectation over a Gaussian vector. The checker can do it if the body is quadratic in it."""
+    """Return the expectation over a Gaussian vector. The checker can do it if the body is a polynomial in it."""
     return nodes.Expectation(variable, body, mean, covariance)
 
 
@@ -173,6 +173,26 @@ def hidden_markov(states: nodes.Chain, observations: nodes.Observations, context
     `context` is the LaTeX for what every probability is conditioned on, such as parameters or inputs.
     """
     return nodes.HiddenMarkov(states, observations, context)
+
+
+def mixture(states: nodes.Chain, observations: nodes.Observations, context: str = "") -> nodes.Mixture:
+    """Return any mixture p(X, Z) = ∏ p(zₙ) p(xₙ | zₙ), to be called as a hidden Markov model is."""
+    return nodes.Mixture(states, observations, context)
+
+
+def markov_chain(chain: nodes.Chain, context: str = "") -> nodes.MarkovChain:
+    """Return any first-order Markov chain p(z₁) ∏ p(zₙ | zₙ₋₁), of states or of `Observations`."""
+    return nodes.MarkovChain(chain, context)
+
+
+def any_joint(states: nodes.Chain, observations: nodes.Observations, context: str = "") -> nodes.AnyJoint:
+    """Return any positive p(X, Z), in which nothing is independent of anything else."""
+    return nodes.AnyJoint(states, observations, context)
+
+
+def variational(states: nodes.Chain, context: str = "") -> nodes.Variational:
+    """Return any distribution q(Z) over a chain's paths."""
+    return nodes.Variational(states, context)
 
 
 def _over_states(kind: type[nodes.OverStates], blocks: Block | tuple[Block, ...], body: Any) -> Any:

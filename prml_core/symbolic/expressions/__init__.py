@@ -4,10 +4,20 @@ from prml_core.symbolic.expressions import conversion
 from prml_core.symbolic.expressions.binding import Binder, JointBinder, Unknown, free_variables, primed, substitute
 from prml_core.symbolic.expressions.blocks import Blocks
 from prml_core.symbolic.expressions.calculus import At, Derivative, Gradient, Indexed, Log, Product, Sum
+from prml_core.symbolic.expressions.factorisations import (
+    AnyJoint,
+    Factorised,
+    HiddenMarkov,
+    LatentModel,
+    MarkovChain,
+    Mixture,
+    Observations,
+    model_factors,
+    steps_ahead,
+)
 from prml_core.symbolic.expressions.families import Applied, Family, Function, Member
 from prml_core.symbolic.expressions.gaussian import Expectation, Integral, OverVector
 from prml_core.symbolic.expressions.hypotheses import ForAll, Inequality, Sign, Statement, related
-from prml_core.symbolic.expressions.markov import HiddenMarkov, Observations, model_factors, steps_ahead
 from prml_core.symbolic.expressions.matrices import (
     Determinant,
     Diagonal,
@@ -54,6 +64,7 @@ from prml_core.symbolic.expressions.probability import (
     Span,
     SumOver,
     Variable,
+    Variational,
 )
 from prml_core.symbolic.expressions.ranges import counters, dimensions, free_indices, margins, size_symbols
 from prml_core.symbolic.expressions.statements import Equation, Foreign, Named, Notation, unfold
@@ -61,6 +72,7 @@ from prml_core.symbolic.expressions.traversal import map_arguments, parts
 
 __all__ = [
     "SCALAR",
+    "AnyJoint",
     "Applied",
     "At",
     "Average",
@@ -77,6 +89,7 @@ __all__ = [
     "Equation",
     "Expectation",
     "Explicit",
+    "Factorised",
     "Family",
     "ForAll",
     "Foreign",
@@ -90,13 +103,16 @@ __all__ = [
     "Integral",
     "Inverse",
     "JointBinder",
+    "LatentModel",
     "Law",
     "LawWithMoments",
     "Log",
+    "MarkovChain",
     "Matrix",
     "MaxOver",
     "Member",
     "Minus",
+    "Mixture",
     "Named",
     "Negative",
     "Next",
@@ -127,6 +143,7 @@ __all__ = [
     "Unit",
     "Unknown",
     "Variable",
+    "Variational",
     "Varying",
     "Zero",
     "as_expression",

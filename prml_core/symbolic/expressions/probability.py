@@ -87,11 +87,19 @@ class Distribution(Node):
     chain: Chain
     context: str
 
+    letter = "p"
+
     def __call__(self, *of: Block, given: Block | tuple[Block, ...] = ()) -> Probability:
         return Probability(self, as_blocks(of), as_blocks(given))
 
     def covers(self, block: Variable | Span | Rest) -> bool:
         return block.chain == self.chain and not isinstance(block, Next)
+
+
+class Variational(Distribution):
+    """Any distribution over a chain's paths, written q."""
+
+    letter = "q"
 
 
 class Probability(Node):

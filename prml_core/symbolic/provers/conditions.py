@@ -14,7 +14,7 @@ from prml_core.symbolic.expressions import (
     Average,
     Determinant,
     Expectation,
-    HiddenMarkov,
+    Factorised,
     Indexed,
     Inverse,
     LawWithMoments,
@@ -87,7 +87,7 @@ def conditions(claim: Expr, given: Sequence[Statement] = ()) -> tuple[Condition,
     claim = Tuple(claim, *given)
     varies = {x for part in parts(claim) if isinstance(part, OverVector | OverStates) for x in bound_by(part)}
     facts = at_fixed_indices([fact for fact in given if varies.isdisjoint(free_variables(fact))], claim)
-    has_model = any(isinstance(part, HiddenMarkov) for part in parts(claim))
+    has_model = any(isinstance(part, Factorised) for part in parts(claim))
     witnesses: dict[str, tuple[Expr, ...]] = {r"\text{positive probabilities}": ()} if has_model else {}
     for need in requirements(claim, facts):
         witnesses[need.latex()] = (*witnesses.get(need.latex(), ()), need.witness())

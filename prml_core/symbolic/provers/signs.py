@@ -17,7 +17,7 @@ from prml_core.symbolic.expressions import (
     Diagonal,
     Entry,
     Entrywise,
-    HiddenMarkov,
+    Factorised,
     Identity,
     Indicator,
     Inequality,
@@ -124,7 +124,7 @@ def _constructed(expr: Expr, facts: Facts) -> Grade:
             return Grade.DEFINITE
         case Matrix() | Member() | Applied() | Sigmoid() | Ones() if expr.shape == SCALAR:
             return _of_entries(expr)
-        case Probability(HiddenMarkov()):
+        case Probability(Factorised()):
             return Grade.DEFINITE
         case Zero() | Ones() | SquaredNorm() | Probability() | Indicator():
             return Grade.SEMIDEFINITE

@@ -1,6 +1,7 @@
 """Probabilities, evaluated by visiting every path."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -11,7 +12,7 @@ from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     Chain,
     Distribution,
-    HiddenMarkov,
+    Factorised,
     Indicator,
     Next,
     Probability,
@@ -72,29 +73,37 @@ def _states(point: Assignment, chain: Chain, blocks: Blocks) -> States:
 
 
 def _marginal(point: Assignment, distribution: Distribution, blocks: Blocks) -> Number:
-    hidden = _states(point, distribution.chain, blocks)
-    seen = _states(point, distribution.observations, blocks) if isinstance(distribution, HiddenMarkov) else ()
-    key: tuple[Any, ...] = (distribution, seen, hidden)
+    is_model = isinstance(distribution, Factorised)
+    hidden, *seen = (_states(point, x, blocks) for x in (distribution.chains if is_model else [distribution.chain]))
+    key: tuple[Any, ...] = (distribution, hidden, *seen)
     if key not in point.memo:
-        table = _joint(point, distribution, seen) if seen else point.arrays[distribution]
+        table = _joint(point, distribution, len(hidden), *seen) if is_model else point.arrays[distribution]
         chosen = tuple(slice(None) if state is None else state for state in hidden[: table.ndim])
         point.budget.spend(np.size(table[chosen]) // ENTRIES_A_STEP)
         point.memo[key] = np.sum(table[chosen])
     return point.memo[key]
 
 
-def _joint(point: Assignment, model: HiddenMarkov, seen: States) -> np.ndarray:
+def _joint(point: Assignment, model: Factorised, steps: int, seen: States = ()) -> np.ndarray:
     """Return the probability of each path together with the observations that are seen, with an axis a step."""
-    if (model, seen) not in point.memo:
-        _limit(point.integer(model.chain.states) ** len(seen), model.chain)
-        table = np.array([point.one])
-        for (transition, emission), symbol in zip(model_factors(model, len(seen)), seen, strict=True):
-            table = table[..., None] * point.arrays[transition]
-            if symbol is not None:
-                table = table * point.arrays[emission][:, symbol]
+    if (model, steps, seen) not in point.memo:
+        factors = [factor for step in model_factors(model, steps) for factor in step]
+        known = {model.chains[-1][n]: state for n, state in enumerate(seen, 1) if state is not None}
+        needed = {*known, *(parent for factor in factors for parent in factor.given)}
+        table, axes = np.array(point.one), {}  # each variable that has an axis, with its number of states
+        for factor in factors:
+            [child] = factor.of
+            if child.chain == model.chain or child in needed:  # any other factor sums to one
+                sizes = {x: point.integer(x.chain.states) for x in (*factor.given, child)}
+                array = point.arrays[factor].reshape(*sizes.values())[*(known.get(x, slice(None)) for x in sizes), ...]
+                if child not in known:
+                    table, axes = table[..., None], axes | {child: sizes[child]}
+                    _limit(math.prod(axes.values()), model.chain)
+                table = table * array.reshape([sizes.get(x, 1) for x in axes])
         point.budget.spend(table.size // ENTRIES_A_STEP)
-        point.memo[model, seen] = table[0]
-    return point.memo[model, seen]
+        unseen = tuple(axis for axis, x in enumerate(axes) if x.chain != model.chain)
+        point.memo[model, steps, seen] = table.sum(axis=unseen) if unseen else table
+    return point.memo[model, steps, seen]
 
 
 def _limit(count: int, what: Chain | Variable | Span | Rest) -> None:
