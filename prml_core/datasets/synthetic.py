@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prml_core.hmm import HMM, Gaussian, Sample
-from prml_core.numerics.checks import require_count
+from prml_core.numerics.checks import require, require_count
 
 
 def _column(X: ArrayLike) -> np.ndarray:
@@ -17,13 +17,20 @@ def _column(X: ArrayLike) -> np.ndarray:
 
 
 def _noisy(
-    curve: Callable[[ArrayLike], np.ndarray], low: float, high: float, N: int, noise: float, seed: int
+    curve: Callable[[ArrayLike], np.ndarray],
+    low: float,
+    high: float,
+    N: int,
+    noise: float,
+    seed: int,
+    even: bool = True,
 ) -> tuple[np.ndarray, np.ndarray]:
     require_count(N, "N")
     if not 0 <= noise < np.inf:
         raise ValueError(f"noise is a standard deviation, so it must be finite and not negative, not {noise}")
-    X = np.linspace(low, high, N)[:, None]
-    return X, curve(X) + np.random.default_rng(seed).normal(0, noise, N)
+    rng = np.random.default_rng(seed)
+    X = np.linspace(low, high, N)[:, None] if even else rng.uniform(low, high, (N, 1))
+    return X, curve(X) + rng.normal(0, noise, N)
 
 
 def sinc(X: ArrayLike) -> np.ndarray:
@@ -62,3 +69,23 @@ def sine(X: ArrayLike) -> np.ndarray:
 def noisy_sine(N: int = 25, noise: float = 0.3, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """Return N even points on [0, 1], shape (N, 1), and sin 2πx plus Gaussian noise."""
     return _noisy(sine, 0, 1, N, noise, seed)
+
+
+def scattered_sine(N: int = 25, noise: float = 0.3, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """Return N uniform draws from [0, 1], shape (N, 1), and sin 2πx plus Gaussian noise."""
+    return _noisy(sine, 0, 1, N, noise, seed, even=False)
+
+
+def noisy_line(N: int = 20, noise: float = 0.2, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """Return N uniform draws from [-1, 1], shape (N, 1), and −0.3 + 0.5x plus noise, as in PRML's figure 3.7."""
+    return _noisy(lambda X: -0.3 + 0.5 * _column(X), -1, 1, N, noise, seed, even=False)
+
+
+def three_inputs(N: int = 100, noise: float = 0.1, blur: float = 0.1, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """Return inputs of unequal relevance, shape (N, 3), and their targets, like those of PRML's figure 6.10.
+
+    x₁ and the targets are `scattered_sine`'s. x₂ is x₁ plus noise of standard deviation `blur`, and x₃ is unrelated.
+    """
+    require(0 <= blur < np.inf, "blur", "finite and not negative", blur)
+    (x_1, t), (rng,) = scattered_sine(N, noise, seed), np.random.default_rng(seed).spawn(1)
+    return np.hstack([x_1, rng.normal(x_1, blur), rng.random((N, 1))]), t

@@ -61,10 +61,10 @@ class Trial(NamedTuple):
     processes: list[Conditional]
 
 
-def learn(family: Family, X: Matrix, t: Vector, limits: Limits) -> Iterator[Point]:
-    """Yield the steps of a climb to a maximum of the evidence."""
-    parts = split(X, t)
-    path = climb(family, parts, best_start(family, parts), limits)
+def learn(family: Family, X: Matrix, t: Vector, limits: Limits, logs: Vector | None = None) -> Iterator[Point]:
+    """Yield the steps of a climb to a maximum of the evidence, from the kernel's logarithms if they are given."""
+    parts = split(X, t) if logs is None else [(X, t)]
+    path = climb(family, parts, best_start(family, parts) if logs is None else _scan(family, parts, logs).logs, limits)
     yield from path if len(parts) == 1 else climb(family, [(X, t)], list(path)[-1].logs, limits)
 
 

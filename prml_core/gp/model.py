@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from prml_core.gaussians import sample
 from prml_core.linear.cholesky import Cholesky
-from prml_core.numerics.arrays import Matrix, ReadOnlyArrays, Vector, read_only
+from prml_core.numerics.arrays import Matrix, ReadOnlyArrays, Seed, Vector, read_only
 from prml_core.numerics.checks import require
 from prml_core.numerics.reading import finite
+from prml_core.numerics.shapes import as_matrix, as_symmetric
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,12 @@ class Conditional(ReadOnlyArrays):
     t: Vector
     a: Vector
     """C⁻¹t, the weight of each point's kernel in the mean. PRML (6.68)."""
+
+
+def prior_draws(K: ArrayLike, n: int = 1, seed: Seed = 0) -> Matrix:
+    """Return, as rows, n functions drawn from p(y) = N(0, K), at the points whose kernel matrix is K. PRML (6.60)."""
+    K = as_symmetric(K, "K")
+    return sample(np.zeros(len(K)), K, n, seed)
 
 
 def covariance(K: Matrix, beta: float) -> Matrix:
@@ -46,6 +54,13 @@ def predictive_mean(process: Conditional, k: Matrix) -> Vector:
 def predictive_variance(process: Conditional, k: Matrix, c: Vector | float) -> Vector:
     """Return c − kᵀC⁻¹k for each row k, where c = k(x, x) + 1/β. PRML (6.67)."""
     return c - process.C.quadratic_form(k)
+
+
+def predictive_covariance(process: Conditional, k: ArrayLike, c: ArrayLike) -> Matrix:
+    """Return c − kC⁻¹kᵀ, the covariance between new points whose prior covariance is c. PRML exercise 6.22."""
+    k = as_matrix(k, "k", columns=len(process.t))
+    whitened = process.C.whiten(k.T)
+    return as_symmetric(c, "c", len(k)) - whitened.T @ whitened
 
 
 def log_evidence(process: Conditional) -> float:

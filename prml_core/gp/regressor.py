@@ -26,6 +26,7 @@ from prml_core.numerics.estimator_data import check_new_inputs, training_data
 from prml_core.numerics.folds import FOLDS, folds
 from prml_core.numerics.progress import with_progress
 from prml_core.numerics.reading import finite
+from prml_core.numerics.shapes import as_vector
 
 MATRICES = 4
 """The most N×N matrices held at once. A kernel of the user's own needs one more."""
@@ -94,9 +95,12 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         return self
 
     @one_blas_thread()
-    def steps(self, X: ArrayLike, y: ArrayLike) -> Iterator[GPState]:
-        """Yield the start of the climb that `fit` keeps, and then each step. The estimator is not changed."""
-        points, to_state = copy(self)._start(X, y)
+    def steps(self, X: ArrayLike, y: ArrayLike, start: ArrayLike | None = None) -> Iterator[GPState]:
+        """Yield the start of the climb that `fit` keeps, and then each step. The estimator is not changed.
+
+        With `start`, a value of `theta_`, the climb begins there instead.
+        """
+        points, to_state = copy(self)._start(X, y, start)
         return each_on_one_thread(map(to_state, points))
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
@@ -104,7 +108,9 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         check_new_inputs(self, X, "state_")
         return self.state_.predict(X, return_std)
 
-    def _start(self, inputs: ArrayLike, targets: ArrayLike) -> tuple[Iterator[Point], Callable[[Point], GPState]]:
+    def _start(
+        self, inputs: ArrayLike, targets: ArrayLike, start: ArrayLike | None = None
+    ) -> tuple[Iterator[Point], Callable[[Point], GPState]]:
         """Return the steps in standard units, and the function that makes a state of one."""
         X, y, columns = training_data(self, inputs, targets)
         own, limits = self._own_kernel(), make_limits(self.max_iter, self.tol)
@@ -116,11 +122,13 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         rows = distinct_rows(Z, t)
         X, Z, t = X[rows], Z[rows], t[rows]
         family, points = (own, X) if own else (LengthScales(Z.shape[1]), Z)
+        units = np.ones(len(own.bounds)) if own else spread
+        logs = None if start is None else _first_logs(start, units, family.bounds)
         is_crowded = FOLDS <= len(t) < ROWS_PER_PARAMETER * (len(family.bounds) - 1)
         least_variance = self._held_out_loss(X, y[rows]) if self.noise_check and is_crowded else 0.0
 
         def to_state(point: Point) -> GPState:
-            theta = point.theta * (1 if own else spread)
+            theta = point.theta * units
             kernel: Kernel = own.make(*theta) if own else ScaledRBF(theta)
             amplitude = float(point.amplitude / unit / (diagonal(kernel, X).mean() or 1))
             evidence = float(point.log_evidence + len(t) / 2 * np.log(unit))
@@ -128,7 +136,7 @@ class GPRegressor(RegressorMixin, BaseEstimator):
             data = X, t / unit**0.5, columns
             return GPState(kernel, theta, amplitude, point.beta * unit, offset, *progress, *data, least_variance)
 
-        return learn(family, points, t, limits), to_state
+        return learn(family, points, t, limits, logs), to_state
 
     def _held_out_loss(self, X: Matrix, y: Vector) -> float:
         """Return the mean square error at points that had no part in learning the hyperparameters."""
@@ -148,3 +156,10 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         is_function = self.kernel is not None and not isinstance(self.kernel, sklearn_kernels.Kernel)
         require(is_function or not theta.size, "theta", "empty unless kernel is a plain function", self.theta)
         return None if self.kernel is None else own_kernel(self.kernel, theta)
+
+
+def _first_logs(start: ArrayLike, units: Vector, bounds: Matrix) -> Vector:
+    """Return the logarithms, in standard units and within their bounds, of the user's first parameters."""
+    theta = as_vector(start, "start", len(units))
+    require(theta > 0, "start", "positive", theta)
+    return np.log(theta / units).clip(*bounds.T)

@@ -50,3 +50,8 @@ class Cholesky:
         """Return bᵀ(UᵀU)⁻¹b for each row b."""
         whitened = blas.dtrmm(1.0, self.root_of_inverse, rows, side=True)
         return np.einsum("nj,nj->n", whitened, whitened)
+
+
+def inverse(matrix: Matrix) -> Matrix:
+    """Return the inverse of a positive definite matrix."""
+    return Cholesky(matrix).inverse()

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from prml_core.linear.arguments import checked
+from prml_core.linear.belief import Belief
 from prml_core.linear.cholesky import Cholesky
 from prml_core.numerics.arrays import Matrix, ReadOnlyArrays, Vector, read_only
+from prml_core.numerics.shapes import as_matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,24 +52,34 @@ class Posterior(ReadOnlyArrays):
 
 @checked
 def posterior(Phi: Matrix, t: Vector, alpha: Vector, beta: float) -> Posterior:
-    """Return the posterior over the weights. PRML (7.82), (7.83)."""
+    """Return the posterior over the weights. PRML (3.53), (3.54), (7.82), (7.83)."""
     A = np.diag(alpha)
     precision = Cholesky(A + beta * (Phi.T @ Phi))  # Σ⁻¹
     m = beta * precision.solve(Phi.T @ t)
     return Posterior(alpha, beta, m, precision.root_of_inverse)
 
 
-def predictive_mean(posterior: Posterior, phi: Matrix) -> Vector:
-    """Return mᵀφ(x) for each row φ(x) of phi. PRML (7.90)."""
+def predictive_mean(posterior: Posterior | Belief, phi: Matrix) -> Vector:
+    """Return mᵀφ(x) for each row φ(x) of phi. PRML (3.58), (7.90)."""
     return phi @ posterior.m
 
 
-def predictive_variance(posterior: Posterior, phi: Matrix) -> Vector:
-    """Return 1/β + φ(x)ᵀΣφ(x) for each row φ(x) of phi. PRML (7.91)."""
+def predictive_variance(posterior: Posterior | Belief, phi: Matrix) -> Vector:
+    """Return 1/β + φ(x)ᵀΣφ(x) for each row φ(x) of phi. PRML (3.59), (7.91)."""
     return 1 / posterior.beta + weight_variance(posterior, phi)
 
 
-def weight_variance(posterior: Posterior, phi: Matrix) -> Vector:
+def weight_variance(posterior: Posterior | Belief, phi: Matrix) -> Vector:
     """Return φ(x)ᵀΣφ(x), the variance that comes from not knowing the weights, for each row φ(x) of phi."""
     whitened = posterior.root.T @ phi.T
     return np.einsum("jn,jn->n", whitened, whitened)
+
+
+def equivalent_kernel(posterior: Posterior | Belief, phi: ArrayLike, Phi: ArrayLike) -> Matrix:
+    """Return k(x, x′) = βφ(x)ᵀΣφ(x′), for each row φ(x) of phi and φ(x′) of Phi. PRML (3.62), (3.65).
+
+    Under a prior of mean zero, it is the weight of the target at x′ in the prediction at x.
+    """
+    M, root = len(posterior.m), posterior.root
+    phi, Phi = as_matrix(phi, "phi", columns=M), as_matrix(Phi, "Phi", columns=M)
+    return posterior.beta * (phi @ root) @ (Phi @ root).T
