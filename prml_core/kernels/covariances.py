@@ -53,7 +53,7 @@ def _as_pair(A: ArrayLike, B: ArrayLike, first: str = "A", second: str = "B") ->
 
 def _for_each_column(values: ArrayLike, name: str, points: Matrix) -> Vector:
     D = points.shape[1]
-    return as_vector([values] * D if np.ndim(values) == 0 else values, name, D)
+    return as_vector(np.full(D, values) if np.ndim(values) == 0 else values, name, D)
 
 
 def _require_not_negative(**parameters: float) -> None:

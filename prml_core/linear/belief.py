@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from prml_core.linear.arguments import as_regression
@@ -32,7 +31,7 @@ class Belief(ReadOnlyArrays):
     @property
     def root(self) -> Matrix:
         """A triangular matrix whose product with its transpose is S."""
-        return np.linalg.cholesky(self.S)
+        return Cholesky(self.S).U.T
 
 
 def update(prior: Belief, Phi: ArrayLike, t: ArrayLike) -> Belief:

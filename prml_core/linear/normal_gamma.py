@@ -46,7 +46,7 @@ class NormalGamma(ReadOnlyArrays):
         Phi, t = as_regression(Phi, t)
         weights = update(Belief(self.m, self.S, beta=1), Phi, t)
         residual, shift = t - Phi @ weights.m, weights.m - self.m
-        b_N = self.b + (residual @ residual + shift @ inverse(self.S) @ shift) / 2
+        b_N = self.b + float(residual @ residual + shift @ inverse(self.S) @ shift) / 2
         return NormalGamma(weights.m, weights.S, self.a + len(t) / 2, b_N)
 
     def predictive(self, phi: ArrayLike) -> StudentT:

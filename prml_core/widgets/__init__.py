@@ -4,21 +4,23 @@ An animation is a function from parameter values to a `Run`. A `Player` shows it
 on the static site with frames drawn beforehand for a few preset values.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from prml_core.widgets.baum_welch import em_gamma_xi, random_start
 from prml_core.widgets.player import Control, Player, Run
 
 if TYPE_CHECKING:
+    from prml_core.widgets.process import gp_posterior
     from prml_core.widgets.pruning import alpha_pruning
 
-__all__ = ["Control", "Player", "Run", "alpha_pruning", "em_gamma_xi", "random_start"]
+__all__ = ["Control", "Player", "Run", "alpha_pruning", "em_gamma_xi", "gp_posterior", "random_start"]
+
+_MODULES = {"alpha_pruning": "pruning", "gp_posterior": "process"}
 
 
 def __getattr__(name: str) -> Any:
-    """Load `alpha_pruning` on demand: it needs scikit-learn, which would cost each page on the HMM a second."""
-    if name != "alpha_pruning":
+    """Load on demand the animations that need scikit-learn, which would cost each page on the HMM a second."""
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from prml_core.widgets.pruning import alpha_pruning
-
-    return alpha_pruning
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

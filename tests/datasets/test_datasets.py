@@ -50,3 +50,12 @@ def test_bad_arguments_are_named():
         datasets.three_gaussians(stay=1.5)
     with pytest.raises(ValueError, match="'train' or 'test'"):
         datasets.ripley("validation")
+
+
+def test_the_scattered_generators_have_their_curves_and_their_noise():
+    x, t = datasets.noisy_line(5000)
+    assert np.polyfit(x[:, 0], t, 1) == pytest.approx([0.5, -0.3], abs=0.02)
+    X, t = datasets.three_inputs(5000, noise=0.2, blur=0.05)
+    parts = np.array([t - np.sin(2 * np.pi * X[:, 0]), X[:, 0], X[:, 1] - X[:, 0], X[:, 2]])
+    assert parts.std(axis=1) == pytest.approx([0.2, 12**-0.5, 0.05, 12**-0.5], rel=0.05)
+    assert np.corrcoef(parts) == pytest.approx(np.eye(4), abs=0.05)

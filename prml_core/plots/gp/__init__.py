@@ -1,0 +1,1 @@
+"""Drawings of Gaussian processes. PRML 6.1, 6.4."""

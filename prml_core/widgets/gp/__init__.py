@@ -1,0 +1,1 @@
+"""Animations of Gaussian processes. PRML 6.1, 6.4."""
