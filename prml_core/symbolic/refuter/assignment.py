@@ -27,8 +27,9 @@ class Assignment:
     one: Number  # sets the kind of number
     budget: Budget = field(default_factory=lambda: Budget(math.inf))
     skew: int | None = None  # chooses the higher moments of a law of which two are given; None leaves them unknown
+    reach: float = math.inf  # the largest size that an exponent may have
     level: int = 0  # how many derivatives and integrals enclose this point
-    width: int = 1  # how many numbers a dual number holds here
+    width: int = 1  # what an entry costs here, in steps of the budget
     memo: dict[tuple, Any] = field(default_factory=dict)
     moves: tuple[tuple[Expr, dict], ...] = ()  # each leaf that was moved, the latest first, with a memo of its own
 

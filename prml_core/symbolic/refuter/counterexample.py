@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,15 +12,16 @@ import numpy as np
 import sympy
 from sympy import Expr
 
+from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     Distribution,
-    Equation,
     Family,
     Function,
     HiddenMarkov,
     Law,
     LawWithMoments,
+    Statement,
     SumOver,
     free_variables,
     parts,
@@ -28,6 +30,7 @@ from prml_core.symbolic.printing import latex, latex_to_text, printable
 from prml_core.symbolic.refuter.dual import as_sympy
 from prml_core.symbolic.refuter.evaluation import Point
 from prml_core.symbolic.refuter.laws import WEIGHTS, deviations
+from prml_core.symbolic.refuter.requirements import all_of
 
 MAX_EXACT = 10**22  # a fraction is shown rounded if its numerator times its denominator is larger
 
@@ -48,15 +51,21 @@ class Counterexample:
     of_equations: bool
 
     @classmethod
-    def at(cls, point: Point, claim: Equation, left: np.ndarray, right: np.ndarray) -> Counterexample:
+    def at(
+        cls, point: Point, sides: Sequence[Expr], given: Sequence[Statement], of_equations: bool = False
+    ) -> Counterexample:
+        tables = {leaf: value | {} for leaf, value in point.arrays.items() if isinstance(leaf, Function)}
+        point = replace(point, arrays={**point.arrays, **tables}, budget=Budget(math.inf), memo={}, moves=())
+        left, right = _evaluated(point, sides, given)  # afresh, so that each function lists only what is used
+        claim = sympy.Tuple(*sides, *given)
         values: dict[Expr, Any] = {symbol: sympy.Integer(n) for symbol, n in point.integers.items()}
         for leaf, array in point.arrays.items():
             values |= _shown(leaf, array)
-        values |= _higher_moments(point, claim)
+        values |= _higher_moments(point, sides, given)
         kinds = set(map(type, parts(claim)))
         if HiddenMarkov in kinds or SumOver not in kinds:
             values |= {chain: _exact(np.array([path]) + 1) for chain, path in point.paths.items()}
-        return cls(values, _exact(left), _exact(right), isinstance(claim.left, Equation))
+        return cls(values, _exact(left), _exact(right), of_equations)
 
     def assignments(self) -> Iterator[str]:
         """Yield each symbol with its value, as LaTeX."""
@@ -82,6 +91,12 @@ class Counterexample:
         return printable(f"at {assignments}: {outcomes}" if assignments else outcomes)
 
 
+def _evaluated(point: Point, sides: Sequence[Expr], given: Sequence[Statement]) -> list[np.ndarray]:
+    for hypothesis in all_of(given, point):
+        hypothesis.gap(point)
+    return [point.value(side) for side in sides]
+
+
 def _shown(leaf: Expr, value: Any) -> dict[Expr, Any]:
     match leaf:
         case Family():
@@ -97,13 +112,11 @@ def _shown(leaf: Expr, value: Any) -> dict[Expr, Any]:
     return {leaf: _exact(value.reshape(1, -1) if isinstance(leaf, Distribution) else value)}
 
 
-def _higher_moments(point: Point, claim: Equation) -> dict[Expr, Any]:
+def _higher_moments(point: Point, sides: Sequence[Expr], given: Sequence[Statement]) -> dict[Expr, Any]:
     """Return the outcomes of each law of which two moments are given, unless those two settle the claim."""
-    laws = [part for part in parts(claim) if isinstance(part, LawWithMoments)]
+    laws = [part for part in parts(sympy.Tuple(*sides, *given)) if isinstance(part, LawWithMoments)]
     with suppress(Unsupported):
-        for side in claim.args if laws else ():
-            for expr in side.args if isinstance(side, Equation) else [side]:
-                replace(point, skew=None, memo={}, moves=()).value(expr)
+        _evaluated(replace(point, skew=None, memo={}) if laws else point, sides, given)
         return {}
     values = {}
     for law in laws:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from sympy import Expr
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import SCALAR, Derivative, Entry, Member, shape
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from prml_core.symbolic.refuter.evaluation import Point
 
 MAX_NESTED = 4
+SLOPES_A_STEP = 4  # NumPy runs through them faster than the evaluator through a tree
 
 
 def derivative(point: Point, expr: Derivative) -> np.ndarray:
@@ -26,27 +26,35 @@ def derivative(point: Point, expr: Derivative) -> np.ndarray:
     member = (point.place(whole.index, leaf.members),) if isinstance(whole, Member) else ()
     sizes = point.arrays[leaf].shape[-2:]
     places = [point.places(variable)] if isinstance(variable, Entry) else list(np.ndindex(sizes))
-    slopes = _slopes(point, operand, leaf, [member + place for place in places])
+    start = point.arrays[leaf]
+    steps = np.zeros((len(places), *start.shape), dtype=int)
+    for step, place in zip(steps, places, strict=True):
+        step[member + place] = 1
+    inside, array = nudged(point, start, steps)
+    found = slopes(inside.moved(leaf, array).value(operand), inside, len(steps))
     if shape(variable) == SCALAR:
-        return slopes[:, :, 0]
+        return found[:, :, 0]
     if shape(operand) != SCALAR:
-        return slopes[:, 0, :]
-    gradient = slopes.reshape(sizes)
+        return found[:, 0, :]
+    gradient = found.reshape(sizes)
     return (gradient + gradient.T) * (point.one / 2) if variable.symmetric else gradient
 
 
-def _slopes(point: Point, operand: Expr, leaf: Expr, places: list[tuple[int, ...]]) -> np.ndarray:
-    """Return the slope of each entry of the operand along each place, which is the last axis."""
+def nudged(point: Point, start: np.ndarray, steps: np.ndarray) -> tuple[Point, np.ndarray]:
+    """Return the point one level up, and an array of dual numbers that has these steps for its slopes."""
     if point.level >= MAX_NESTED:
         raise Unsupported(f"more than {MAX_NESTED} derivatives are nested")
-    level, nudged = point.level + 1, point.arrays[leaf].astype(object)
-    directions = np.eye(len(places), dtype=int).astype(object) * point.one
-    for place, direction in zip(places, directions, strict=True):
-        nudged[place] = Dual(nudged[place], direction if len(places) > 1 else point.one, level)
-    inside = replace(point.moved(leaf, nudged), level=level, width=point.width * (1 + len(places)))
-    value = inside.value(operand)
-    slopes = np.full((*value.shape, len(places)), 0 * point.one, dtype=object)
+    level, array = point.level + 1, start.astype(object)
+    for place in zip(*steps.any(axis=0).nonzero(), strict=True):
+        slope = steps[:, *place].astype(object) * point.one
+        array[place] = Dual(array[place], slope if len(steps) > 1 else slope[0], level)
+    return replace(point, level=level, width=point.width * (2 + len(steps) // SLOPES_A_STEP)), array
+
+
+def slopes(value: np.ndarray, inside: Point, count: int) -> np.ndarray:
+    """Return the slopes of each entry along a last axis."""
+    found = np.full((*value.shape, count), 0 * inside.one, dtype=object)
     for place, entry in np.ndenumerate(value):
-        if level_of(entry) == level:
-            slopes[place] = entry.slope
-    return np.array(slopes.tolist())
+        if level_of(entry) == inside.level:
+            found[place] = entry.slope
+    return np.array(found.tolist())

@@ -7,8 +7,7 @@ from flint import fmpq
 from sympy import Rational, Symbol
 
 from prml_core.symbolic.expressions import Structured
-from prml_core.symbolic.refuter.dual import Number, as_sympy, is_nonzero, is_positive, vanishes
-from prml_core.symbolic.refuter.elimination import determinant
+from prml_core.symbolic.refuter.dual import as_sympy, differs, is_nonzero, is_positive, reciprocal, vanishes
 
 
 @lru_cache(maxsize=10_000)
@@ -38,13 +37,33 @@ def _has(structure: str, matrix: np.ndarray) -> bool:
         case "symmetric":
             return vanishes(matrix - matrix.T)
         case "positive definite":
-            return is_definite(matrix, fmpq(1))
+            return is_definite(matrix)
         case "orthogonal" | "orthonormal columns":
             return vanishes(matrix.T @ matrix - np.eye(matrix.shape[1], dtype=int))
     return True
 
 
-def is_definite(array: np.ndarray, one: Number) -> bool:
-    """Say whether a matrix is symmetric and positive definite, by Sylvester's criterion."""
-    minors = (determinant(array[:n, :n], one) for n in range(1, len(array) + 1))
-    return vanishes(array - array.T, array) and all(map(is_positive, minors))
+def is_definite(array: np.ndarray) -> bool:
+    """Say whether a matrix is symmetric and positive definite. A symbolic one has the benefit of the doubt."""
+    return vanishes(array - array.T, array) and bool(_pivots_have_sign(array, strict=True))
+
+
+def has_sign(array: np.ndarray, *, strict: bool) -> bool | None:
+    """Say whether a matrix is symmetric and positive definite, or semidefinite. None if the intervals cannot tell."""
+    if differs(array - array.T):
+        return False
+    verdict = _pivots_have_sign(array, strict)
+    return verdict if not verdict or vanishes(array - array.T, array) else None
+
+
+def _pivots_have_sign(rest: np.ndarray, strict: bool) -> bool | None:
+    """Eliminate down the diagonal. A semidefinite matrix can have a zero there only in a row of zeros."""
+    while len(rest):
+        pivot, row, rest = rest[0, 0], rest[:1, 1:], rest[1:, 1:]
+        if is_positive(pivot):
+            rest = rest - row.T @ row * reciprocal(pivot)
+        elif is_nonzero(pivot) or (pivot == 0 and (strict or differs(row))):
+            return False
+        elif not all(x == 0 for x in (pivot, *row.flat)):
+            return None
+    return True

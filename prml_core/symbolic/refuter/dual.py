@@ -92,6 +92,10 @@ def is_nonzero(x: Number) -> bool:
     return (sympy.cancel(value) if isinstance(value, sympy.Expr) else value) != 0
 
 
+def differs(gap: np.ndarray) -> bool:
+    return any(map(is_nonzero, gap.flat))
+
+
 def vanishes(gap: np.ndarray, scale: np.ndarray | None = None) -> bool:
     """Say whether every entry is zero: exactly, or as a float or an interval that is tiny beside `scale`."""
 

@@ -30,7 +30,13 @@ def determinant(matrix: np.ndarray, one: Number) -> Number:
     return _eliminate(matrix.copy(), one)
 
 
-def solve(matrix: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+def shortest(matrix: np.ndarray, wanted: np.ndarray, freedom: np.ndarray) -> np.ndarray:
+    """Return the x with matrix @ x = wanted, if there is one, for which ∑ x²/freedom is least."""
+    spread = (matrix * freedom).T
+    return spread @ _solve(matrix @ spread, wanted)
+
+
+def _solve(matrix: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Return an x with matrix @ x = wanted, if there is one. Unknowns that are left free are zero."""
     rows, x, pivots = np.c_[matrix, wanted], 0 * matrix[0], {}
     for col in range(len(x)):

@@ -4,6 +4,7 @@ One evaluator serves exact rationals, floats and SymPy symbols. It knows no iden
 a determinant is elimination, and a probability is a sum over paths. So it shares no rule with the provers.
 """
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache, reduce
@@ -64,7 +65,7 @@ from prml_core.symbolic.expressions import (
 from prml_core.symbolic.refuter import derivatives, dual, elimination, integrals, laws, paths
 from prml_core.symbolic.refuter.assignment import Assignment
 from prml_core.symbolic.refuter.dual import Dual, Number
-from prml_core.symbolic.refuter.polynomials import NotPolynomial, Ring
+from prml_core.symbolic.refuter.polynomials import NotPolynomial, Polynomial, Ring
 
 MAX_TERMS = 100_000  # of one sum or product
 MAX_BITS = 200_000  # of one number
@@ -155,7 +156,7 @@ class Point(Assignment):
             case Log(operand):
                 return dual.log(self.scalar(operand))
             case Sigmoid(operand):
-                return np.array([[dual.reciprocal(1 + dual.exp(-a))] for a in self.value(operand).flat])
+                return np.array([[dual.reciprocal(1 + self._exp(-a))] for a in self.value(operand).flat])
             case Derivative():
                 return derivatives.derivative(self, expr)
             case At(operand, variable, value):
@@ -166,7 +167,7 @@ class Point(Assignment):
                 ring, value = self.polynomial({variable: self._zeros(variable)}, body)
                 return integrals.integral(ring, value, self.integer(variable.rows))
             case Expectation(variable, body, mean, covariance):
-                spread = integrals.require_covariance(self.value(covariance), self.one)
+                spread = integrals.require_covariance(self.value(covariance))
                 return integrals.expectation(*self.polynomial({variable: self.value(mean)}, body), spread)
             case Average(law, body):
                 return laws.average(self, law, body)
@@ -189,10 +190,15 @@ class Point(Assignment):
     def _zeros(self, expr: Expr) -> np.ndarray:
         return np.zeros(self.axes(expr), dtype=int) * self.one
 
+    def _exp(self, x: Number) -> Number:
+        if self.reach < math.inf and not isinstance(x, Polynomial) and not abs(dual.standard_part(x)) < self.reach:
+            raise Undefined("an exponential is so far from 1 that it may hide something")
+        return dual.exp(x)
+
     def _power(self, base: Expr, exponent: Number) -> np.ndarray | Number:
         whole = None if isinstance(exponent, dual.Layered | arb) else dual.as_sympy(exponent)
         if whole is None or base == sympy.E or not whole.is_Number or not (whole % 1).is_zero:
-            return dual.exp(exponent * dual.log(self.scalar(base)))
+            return self._exp(exponent * dual.log(self.scalar(base)))
         factor = self.value(base if whole >= 0 else Inverse(base))
         _limit_bits(abs(whole) * max(map(dual.bits, factor.flat)))
         return np.linalg.matrix_power(factor, abs(int(whole))) * self.one

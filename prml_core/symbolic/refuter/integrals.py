@@ -37,8 +37,8 @@ def expectation(ring: Ring, body: np.ndarray, covariance: np.ndarray) -> np.ndar
     return _by_exponential(ring, body, moments)
 
 
-def require_covariance(covariance: np.ndarray, one: Number) -> np.ndarray:
-    if not is_definite(covariance, one):
+def require_covariance(covariance: np.ndarray) -> np.ndarray:
+    if not is_definite(covariance):
         raise Undefined("a covariance must be symmetric and positive definite")
     return covariance
 
@@ -55,7 +55,7 @@ def _integrals(ring: Ring, exponent: Number, size: int) -> Moments:
         raise NotPolynomial
     linear = np.array([terms.get((i,), 0 * one) for i in range(size)])
     upper = np.array([[terms.get((i, j), 0 * one) for j in range(size)] for i in range(size)])
-    if not is_definite(precision := -upper - upper.T, one):
+    if not is_definite(precision := -upper - upper.T):
         raise Undefined("the integral does not converge")
     covariance = elimination.inverse(precision, one)
     mean = covariance @ linear

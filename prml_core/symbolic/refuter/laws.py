@@ -64,7 +64,7 @@ def _weighted(point: Point, body: Expr, outcomes: Iterable[Outcome]) -> np.ndarr
 
 def _from_moments(point: Point, law: LawWithMoments, body: Expr) -> np.ndarray:
     [x], mean = law.variables, point.value(law.mean)
-    covariance, size = require_covariance(point.value(law.covariance), point.one), len(mean)
+    covariance, size = require_covariance(point.value(law.covariance)), len(mean)
     outcomes = cache(lambda: deviations(point, law))
 
     @cache

@@ -1,17 +1,18 @@
 """Random rational points that respect what was declared."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from random import Random
 from typing import Any
 
 import numpy as np
 from flint import fmpq
-from sympy import Basic, Expr, Rational, Symbol, default_sort_key
+from sympy import Basic, Expr, Rational, Symbol, Tuple, default_sort_key
 
 from prml_core.symbolic.budget import Budget
-from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import (
     Chain,
     Distribution,
@@ -22,6 +23,7 @@ from prml_core.symbolic.expressions import (
     LawWithMoments,
     Matrix,
     Probability,
+    Statement,
     free_variables,
     model_factors,
     parts,
@@ -31,7 +33,9 @@ from prml_core.symbolic.expressions import (
 from prml_core.symbolic.refuter.domains import admits, fits
 from prml_core.symbolic.refuter.evaluation import Point
 from prml_core.symbolic.refuter.functions import Table
+from prml_core.symbolic.refuter.hypotheses import settled
 from prml_core.symbolic.refuter.laws import WEIGHTS
+from prml_core.symbolic.refuter.requirements import instances
 from prml_core.symbolic.refuter.sizes import Integers, large_sizes, markov_model, small_sizes, with_indices
 from prml_core.symbolic.refuter.structures import NARROW, WIDE, entries, structured
 
@@ -44,15 +48,16 @@ Trial = Iterator[Point]  # to be tried in turn, until the claim is defined at on
 
 
 class Sampler:
-    """Draws the same points whenever it is given the same claim."""
+    """Draws the same points whenever it is given the same claim. The hypotheses hold at each of them."""
 
-    def __init__(self, claim: Basic) -> None:
-        self.claim, self.random, self.budget = claim, Random(0), Budget(EVALUATION_STEPS)
+    def __init__(self, claim: Basic, given: Sequence[Statement] = ()) -> None:
+        self.claim, self.given = Tuple(claim, *given), given
+        self.random, self.budget = Random(0), Budget(EVALUATION_STEPS)
 
     def small_trials(self) -> Iterator[Trial]:
         """Go from the smallest sizes up. Free indices are met equal and distinct, and at the ends of their range."""
         for sizes in small_sizes(self.claim):
-            choices = with_indices(self.claim, sizes)
+            choices = self._choices(sizes)
             small = max(sizes.values(), default=1) <= 2
             picked = choices[:1] + choices[1:][-1:] + self._some(choices[1:-1], 2)
             if markov_model(self.claim):  # a claim about one may fail at a single position
@@ -61,14 +66,26 @@ class Sampler:
                 picked = list(itertools.islice(itertools.cycle(picked), POINTS_WITHOUT_SIZES))
             elif not small:
                 picked = self._some(picked, 2)
-            yield from (self._draws(integers, NARROW if small and sizes else WIDE) for integers in picked)
+            yield from (
+                self._trial(integers, NARROW if small and sizes else WIDE, generic=not small) for integers in picked
+            )
 
     def large_trial(self, large: Symbol | None) -> Trial:
         """Keep every size at 2 or more, and the one that is named above 5."""
         for _ in range(ROUNDS_AT_A_LARGE_SIZE if size_symbols(self.claim) else ROUNDS_WITHOUT_SIZES):
             for sizes in large_sizes(self.claim, large):
-                if choices := with_indices(self.claim, sizes):
-                    yield from self._draws(self.random.choice(choices), WIDE)
+                if choices := self._choices(sizes):
+                    yield from self._trial(self.random.choice(choices), WIDE, generic=True)
+
+    def _choices(self, sizes: Integers) -> list[Integers]:
+        """Return the sizes with each choice of free indices that the hypotheses about these alone allow."""
+        points = [Point(integers, {}, {}, fmpq(1)) for integers in with_indices(self.claim, sizes)]
+        return [dict(point.integers) for point in points if all(map(partial(_allows, point), self.given))]
+
+    def _trial(self, integers: Integers, spread: int, generic: bool) -> Trial:
+        for point in self._draws(integers, spread):
+            with suppress(Undefined):
+                yield settled(point, self.given, self.random, generic=generic)
 
     def _some(self, choices: list[Integers], count: int) -> list[Integers]:
         return self.random.sample(choices, min(len(choices), count))
@@ -85,6 +102,14 @@ class Sampler:
 
     def _rescaled(self, array: np.ndarray) -> np.ndarray:
         return array * fmpq(1000) ** self.random.randint(-1, 1)
+
+
+def _allows(point: Point, hypothesis: Statement) -> bool:
+    with suppress(Undefined):
+        return not free_variables(hypothesis) <= set(point.integers) or all(
+            x.holds(point) for x in instances(hypothesis, point)
+        )
+    return False
 
 
 def _fractions(array: np.ndarray) -> np.ndarray:
@@ -126,8 +151,8 @@ def _point(claim: Basic, integers: Integers, random: Random, spread: int, budget
 
 
 def _outcomes(law: Law, point: Point, random: Random, spread: int) -> dict[Expr | str, np.ndarray]:
-    """Return a joint law on enough outcomes that the covariance of each variable can have an inverse."""
-    count = max(FEWEST_OUTCOMES, *(point.integer(x.rows) + 1 for x in law.variables))
+    """Return a joint law on enough outcomes that the covariance of a column from each variable can have an inverse."""
+    count = max(FEWEST_OUTCOMES, 1 + sum(point.integer(x.rows) for x in law.variables))
     weights = np.array([fmpq(n) for n in random.sample(range(1, count + 3), count)])
     draws = {x: structured(x.structure, (count, *point.axes(x)), random, spread) for x in law.variables}
     return {WEIGHTS: weights / weights.sum(), **draws}

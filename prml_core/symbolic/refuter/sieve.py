@@ -9,10 +9,10 @@ from sympy import Expr, Tuple
 from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import Equation, margins, shape
 from prml_core.symbolic.refuter.dual import vanishes
+from prml_core.symbolic.refuter.equivalences import solutions
 from prml_core.symbolic.refuter.evaluation import Point
 from prml_core.symbolic.refuter.sampling import Sampler
 from prml_core.symbolic.refuter.search import precisely
-from prml_core.symbolic.refuter.solving import solutions
 
 DRAWS = 6
 

@@ -25,7 +25,7 @@ Integers = dict[Symbol, int]
 SMALL = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3), (2, 4), (4, 3)]
 SMALL_MARKOV = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 3), (3, 2), (2, 4), (2, 5)]  # (K, N)
 # One size, and all the others. Where the claim is not defined, as (ΦᵀΦ)⁻¹ is not for M > N, the next pair is tried.
-LARGE = [(6, 2), (6, 3), (6, 4), (6, 6), (6, 7), (12, 6)]
+LARGE = [(6, 2), (6, 3), (6, 4), (6, 6), (6, 7), (12, 6), (6, 12)]
 MAX_FIXED_SIZE = 12
 MAX_SIZE = 24  # of one that is computed, such as 2N
 FEW_PATHS, MAX_PATHS = 64, 50_000

@@ -1,155 +1,166 @@
-"""Moving a point onto an equation's solutions, which a random point never meets."""
+"""Moving a point onto the solutions of equations, which a random point never meets.
 
-from collections.abc import Callable, Iterable, Iterator
+Each method guesses a value for one slot. A guess counts only once the equations have been evaluated there.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from dataclasses import dataclass
+from functools import partial
+from random import Random
 
 import numpy as np
-from flint import arb, fmpq
-from sympy import QQ, Dummy, Expr, Poly, Symbol
+from flint import fmpq
+from sympy import Expr, Symbol
 
-from prml_core.symbolic.errors import Undefined
+from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import (
     Entry,
     Equation,
+    Family,
     Inverse,
+    Law,
     Matrix,
-    Minus,
+    Member,
     Quotient,
     Transpose,
     free_variables,
     parts,
 )
-from prml_core.symbolic.refuter import elimination
-from prml_core.symbolic.refuter.domains import admits
-from prml_core.symbolic.refuter.dual import as_sympy, vanishes
+from prml_core.symbolic.refuter import elimination, roots
+from prml_core.symbolic.refuter.derivatives import nudged, slopes
+from prml_core.symbolic.refuter.dual import Number, vanishes
 from prml_core.symbolic.refuter.evaluation import Point
-
-ABSCISSAE = [fmpq(n) for n in (2, 7, 3, 13, 5, 19, 11, 29, 17, 37, 23, 31)]
-GRID = sorted(arb(sign * 1.1 * 3.0**n) for sign in (1, -1) for n in range(-6, 7))
-RADIUS = arb(2.0**-400)
-MAX_ITERATIONS = 60
-X = Poly(Dummy(), domain=QQ)
-
-Guess = tuple[Expr, np.ndarray]  # a symbol or a matrix, and a value for it
+from prml_core.symbolic.refuter.laws import WEIGHTS
+from prml_core.symbolic.refuter.requirements import Requirement, gaps
+from prml_core.symbolic.refuter.slots import Slot, with_entry
+from prml_core.symbolic.refuter.structures import WIDE, directions, special, structured, whitened
 
 
-def solutions(equation: Equation, point: Point, *, search: bool, numerically: bool) -> Iterator[Point]:
-    """Yield points at which the equation holds, each with one unknown changed.
+@dataclass(frozen=True)
+class Problem:
+    """To meet the `goals` by changing one slot of a point, at which what is `kept` holds and must go on holding."""
 
-    An equation that is solved for a symbol gives its solution away. For any other, `search` tries every unknown for an
-    exact one, and `numerically` for one that is only enclosed.
-    """
-    gap = Minus(equation.left, equation.right)
-    methods = [_read_off(a, point.value(b), point) for a, b in (equation.args, equation.args[::-1])]
-    for leaf in point.arrays if search else ():
-        if isinstance(leaf, Symbol | Matrix) and leaf in free_variables(gap):
-            places = _named_places(gap, leaf, point) if point.value(gap).size == 1 else []
-            methods += [*(_rational(gap, leaf, place, point) for place in places), _linear(gap, leaf, point)]
-            methods += [_crossings(gap, leaf, place, point) for place in places if numerically]
-    for method in methods:
+    point: Point
+    goals: Sequence[Requirement]
+    kept: Sequence[Requirement]
+    random: Random
+
+    def solutions(self, methods: Iterable[Method], slots: Sequence[Slot]) -> Iterator[Point]:
+        for method in methods:
+            for slot in slots:
+                with suppress(Undefined, Unsupported):
+                    yield from filter(partial(self._is_solved, slot), method(self, slot))
+                self.point.budget.spend()  # which raises again, if it was the budget that ran out
+
+    def _is_solved(self, slot: Slot, point: Point) -> bool:
         with suppress(Undefined):
-            for leaf, value in method:
-                with suppress(Undefined):
-                    if admits(leaf, value) and vanishes((moved := point.moved(leaf, value)).value(gap)):
-                        yield moved
+            return slot.admits(slot.get(point)) and all(x.holds(point) for x in (*self.goals, *self.kept))
+        return False
 
 
-def _read_off(side: Expr, value: np.ndarray, point: Point) -> Iterator[Guess]:
-    """Give a side a value, if it is an unknown, or its entry, transpose or inverse."""
+Method = Callable[[Problem, Slot], Iterable[Point]]
+
+
+def read_off(problem: Problem, slot: Slot) -> Iterator[Point]:
+    """Solve equations that are already solved for the slot, or for its member, entry, transpose or inverse."""
+    for side in (0, 1):
+        array = slot.get(problem.point)
+        with suppress(LookupError):
+            for goal in problem.goals:
+                sides, point = _sides(goal), goal.inside(problem.point)
+                array = _assigned(slot.leaf, array, sides[side], partial(point.value, sides[1 - side]), point)
+            yield slot.put(problem.point, array)
+
+
+def _sides(goal: Requirement) -> tuple[Expr, Expr]:
+    if not isinstance(goal.statement, Equation):
+        raise LookupError
+    return goal.statement.left, goal.statement.right
+
+
+def _assigned(leaf: Expr, array: np.ndarray, side: Expr, value: Callable[[], np.ndarray], point: Point) -> np.ndarray:
     match side:
-        case Symbol() | Matrix() if side in point.arrays:
-            yield side, value
-        case Entry(Matrix() as matrix):
-            yield matrix, _with_entry(point.arrays[matrix], point.places(side), value.item())
+        case Symbol() | Matrix() if side == leaf:
+            return value()
+        case Member(family, index) if family == leaf:
+            return with_entry(array, (point.place(index, family.members),), value())
+        case Entry(whole):
+            return _assigned(
+                leaf, array, whole, lambda: with_entry(point.value(whole), point.places(side), value().item()), point
+            )
         case Transpose(operand):
-            yield from _read_off(operand, value.T, point)
+            return _assigned(leaf, array, operand, lambda: value().T, point)
         case Inverse(operand) | Quotient(1, operand):
-            yield from _read_off(operand, elimination.inverse(value, point.one), point)
+            return _assigned(leaf, array, operand, lambda: elimination.inverse(value(), point.one), point)
+    raise LookupError
 
 
-def _linear(gap: Expr, leaf: Expr, point: Point) -> Iterator[Guess]:
-    """Solve for a whole matrix as if the gap were linear in it, which one step in each entry determines."""
-    start, here = point.arrays[leaf], point.value(gap).ravel()
-    steps = [_with_entry(0 * start, place, point.one) for place in np.ndindex(start.shape)]
-    if isinstance(leaf, Matrix) and leaf.symmetric:
-        steps = [step + step.T for step in steps if np.triu(step).any()]
-    slopes = np.transpose([point.moved(leaf, start + step).value(gap).ravel() - here for step in steps])
-    move = sum(step * length for step, length in zip(steps, elimination.solve(slopes, -here), strict=True))
-    # An interval may be merely too small to see, as 1 − σ(a) is for a large a. A linear gap goes on to change its sign.
-    is_exact = not any(isinstance(x, arb) for x in here)
-    if is_exact or vanishes(point.moved(leaf, start + 2 * move).value(gap).ravel() + here):
-        yield leaf, start + move
+def linear(problem: Problem, slot: Slot) -> Iterator[Point]:
+    """Take the shortest step that solves linear equations. Entries move in proportion to their size, to keep signs."""
+    point, start = problem.point, slot.get(problem.point)
+    kept = [x for x in problem.kept if x.is_equation and slot.leaf in free_variables(x.difference)]
+    equations = [*problem.goals, *kept]
+    steps, freedom = directions(slot.structure, start)
+    if not len(steps):
+        return
+    probe = np.tensordot([fmpq(problem.random.randint(1, 99), 7) for _ in steps], steps, 1)
+    here, ahead, beyond = (gaps(equations, slot.put(point, start + n * probe) if n else point) for n in range(3))
+    if vanishes(here - 2 * ahead + beyond):
+        inside, array = nudged(point, start, steps)
+        jacobian = slopes(gaps(equations, slot.put(inside, array)), inside, len(steps))
+        lengths = elimination.shortest(jacobian, -here, freedom)
+        yield slot.put(point, start + np.tensordot(lengths, steps, 1))
 
 
-def _rational(gap: Expr, leaf: Expr, place: tuple[int, int], point: Point) -> Iterator[Guess]:
-    """Solve for one entry as if the gap were a rational function of it, which a few exact values determine."""
-
-    def samples() -> Iterator[tuple[fmpq, fmpq]]:
-        for x in ABSCISSAE:
-            with suppress(Undefined):
-                y = point.moved(leaf, _with_entry(point.arrays[leaf], place, x)).scalar(gap)
-                if not isinstance(y, fmpq):
-                    return
-                yield x, y
-
-    for root in _numerator(samples()).ground_roots():
-        yield leaf, _with_entry(point.arrays[leaf], place, fmpq(int(root.p), int(root.q)))
+def familiar(problem: Problem, slot: Slot) -> Iterator[Point]:
+    """Try the kinds of value that hypotheses tend to describe: orthonormal, ±1, a projection, a whitened variable."""
+    point, start = problem.point, slot.get(problem.point)
+    yield from (slot.put(point, array) for array in special(start, problem.random))
+    if isinstance(slot.leaf, Law) and len(start) > start[0].size:
+        weights, outcomes = whitened(start.shape, problem.random)
+        yield point.moved(slot.leaf, point.arrays[slot.leaf] | {WEIGHTS: weights, slot.key: outcomes})
 
 
-def _crossings(gap: Expr, leaf: Expr, place: tuple[int, int], point: Point) -> Iterator[Guess]:
-    """Enclose each root in one entry where the gap changes sign between two points of a grid."""
-
-    def value(x: arb) -> arb:
-        return arb(point.moved(leaf, _with_entry(point.arrays[leaf], place, x)).scalar(gap))
-
-    samples = []
-    for x in GRID:
-        with suppress(Undefined):
-            samples += [(x, value(x))] if admits(leaf, _with_entry(point.arrays[leaf], place, x)) else []
-    for (a, at_a), (b, at_b) in pairwise(samples):
-        with suppress(Undefined):
-            if at_a * at_b < 0:
-                root = _false_position(value, a, at_a, b, at_b)
-                if value(root - RADIUS) * value(root + RADIUS) < 0:
-                    yield leaf, _with_entry(point.arrays[leaf], place, arb(root, RADIUS))
+def redrawn(problem: Problem, slot: Slot) -> Iterator[Point]:
+    """Try other scales and signs, and then other values."""
+    start = slot.get(problem.point)
+    for factor in (-1, fmpq(1, 5), 5, fmpq(1, 100), 100):
+        yield slot.put(problem.point, start * factor)
+    for _ in range(3):
+        yield slot.put(problem.point, structured(slot.structure, start.shape, problem.random, WIDE))
 
 
-def _false_position(f: Callable[[arb], arb], a: arb, at_a: arb, b: arb, at_b: arb) -> arb:
-    """Close in on a change of sign. Halving the value at an end that stays put (the Illinois rule) keeps it quick."""
-    for _ in range(MAX_ITERATIONS):
-        x = ((a * at_b - b * at_a) / (at_b - at_a)).mid()
-        if not abs(x - b) > RADIUS**2:
-            break
-        at_x = f(x)
-        (a, at_a), b, at_b = (b, at_b) if at_x * at_b < 0 else (a, at_a / 2), x, at_x
-    return x
+def along_lines(find: Callable[[roots.Function], Iterable[Number]]) -> Method:
+    """Return the method that solves one scalar equation for an entry of a slot, or for a factor on all of it."""
+
+    def method(problem: Problem, slot: Slot) -> Iterator[Point]:
+        point, start = problem.point, slot.get(problem.point)
+        if gaps(problem.goals, point).size != 1:
+            return
+        [goal] = problem.goals
+        lines = [partial(with_entry, start, place) for place in _named_places(goal, slot, goal.inside(point))]
+        for line in [*lines, start.__mul__] if start.size > 1 else lines:
+            found = find(lambda x, line=line: goal.gap(slot.put(point, line(x))).item())
+            for root in problem.random.sample(found, len(found)) if isinstance(found, list) else found:
+                yield slot.put(point, line(root))
+
+    return method
 
 
-def _named_places(gap: Expr, leaf: Expr, point: Point) -> list[tuple[int, int]]:
+rational, algebraic, crossings = map(along_lines, (roots.rational, roots.algebraic, roots.crossings))
+
+
+def _named_places(goal: Requirement, slot: Slot, point: Point) -> list[tuple[int, ...]]:
     """Return the entries that the equation names by its free indices, or else the first."""
-    entries = [x for x in parts(gap) if isinstance(x, Entry) and x.matrix == leaf]
-    named = [x for x in entries if x.free_symbols <= set(point.integers)]
-    with suppress(Undefined):  # a name may also be that of a summed index
-        return sorted(set(map(point.places, named))) or [(0, 0)]
-    return [(0, 0)]
-
-
-def _with_entry(array: np.ndarray, place: tuple[int, ...], entry: fmpq | arb) -> np.ndarray:
-    changed = array.copy()
-    changed[place] = entry
-    return changed
-
-
-def _numerator(samples: Iterable[tuple[fmpq, fmpq]]) -> Poly:
-    """Return the numerator of Thiele's continued fraction through the samples, taking no more than it needs."""
-    terms: list[tuple[fmpq, fmpq]] = []
-    with suppress(ZeroDivisionError):  # the fraction so far already passes through this sample
-        for x, y in samples:
-            for node, coefficient in terms:
-                y = (x - node) / (y - coefficient)
-            terms.append((x, y))
-    numerator, denominator = X**0, X * 0
-    for node, coefficient in reversed(terms):
-        numerator, denominator = numerator * as_sympy(coefficient) + (X - as_sympy(node)) * denominator, numerator
-    return numerator
+    places: set[tuple[int, ...]] = set()
+    for part in parts(goal.difference):
+        whole = part.matrix if isinstance(part, Entry) else part
+        is_ours = whole.family == slot.leaf if isinstance(whole, Member) else whole == slot.leaf and part != whole
+        if is_ours and part.free_symbols <= set(point.integers):
+            with suppress(Undefined):  # a name may also be that of a summed index
+                member = (point.place(whole.index, slot.leaf.members),) if isinstance(slot.leaf, Family) else ()
+                places.add(member + (point.places(part) if isinstance(part, Entry) else (0, 0)))
+    return sorted(places) or [(0,) * slot.get(point).ndim]

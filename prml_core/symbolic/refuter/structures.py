@@ -1,12 +1,13 @@
 """Random rational matrices of each structure."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 
 import numpy as np
 from flint import fmpq
 
+from prml_core.symbolic.refuter.dual import reciprocal
 from prml_core.symbolic.refuter.elimination import inverse
 
 NARROW, WIDE = 3, 9  # how far values range: the first points are kept easy to read
@@ -36,6 +37,38 @@ def structured(structure: str, shape: Sequence[int], random: Random, spread: int
             return structured(structure.removesuffix(" rows"), (*leading, cols, rows), random, spread).swapaxes(-1, -2)
     squares = entries((math.prod(leading), rows, rows), random, spread)
     return np.array([_from_square(structure, square)[:, :cols] for square in squares]).reshape(shape)
+
+
+def special(start: np.ndarray, random: Random) -> Iterator[np.ndarray]:
+    """Yield arrays of this shape that solve the quadratic equations which are most often given."""
+    *leading, rows, cols = shape = start.shape
+    tall = structured("orthonormal columns", (*leading, max(rows, cols), min(rows, cols)), random, WIDE)
+    yield tall if rows >= cols else tall.swapaxes(-1, -2)
+    if leading and cols == 1 and leading[0] <= rows:  # orthonormal members
+        yield structured("orthonormal columns", (*leading[1:], rows, leading[0]), random, WIDE).T.reshape(shape)
+    if rows == cols:  # a projection
+        basis = tall[..., : random.randint(1, max(rows - 1, 1))]
+        yield basis @ basis.swapaxes(-1, -2)
+    yield (signs := entries(shape, random, 1))
+    yield (signs + 1) / 2
+
+
+def whitened(shape: Sequence[int], random: Random) -> tuple[np.ndarray, np.ndarray]:
+    """Return probabilities, and outcomes along the first axis whose entries have mean zero and unit covariance."""
+    basis = structured("orthonormal columns", (shape[0], 1 + math.prod(shape[1:])), random, WIDE)
+    roots = basis[:, :1]
+    return (roots**2).ravel(), (basis[:, 1:] * np.vectorize(reciprocal)(roots)).reshape(shape)
+
+
+def directions(structure: str, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return steps, along the first axis, that span the straight moves within a structure, and how free each is."""
+    steps = np.eye(start.size, dtype=int).reshape(-1, *start.shape)
+    freedom = np.array([abs(x) if isinstance(x, fmpq) and x else fmpq(1) for x in start.flat])
+    if structure in ("symmetric", "positive definite"):  # equal freedom makes the step a projection
+        return steps + steps.swapaxes(-1, -2), 0 * freedom + 1
+    if structure.startswith("simplex"):
+        return steps - steps.sum(axis=-1 if structure.endswith("rows") else -2, keepdims=True) * start, freedom
+    return (steps, freedom) if structure in ("general", "positive") else (steps[:0], freedom[:0])
 
 
 def _from_square(structure: str, square: np.ndarray) -> np.ndarray:

@@ -63,7 +63,7 @@ VALUES = [
     x * entrywise(f[i], phi(w)) + entrywise(v, ones(N)),
     E.cov(x * w[1]) * ones(1, N) * ones(N, N) * f[1][i] * phi(w)[i] * function("g", N, N)(w)[i, j],
     blocks([S, v], [v.T, x]),
-    E(v * w.T) + E.cov(x * w),
+    E(v * w.T) + E.cov(x * w) + E.cov(v, w),
     given_moments(f[1] * f[i].T),
     S + S - (-S) * S**2 / x,
     S.I.T[i, j] + (S * S)[i, j] * trace(S) * det(S),
