@@ -8,6 +8,8 @@ from scipy.stats import norm
 from sympy import symbols
 
 from prml_core.symbolic import (
+    Chain,
+    Observations,
     blocks,
     d,
     det,
@@ -23,7 +25,9 @@ from prml_core.symbolic import (
     kernel,
     law,
     ln,
+    markov_chain,
     matrix,
+    mixture,
     normal,
     ones,
     total,
@@ -101,6 +105,13 @@ def test_any_polynomial_under_a_gaussian_agrees_with_quadrature():
 def test_bad_values_are_named(expr, values, message):
     with pytest.raises(ValueError, match=message):
         evaluate(expr, values)
+
+
+def test_a_mixture_and_a_markov_chain():
+    Z, seen, pi, A = Chain("z", N, K), Observations("x", N), np.array([0.3, 0.7]), np.array([[0.9, 0.1], [0.4, 0.6]])
+    model, chain = mixture(Z, seen), markov_chain(Z)
+    assert evaluate(model(seen), {model: (pi, X**2)}) == pytest.approx(np.prod(X**2 @ pi))
+    np.testing.assert_allclose(evaluate(chain(Z[3]), {chain: (pi, A), N: 4}, over=[Z[3]]), pi @ A @ A)
 
 
 def test_written_out():

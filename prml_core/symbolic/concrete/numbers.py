@@ -14,13 +14,16 @@ from prml_core.symbolic.expressions import (
     SCALAR,
     Applied,
     Distribution,
+    Factorised,
     Family,
     Function,
     HiddenMarkov,
     Indexed,
     Law,
     LawWithMoments,
+    MarkovChain,
     Matrix,
+    Mixture,
     Variable,
     as_expression,
     free_indices,
@@ -49,13 +52,14 @@ def evaluate(expr: Expr, values: Mapping[Expr, Any], over: Sequence[Variable] = 
     among them if they are not equally likely. One that has a mean and a covariance needs nothing more.
 
     A hidden Markov model takes `(pi, A, L)`, where L[n, k] is the density of observation n in state k, and A is one
-    matrix or one for each transition. A scalar that depends on variables is tabulated `over` them, an axis for each.
+    matrix or one for each transition. A mixture takes `(pi, L)`, and a Markov chain `(pi, A)`.
+    A scalar that depends on variables is tabulated `over` them, an axis for each.
     """
     expr = as_expression(expr)
     integers = {x: whole(x, values[x]) for x in size_symbols(expr) + free_indices(expr) if x in values}
     arrays: dict[Expr, Any] = {}
     for leaf in parts(expr):
-        if isinstance(leaf, HiddenMarkov):
+        if isinstance(leaf, Factorised):
             arrays |= _fit_model(leaf, look_up(leaf, values), integers, steps_ahead(expr))
         elif isinstance(leaf, Law) and not isinstance(leaf, LawWithMoments):
             arrays[leaf] = _fit_law(leaf, look_up(leaf, values), integers)
@@ -150,16 +154,32 @@ def _learn_sizes_of_functions(expr: Expr, arrays: dict[Expr, Any], integers: dic
                 Point(starts, known, {}, 1.0).value(part)
 
 
-def _fit_model(model: HiddenMarkov, value: Any, integers: dict[Symbol, int], ahead: int) -> dict[Expr, np.ndarray]:
+def _fit_model(model: Factorised, value: Any, integers: dict[Symbol, int], ahead: int) -> dict[Expr, np.ndarray]:
     """Return the table of each factor. An observation has two values: the one that was seen, and any other."""
-    pi, A, L = (np.asarray(array, dtype=float) for array in value)
-    if L.ndim != 2 or pi.shape != L.shape[1:] or A.shape not in (pi.shape * 2, (len(L) - 1, *pi.shape * 2)):
-        raise ValueError(f"pi, A and L must have shapes (K,), (K, K) and (N, K), not {pi.shape}, {A.shape}, {L.shape}")
-    _note_sizes(model, L, [(model.chain.length, len(L) - ahead), (model.chain.states, len(pi))], integers)
-    moves = [pi[None], *np.broadcast_to(A, (len(L) - 1, *pi.shape * 2))]
+    letters = {HiddenMarkov: ("pi", "A", "L"), Mixture: ("pi", "L"), MarkovChain: ("pi", "A")}.get(type(model))
+    if letters is None:
+        raise ValueError("a joint law of which nothing is known has no value; use a mixture or a hidden Markov model")
+    if not isinstance(value, Sequence) or len(value) != len(letters):
+        raise ValueError(f"the value of this model must be ({', '.join(letters)})")
+    held = {letter: _numbers(model, array) for letter, array in zip(letters, value, strict=True)}
+    pi, A, L = map(held.get, ("pi", "A", "L"))
+    if L is not None:
+        _note_sizes(model, L, [(model.chain.length, len(np.atleast_1d(L)) - ahead)], integers)
+    elif A is not None and A.ndim == 3:
+        _note_sizes(model, A, [(model.chain.length, len(A) + 1 - ahead)], integers)
+    K, steps = (
+        pi.size,
+        int(model.chain.length.subs({x: look_up(x, integers) for x in model.chain.length.free_symbols})) + ahead,
+    )
+    wanted = {"pi": [(K,)], "A": [(K, K), (steps - 1, K, K)], "L": [(steps, K)]}
+    if any(held[letter].shape not in wanted[letter] for letter in letters):
+        found = ", ".join(f"{letter} {array.shape}" for letter, array in held.items())
+        raise ValueError(f"pi, A and L must have shapes (K,), (K, K) and (N, K), not {found}")
+    _note_sizes(model, pi, [(model.chain.states, K)], integers)
+    moves = [pi[None], *np.broadcast_to(pi if A is None else A, (steps - 1, 1 if A is None else K, K))]
     tables: dict[Expr, np.ndarray] = {}
-    for (transition, emission), move, seen in zip(model_factors(model, len(L)), moves, L, strict=True):
-        tables |= {transition: move, emission: np.c_[seen, 1 - seen]}
+    for n, (transition, *emissions) in enumerate(model_factors(model, steps)):
+        tables |= {transition: moves[n]} | dict.fromkeys(emissions, np.c_[L[n], 1 - L[n]])
     return tables
 
 

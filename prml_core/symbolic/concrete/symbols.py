@@ -15,9 +15,9 @@ from prml_core.symbolic.expressions import (
     SCALAR,
     Applied,
     Distribution,
+    Factorised,
     Family,
     Function,
-    HiddenMarkov,
     Law,
     Matrix,
     as_expression,
@@ -45,7 +45,7 @@ def explicit(expr: Expr, integers: Mapping[Symbol, int]) -> Expr:
     arrays: dict[Expr, Any] = {symbol: np.array([[symbol]]) for symbol in expr.free_symbols - set(known)}
     arrays |= {leaf: _entry_symbols(leaf, known) for leaf in parts(expr) if isinstance(leaf, Matrix | Family)}
     for number, law in enumerate(part for part in parts(expr) if isinstance(part, Distribution)):
-        if isinstance(law, HiddenMarkov):
+        if isinstance(law, Factorised):
             arrays |= _factor_symbols(law, Point(known, {}, {}, 1), steps_ahead(expr), "'" * number)
         else:
             arrays[law] = _path_symbols(law, known, "'" * number)
@@ -64,10 +64,10 @@ def explicit(expr: Expr, integers: Mapping[Symbol, int]) -> Expr:
     return value.item() if shape(expr) == SCALAR else sympy.Matrix(value)
 
 
-def _factor_symbols(model: HiddenMarkov, point: Point, ahead: int, primes: str) -> dict[Expr, np.ndarray]:
+def _factor_symbols(model: Factorised, point: Point, ahead: int, primes: str) -> dict[Expr, np.ndarray]:
     tables = {}
     for n, factors in enumerate(model_factors(model, point.integer(model.chain.length) + ahead), 1):
-        for letter, factor in zip("ab", factors, strict=True):
+        for letter, factor in zip("ab", factors, strict=False):
             weights = sympy.symarray(f"{letter}{primes}{n}", tuple(table_shape(factor, point)), positive=True)
             tables[factor] = weights / weights.sum(axis=1, keepdims=True)
     return tables

@@ -16,9 +16,9 @@ from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     Distribution,
+    Factorised,
     Family,
     Function,
-    HiddenMarkov,
     Law,
     LawWithMoments,
     Statement,
@@ -40,7 +40,7 @@ class Counterexample:
     """Values for the symbols, and what each side then comes to: for an equation, its left less its right.
 
     A distribution's value lists its paths' probabilities in dictionary order, and a chain's lists its states.
-    A factor of a hidden Markov model has a row for each state that it is conditioned on.
+    A factor of a model has a row for each setting of what it is conditioned on.
     A family appears as its members. A function's value maps the arguments that were used to its values, and a law's
     lists each outcome as a probability and the values of the variables.
     """
@@ -62,8 +62,7 @@ class Counterexample:
         for leaf, array in point.arrays.items():
             values |= _shown(leaf, array)
         values |= _higher_moments(point, sides, given)
-        kinds = set(map(type, parts(claim)))
-        if HiddenMarkov in kinds or SumOver not in kinds:
+        if claim.has(Factorised) or not claim.has(SumOver):
             values |= {chain: _exact(np.array([path]) + 1) for chain, path in point.paths.items()}
         return cls(values, _exact(left), _exact(right), of_equations)
 

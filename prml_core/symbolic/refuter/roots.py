@@ -7,7 +7,7 @@ from itertools import pairwise
 from flint import arb, fmpq, fmpq_poly
 
 from prml_core.symbolic.errors import Undefined
-from prml_core.symbolic.refuter.dual import Number
+from prml_core.symbolic.refuter.dual import Number, is_nonzero
 
 ABSCISSAE = [fmpq(n) for n in (2, 7, 3, 13, 5, 19, 11, 29, 17, 37, 23, 31)]
 GRID = sorted(arb(sign * 1.1 * 3.0**n) for sign in (1, -1) for n in range(-6, 7))
@@ -46,9 +46,8 @@ def _false_position(f: Function, a: arb, at_a: arb, b: arb, at_b: arb) -> arb:
     """Close in on a change of sign. Halving the value at an end that stays put (the Illinois rule) keeps it quick."""
     for _ in range(MAX_ITERATIONS):
         x = ((a * at_b - b * at_a) / (at_b - at_a)).mid()
-        if not abs(x - b) > RADIUS**2:
+        if not abs(x - b) > RADIUS**1.25 or not is_nonzero(at_x := f(x)):
             break
-        at_x = f(x)
         (a, at_a), b, at_b = (b, at_b) if at_x * at_b < 0 else (a, at_a / 2), x, at_x
     return x
 

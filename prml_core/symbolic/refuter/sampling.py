@@ -1,6 +1,7 @@
 """Random rational points that respect what was declared."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -16,9 +17,9 @@ from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import (
     Chain,
     Distribution,
+    Factorised,
     Family,
     Function,
-    HiddenMarkov,
     Law,
     LawWithMoments,
     Matrix,
@@ -136,9 +137,10 @@ def _point(claim: Basic, integers: Integers, random: Random, spread: int, budget
             arrays[part] = Table(draw, random.getrandbits(32))
         elif isinstance(part, Law) and not isinstance(part, LawWithMoments):
             arrays[part] = _outcomes(part, point, random, spread)
-        elif isinstance(part, HiddenMarkov):
+        elif isinstance(part, Factorised):
             for factor in itertools.chain(*model_factors(part, point.integer(part.chain.length) + ahead)):
-                weights = entries(table_shape(factor, point), random, WIDE, [1])
+                budget.spend(math.prod(sizes := table_shape(factor, point)))
+                weights = entries(sizes, random, WIDE, [1])
                 arrays[factor] = weights / weights.sum(axis=1, keepdims=True)
         elif isinstance(part, Distribution):
             weights = entries([point.integer(part.chain.states)] * point.integer(part.chain.length), random, WIDE, [1])
@@ -159,8 +161,8 @@ def _outcomes(law: Law, point: Point, random: Random, spread: int) -> dict[Expr 
 
 
 def table_shape(factor: Probability, point: Point) -> list[int]:
-    """Return the shape of a factor of a model: a row for each state that is given, or one row if none is."""
-    return [point.integer(blocks[0].chain.states) if blocks else 1 for blocks in (factor.given, factor.of)]
+    """Return the shape of a factor of a model: a row for each setting of what is given."""
+    return [math.prod(point.integer(x.chain.states) for x in blocks) for blocks in (factor.given, factor.of)]
 
 
 def _scalar(symbol: Symbol, random: Random, spread: int) -> fmpq:

@@ -8,7 +8,7 @@ from sympy import Basic, Expr, Rational, Symbol
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     Distribution,
-    HiddenMarkov,
+    Factorised,
     Rest,
     Span,
     dimensions,
@@ -47,8 +47,8 @@ def large_sizes(claim: Basic, large: Symbol | None) -> Iterator[Integers]:
     return _possible(claim, patterns, MAX_PATHS)
 
 
-def markov_model(claim: Basic) -> HiddenMarkov | None:
-    return next((part for part in parts(claim) if isinstance(part, HiddenMarkov)), None)
+def markov_model(claim: Basic) -> Factorised | None:
+    return next((part for part in parts(claim) if isinstance(part, Factorised)), None)
 
 
 def with_indices(claim: Basic, sizes: Integers) -> list[Integers]:

@@ -5,6 +5,7 @@ import sympy
 from sympy import Symbol, symbols
 
 from prml_core.symbolic import (
+    any_joint,
     as_written,
     at,
     blocks,
@@ -27,8 +28,10 @@ from prml_core.symbolic import (
     integral,
     law,
     ln,
+    markov_chain,
     matrix,
     max_over,
+    mixture,
     notation,
     ones,
     product,
@@ -38,6 +41,7 @@ from prml_core.symbolic import (
     total,
     trace,
     unit,
+    variational,
     varying,
     vector,
     zeros,
@@ -78,11 +82,13 @@ VALUES = [
     sum_over(Z.without(i), x * q(Z) * q(Z[i]) * Z[i, j]),
     integral(exp(-w.T * S * w), w),
     expectation(w.T * v * x, w, v, S),
+    x * mixture(Z, X)(Z[i], given=X) * markov_chain(Z)(Z),
+    x * any_joint(Z, X)(X) * variational(Z)(Z),
     max_over(Z, x * p(X.span(1, i), X.span(i, i), given=Z.next)),
 ]
-NOT_DIFFERENTIATED = (nodes.Integral, nodes.Expectation, nodes.MaxOver, nodes.UnderLaw, nodes.Blocks, nodes.Entrywise)
+NOT_DIFFERENTIATED = (nodes.MaxOver, nodes.Blocks, nodes.Entrywise)
 NOT_VALUES = [equation(S, S), as_written(sympy.sin(x)), for_all(i, 1, N, inequality(v[i], ">=", 0))]
-ABSTRACT = {nodes.Indexed, nodes.OverStates, nodes.OverVector, nodes.UnderLaw}
+ABSTRACT = {nodes.Indexed, nodes.OverStates, nodes.OverVector, nodes.UnderLaw, nodes.Factorised, nodes.LatentModel}
 PARTS = [part for sample in VALUES + NOT_VALUES for part in parts(sample) if isinstance(part, Node)]
 
 
