@@ -179,7 +179,9 @@ def _fit_model(model: Factorised, value: Any, integers: dict[Symbol, int], ahead
     moves = [pi[None], *np.broadcast_to(pi if A is None else A, (steps - 1, 1 if A is None else K, K))]
     tables: dict[Expr, np.ndarray] = {}
     for n, (transition, *emissions) in enumerate(model_factors(model, steps)):
-        tables |= {transition: moves[n]} | dict.fromkeys(emissions, np.c_[L[n], 1 - L[n]])
+        tables[transition] = moves[n]
+        for emission in emissions:
+            tables[emission] = np.c_[L[n], 1 - L[n]]
     return tables
 
 
