@@ -68,3 +68,16 @@ class Rule(Enum):
         "Maxima may be taken in any order. A positive factor or a term that does not depend on the variable "
         "may leave its maximum, and max ln f = ln max f."
     )
+    HYPOTHESIS = (
+        "What is given may be used once the derivatives are carried out: equals replace equals, "
+        "and what holds for every k holds for each, and for a weighted sum over k."
+    )
+    STRUCTURE = (
+        "A simplex and a 1-of-K code sum to one, the code has zⱼzₖ = Iⱼₖzₖ, and orthonormal columns have UᵀU = I."
+    )
+    SQUARES = (
+        "A square is not negative, and nor is XᵀSX if S is semidefinite. Sums, averages, positive multiples, "
+        "inverses, traces, determinants and entrywise products keep that sign."
+    )
+    ORDER = "A sum of terms that are not negative is at least any one of them. If Y ≥ X > 0, then X⁻¹ ≥ Y⁻¹."
+    TANGENT = "ln t ≤ t − 1, and so eᵃ ≥ 1 + a."

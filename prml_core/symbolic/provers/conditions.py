@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Literal, NamedTuple
 
 from sympy import Add, Basic, Expr, Integer, Symbol, Tuple, default_sort_key
@@ -15,7 +15,9 @@ from prml_core.symbolic.expressions import (
     Determinant,
     Expectation,
     Factorised,
+    ForAll,
     Indexed,
+    Inequality,
     Inverse,
     LawWithMoments,
     Log,
@@ -40,6 +42,7 @@ from prml_core.symbolic.expressions import (
 from prml_core.symbolic.printing import latex, latex_to_text, printable
 from prml_core.symbolic.provers.scopes import at_fixed_indices, bound_by, inside
 from prml_core.symbolic.provers.signs import is_definite, is_invertible, is_whole
+from prml_core.symbolic.provers.structures import zero_like
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,14 @@ def conditions(claim: Expr, given: Sequence[Statement] = ()) -> tuple[Condition,
     for need in requirements(claim, facts):
         witnesses[need.latex()] = (*witnesses.get(need.latex(), ()), need.witness())
     return (*ranges(claim), *(Condition(printed, None, own) for printed, own in witnesses.items()))
+
+
+def positive_by_condition(claim: Basic) -> Iterator[Statement]:
+    """Yield, as hypotheses, what a claim needs to be positive."""
+    for kind, expr, loops in requirements(claim):
+        if kind == "positive" and all(isinstance(loop, Sum) for loop in loops):
+            fact = Inequality(expr, ">", zero_like(expr))
+            yield reduce(lambda body, loop: ForAll(loop.index, loop.first, loop.last, body), loops, fact)
 
 
 def requirements(claim: Basic, given: Sequence[Statement] = ()) -> Iterator[Requirement]:

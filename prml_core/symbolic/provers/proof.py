@@ -1,24 +1,33 @@
-"""Choosing a prover, and saying what its proof rests on."""
+"""The passes that a claim goes through, the choice of a prover, and what the proof rests on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 from sympy import Expr, Tuple
 
 from prml_core.symbolic.budget import Budget
-from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Chain, Inverse, Sign, Statement, parts, related
+from prml_core.symbolic.errors import Unproved, Unsupported
+from prml_core.symbolic.expressions import Chain, Inequality, Inverse, Sign, Statement, parts, related
+from prml_core.symbolic.provers.assuming import AssumingProver
 from prml_core.symbolic.provers.blocks import Opening, has_blocks
 from prml_core.symbolic.provers.chain_prover import ChainProver, needs_chain_prover
-from prml_core.symbolic.provers.conditions import Condition, conditions
+from prml_core.symbolic.provers.conditions import Condition, conditions, positive_by_condition
+from prml_core.symbolic.provers.consequences import consequences
 from prml_core.symbolic.provers.differentiation import carry_out_derivatives
+from prml_core.symbolic.provers.inequalities import Ordering
 from prml_core.symbolic.provers.matrix_prover import MatrixProver
+from prml_core.symbolic.provers.signs import Facts, Grade
+from prml_core.symbolic.provers.squares import SignProver
+from prml_core.symbolic.provers.structures import has_constraints, selected, zero_like
+from prml_core.symbolic.provers.substitution import redeclared, substituted
 from prml_core.symbolic.provers.sum_prover import SumProver
 from prml_core.symbolic.provers.writing_out import written_out
 from prml_core.symbolic.rules import Rule
 
-Prover = type[ChainProver | MatrixProver | SumProver]
+Prover = Callable[[set[Rule]], ChainProver | MatrixProver | SumProver]
+Attempt = tuple[Prover, Tuple, set[Rule]]  # a prover, the sides that it is to compare, and the rules that made them
 
 
 @dataclass(frozen=True)
@@ -27,51 +36,111 @@ class Proof:
     rules: frozenset[Rule]
 
 
+@dataclass
+class Record:
+    """What a proof has relied on so far."""
+
+    rules: set[Rule] = field(default_factory=lambda: {Rule.ALGEBRA})
+    defined: list[Expr] = field(default_factory=list)  # each must have a value
+    derived: list[Statement] = field(default_factory=list)  # from the hypotheses
+
+
 def prove(lhs: Expr, rhs: Expr, *, sign: Sign = "=", given: Sequence[Statement] = ()) -> Proof:
-    """Prove two expressions equal, or two equations equivalent, or raise Unsupported with the reason."""
-    if not has_blocks(claim := Tuple(lhs, rhs, *given)):
-        return _prove_whole(lhs, rhs, sign, given)
-    opening = Opening(claim, used := set[Rule]())
-    try:
-        known = [x for hypothesis in given for x in opening.consequences(hypothesis)]
-        proofs = [
-            _prove_whole(x.left, x.right, getattr(x, "sign", "="), known)
-            for x in opening.goals(related(lhs, sign, rhs))
-        ]
-    except Unsupported:
-        with suppress(Unsupported):
-            return _prove_whole(lhs, rhs, sign, given)
-        raise
-    needs = dict.fromkeys([*conditions(claim), *(x for proof in proofs for x in proof.conditions)])
-    return Proof(tuple(needs), frozenset(used).union(*(proof.rules for proof in proofs)))
-
-
-def _prove_whole(lhs: Expr, rhs: Expr, sign: Sign, given: Sequence[Statement]) -> Proof:
-    if given or sign != "=":
-        raise Unsupported("no rule covers a hypothesis or an inequality")
-    calculus = {Rule.ALGEBRA}
-    left, right = (carry_out_derivatives(side, calculus) for side in (lhs, rhs))
-    reasons = []
-    for kind, sides, rules in _attempts(Tuple(lhs, rhs), left, right):
-        prover = kind(used := calculus | rules)
-        try:
-            if prover.proves(*sides):
-                needs = Tuple(lhs, rhs, left, right, *map(Inverse, prover.assumed_nonzero))
-                return Proof(conditions(needs), frozenset(used))
-            reasons.append("the trusted rules do not bring the two sides to one form")
-        except Unsupported as reason:
-            reasons.append(str(reason))
-    raise Unsupported(reasons[0])
-
-
-def _attempts(claim: Expr, *sides: Expr) -> Iterator[tuple[Prover, tuple[Expr, ...], set[Rule]]]:
-    """Yield each prover to try, with the sides that it is to compare and the rules that made them."""
-    if needs_chain_prover(claim):
-        yield ChainProver, sides, set()
-    elif any(isinstance(part, Chain) for part in parts(claim)):
-        yield SumProver, sides, set()
+    """Prove that two expressions are equal or in order, or two equations equivalent, or raise Unsupported."""
+    sides, given = Tuple(lhs, rhs), tuple(given)
+    if not has_blocks(Tuple(sides, *given)):
+        _prove_whole(sides, sign, given, record := Record())
     else:
-        yield MatrixProver, sides, set()
-        yield SumProver, sides, set()
-        if (in_full := tuple(written_out(side, Budget()) for side in sides)) != sides:
-            yield MatrixProver, in_full, {Rule.WRITING_OUT}
+        try:
+            _prove_blockwise(sides, sign, given, record := Record())
+        except Unsupported as reason:
+            try:
+                _prove_whole(sides, sign, given, record := Record())
+            except Unsupported:
+                raise reason from None
+    return Proof(conditions(Tuple(sides, *record.defined), (*given, *record.derived)), frozenset(record.rules))
+
+
+def _prove_blockwise(sides: Tuple, sign: Sign, given: Facts, record: Record) -> None:
+    sides, given = substituted(sides, given, wanted=has_blocks)
+    opening = Opening(Tuple(sides, *given), record.rules)
+    record.derived += [x for hypothesis in given for x in opening.consequences(hypothesis)]
+    for goal in opening.goals(related(sides[0], sign, sides[1])):
+        _prove_whole(Tuple(goal.left, goal.right), getattr(goal, "sign", "="), tuple(record.derived), record)
+
+
+def _prove_whole(sides: Tuple, sign: Sign, given: Facts, record: Record) -> None:
+    """Carry out the derivatives first, since no hypothesis constrains a variable while it moves."""
+    before = Tuple(sides, Tuple(*given))
+    sides, known = after = carry_out_derivatives(before, record.rules)
+    record.defined += [before[0], *after]
+    if sign == "=":
+        _prove_equal(sides, tuple(known), record)
+    else:
+        _prove_order(sides, sign, (*known, *positive_by_condition(after)), record)
+
+
+def _prove_order(sides: Tuple, sign: Sign, given: Facts, record: Record) -> None:
+    def is_zero(surplus: Expr, facts: Facts) -> bool:
+        with suppress(Unsupported):
+            _prove_equal(Tuple(surplus, zero_like(surplus)), facts, record)
+            return True
+        return False
+
+    def has_sign(surplus: Expr, facts: Facts, wanted: Grade) -> bool:
+        prover = SignProver(used := set[Rule](), facts)
+        with suppress(Unsupported):
+            if prover.shows(surplus, wanted):
+                record.rules |= used
+                record.defined += map(Inverse, prover.assumed_nonzero)
+                return True
+        return False
+
+    record.rules.update([Rule.HYPOTHESIS] if given else [])
+    for (lhs, rhs), facts in dict.fromkeys([substituted(*redeclared(sides, given)), (sides, given)]):
+        claim = Inequality(lhs, sign, rhs)
+        if Ordering(is_zero, has_sign, record.rules).shows(claim.surplus, facts, Grade(1 + claim.strict)):
+            return
+    raise Unsupported("the trusted rules do not show the sign of the difference")
+
+
+def _prove_equal(sides: Tuple, given: Facts, record: Record) -> None:
+    failures: list[Unsupported] = []
+    for kind, compared, rules in _attempts(sides, given):
+        prover = kind(used := set(rules))
+        try:
+            if prover.proves(*compared):
+                record.rules |= used
+                record.defined += map(Inverse, prover.assumed_nonzero)
+                return
+            failures.append(Unproved())
+        except Unsupported as reason:
+            failures.append(reason)
+    raise failures[0]
+
+
+def _attempts(sides: Tuple, given: Facts) -> Iterator[Attempt]:
+    """Try without the hypotheses, then with the solved ones put in, then with the others as rules."""
+    yield from _unaided(sides, set())
+    if not given and not has_constraints(sides):
+        return
+    solved, left_over = substituted(*redeclared(sides, given))
+    rules = {Rule.HYPOTHESIS} if given else set()
+    if (solved := selected(solved, rules)) != sides:
+        yield from _unaided(solved, rules)
+    implied = tuple(consequences(left_over, solved))
+    cases = [(solved, left_over), (solved, implied + left_over), (sides, given), *((sides, (one,)) for one in given)]
+    for compared, known in dict.fromkeys(cases):
+        yield partial(AssumingProver, given=known), compared, rules
+
+
+def _unaided(sides: Tuple, rules: set[Rule]) -> Iterator[Attempt]:
+    if needs_chain_prover(sides):
+        yield ChainProver, sides, rules
+    elif any(isinstance(part, Chain) for part in parts(sides)):
+        yield SumProver, sides, rules
+    else:
+        yield MatrixProver, sides, rules
+        yield SumProver, sides, rules
+        if (in_full := Tuple(*(written_out(side, Budget()) for side in sides))) != sides:
+            yield MatrixProver, in_full, rules | {Rule.WRITING_OUT}

@@ -25,6 +25,11 @@ def bound_by(expr: Basic) -> frozenset[Expr]:
     return frozenset([expr.bound] if isinstance(expr, Binder) else [])
 
 
+def varying_in(claim: Basic) -> frozenset[Expr]:
+    """Return the variables, other than indices, that are integrated, averaged or summed over, or differentiated by."""
+    return frozenset(x for part in parts(claim) if not isinstance(part, Indexed) for x in bound_by(part))
+
+
 def inside(binder: Expr, given: Sequence[Statement]) -> tuple[Statement, ...]:
     """Return what holds in a binder's scope. What was said of its variable outside is about another thing."""
     kept = [hypothesis for hypothesis in given if bound_by(binder).isdisjoint(free_variables(hypothesis))]
@@ -53,18 +58,18 @@ def instances(given: Iterable[Statement], indices: Sequence[Expr], known: Set[Ex
             yield from instances(cases, indices, known)
 
 
-def fixed_indices(claim: Basic) -> list[Expr]:
+def picks(expr: Basic) -> list[Expr]:
     """Return the indices that pick an entry or a member, and hold no running index."""
-    picks: set[Expr] = set()
-    for part in parts(claim):
+    found: set[Expr] = set()
+    for part in parts(expr):
         match part:
             case Entry(_, row, col):
-                picks |= {row, col}
+                found |= {row, col}
             case Member(_, index) | Unit(index):
-                picks.add(index)
-    return sorted((index for index in picks if index.free_symbols <= free_variables(claim)), key=default_sort_key)
+                found.add(index)
+    return sorted((index for index in found if index.free_symbols <= free_variables(expr)), key=default_sort_key)
 
 
 def at_fixed_indices(given: Sequence[Statement], claim: Basic) -> tuple[Statement, ...]:
     """Return the hypotheses, with their instances at a claim's own indices, whose ranges are its conditions."""
-    return tuple(dict.fromkeys(instances(given, fixed_indices(claim), margins(claim)))) if given else ()
+    return tuple(dict.fromkeys(instances(given, picks(claim), margins(claim)))) if given else ()

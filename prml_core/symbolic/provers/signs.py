@@ -130,8 +130,8 @@ def _constructed(expr: Expr, facts: Facts) -> Grade:
             return Grade.SEMIDEFINITE
         case Covariance(_, first, second) if first == second:
             return Grade.SEMIDEFINITE
-        case Minus(left, right) if _is_identity(left) and _is_below_one(right):
-            return Grade.DEFINITE
+        case Minus(left, right) if _is_identity(left):
+            return _of_complement(right)
         case Diagonal(column):
             return _of_entries(column)
         case Entry(matrix, row, col):
@@ -224,11 +224,14 @@ def _is_identity(expr: Expr) -> bool:
     return isinstance(unfold(expr), Identity) or expr == 1
 
 
-def _is_below_one(expr: Expr) -> bool:
-    match unfold(expr):
-        case Diagonal(column) | Entry(column):
-            return isinstance(unfold(column), Sigmoid)
-    return isinstance(unfold(expr), Sigmoid)
+def _of_complement(expr: Expr) -> Grade:
+    """Return what is known of the sign of one less a scalar, or of the identity less a diagonal matrix."""
+    expr = unfold(expr)
+    whole = unfold(expr.args[0]) if isinstance(expr, Diagonal | Entry) else expr
+    if isinstance(whole, Sigmoid):
+        return Grade.DEFINITE
+    is_share = whole is not expr and structure_of(whole) in ("simplex", "simplex rows", "1-of-K", "1-of-K rows")
+    return Grade.SEMIDEFINITE if is_share else Grade.UNKNOWN
 
 
 def _is_diagonal(expr: Expr) -> bool:

@@ -1,0 +1,95 @@
+"""The matrix prover under hypotheses: each equation that is given or declared becomes a rule on normal forms."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from sympy import Basic, Expr, Tuple
+
+from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Equation,
+    ForAll,
+    Inequality,
+    Inverse,
+    Minus,
+    Statement,
+    free_variables,
+    margins,
+)
+from prml_core.symbolic.provers import words
+from prml_core.symbolic.provers.matrix_prover import MatrixProver
+from prml_core.symbolic.provers.relations import Relations
+from prml_core.symbolic.provers.scopes import instances, picks, room, varying_in
+from prml_core.symbolic.provers.structures import constraints
+from prml_core.symbolic.provers.words import Polynomial
+from prml_core.symbolic.rules import Rule
+
+READINGS = 3  # of the hypotheses: one may bring out the indices, or the form, that another needs
+
+
+class AssumingProver(MatrixProver):
+    def __init__(self, used: set[Rule], given: Sequence[Statement] = ()) -> None:
+        super().__init__(used)
+        self.given = list(given)
+        self.declared: dict[Expr, list[Statement]] = {}  # for each unknown met, its constraints
+        self.relations = Relations(self.scalars, self.budget)
+        self.cases: list[Equation | Inequality] = []  # all that is known, with no `for_all` left
+
+    def proves(self, lhs: Expr, rhs: Expr) -> bool:
+        self.assume([x for side in (lhs, rhs) for x in (side.args if isinstance(side, Equation) else [side])])
+        return super().proves(lhs, rhs)
+
+    def assume(self, sides: Sequence[Expr]) -> None:
+        """Learn the hypotheses, at each index that the sides hold or that their sums run over."""
+        claim = Tuple(*sides, *self.given)
+        # Inside an integral or an average, a letter stands for every value, and not for the one of a hypothesis.
+        given = [hypothesis for hypothesis in self.given if varying_in(claim).isdisjoint(free_variables(hypothesis))]
+        self.algebra.used.update([Rule.HYPOTHESIS] if given else [])
+        for _ in range(READINGS):
+            known = [*given, *(x for own in self.declared.values() for x in own)]
+            self.cases = [x for x in instances(known, *self._indices(claim)) if not isinstance(x, ForAll)]
+            for case in sorted(self.cases, key=lambda case: isinstance(case, Equation)):  # signs say what may divide
+                with suppress(Unsupported):  # the proof may not need it
+                    self._learn(case)
+            for side in sides:
+                self.form(side)
+
+    def form(self, expr: Expr) -> Polynomial:
+        if expr not in self.forms:
+            if expr not in self.declared and (own := list(constraints(expr))):
+                self.algebra.used.add(Rule.STRUCTURE)
+                self.declared[expr] = own
+            self.forms[expr] = self.reduced(super().form(expr))
+        return self.forms[expr]
+
+    def reduced(self, form: Polynomial) -> Polynomial:
+        return words.collect((word, self.relations.reduced(c)) for word, c in form.items())
+
+    def _indices(self, claim: Basic) -> tuple[list[Expr], set[Expr]]:
+        """Return the indices in use, and what is known of their ranges. An empty range has no index."""
+        private = {x: limits for x, limits in self._private().items() if (limits[1] - limits[0]).is_nonnegative}
+        known = {margin for x, limits in private.items() for margin in room(x, *limits)}
+        return [*picks(claim), *private], known | margins(claim)
+
+    def _private(self) -> dict[Expr, tuple[Expr, Expr]]:
+        return {x: (1, last) for last, own in self.indices.items() for x in own}
+
+    def _learn(self, case: Equation | Inequality) -> None:
+        if isinstance(case, Inequality):
+            if case.shape != SCALAR:
+                self._learn(Equation(case.surplus.T, case.surplus))
+            if case.strict:
+                self.form(Inverse(case.surplus))
+        elif gap := self.form(Minus(case.left, case.right)):
+            if case.shape == SCALAR:
+                on_left = self.form(case.left).get((), gap[()]).free_symbols
+                self.relations.add(gap[()], lambda x: self._merit(x, on_left))
+            else:
+                self.algebra.rewriting.pending += [gap, words.transpose(gap)]
+                self.algebra.rewriting.complete()
+            self.forms.clear()
+
+    def _merit(self, x: Expr, on_left: set[Expr]) -> tuple[int, bool, bool]:
+        """Remove first what depends on the most indices, then what the reader wrote on the left, then an atom."""
+        return len(self.scalars.symbols(x) & self._private().keys()), x in on_left, x in self.scalars.hidden

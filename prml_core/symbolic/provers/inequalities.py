@@ -1,0 +1,164 @@
+"""Showing that the surplus of one side over the other is not negative, or is positive."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from sympy import E, Expr, S, Tuple
+
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Applied,
+    Average,
+    Determinant,
+    Entry,
+    Inequality,
+    Inverse,
+    Log,
+    Matrix,
+    Member,
+    Minus,
+    OverVector,
+    Power,
+    Probability,
+    Product,
+    Quotient,
+    Sigmoid,
+    Sum,
+    Times,
+    UnderLaw,
+    margins,
+    shape,
+)
+from prml_core.symbolic.provers.scopes import at_fixed_indices, bound_by, inside, lies_within, picks
+from prml_core.symbolic.provers.signs import Facts, Grade, grade, grade_of_sum, is_definite, is_semidefinite
+from prml_core.symbolic.provers.structures import zero_like
+from prml_core.symbolic.provers.summands import Summand, added, summands
+from prml_core.symbolic.rules import Rule
+
+# What the matrix prover takes as a whole, and so must be told the sign of.
+WHOLES = Sum | Product | UnderLaw | OverVector | Determinant | Entry | Member | Applied | Probability | Sigmoid
+
+
+@dataclass
+class Ordering:
+    is_zero: Callable[[Expr, Facts], bool]
+    has_sign: Callable[[Expr, Facts, Grade], bool]  # judged by its normal form
+    used: set[Rule]
+
+    def shows(self, surplus: Expr, facts: Facts, wanted: Grade) -> bool:
+        """Try the surplus, then the lower bound that the tangents of its logarithms give, then of its exponentials."""
+        self.used.add(Rule.SQUARES)
+        if self._by_squares(surplus, facts, wanted):
+            return True
+        bounds = (_tangents(summands(surplus, facts), kind) for kind in (Log, Power))
+        if any(self._by_squares(added(bound, surplus), facts, wanted) for bound in bounds if bound):
+            self.used.add(Rule.TANGENT)
+            return True
+        return False
+
+    def _by_squares(self, surplus: Expr, facts: Facts, wanted: Grade) -> bool:
+        facts = at_fixed_indices(facts, Tuple(surplus, *facts))
+        terms = summands(surplus, facts)
+        return (
+            max(grade(surplus, facts), grade_of_sum(*(_grade(term, facts) for term in terms))) >= wanted
+            or self._by_comparison(added(terms, surplus), facts, wanted)
+            or self._termwise(terms, facts, wanted)
+            or self._by_spare_terms(terms, surplus, facts, wanted)
+        )
+
+    def _termwise(self, terms: list[Summand], facts: Facts, wanted: Grade) -> bool:
+        """Compare inside a sum, an average or a multiple that all the terms share."""
+        match list({term.layers[:1] for term in terms}):
+            case [[layer]] if grade(layer, facts) >= wanted:
+                body = added([term._replace(layers=term.layers[1:]) for term in terms], terms[0].core)
+                return self._by_squares(body, facts if isinstance(layer, Times) else inside(layer, facts), wanted)
+        return False
+
+    def _by_spare_terms(self, terms: list[Summand], like: Expr, facts: Facts, wanted: Grade) -> bool:
+        """Look for terms that are not negative, without which the sum is zero: none of them, all of them, or one."""
+        spare = [term for term in terms if _grade(term, facts)]
+        for dropped in dict.fromkeys([(), tuple(spare), *zip(spare)]):
+            rest = list(terms)
+            for term in dropped:
+                rest.remove(term)
+            is_enough = grade_of_sum(*(_grade(term, facts) for term in dropped)) >= wanted
+            if is_enough and self.is_zero(added(rest, like), facts):
+                return True
+        return False
+
+    def _by_comparison(self, surplus: Expr, facts: Facts, wanted: Grade) -> bool:
+        """Ask the normal form, telling it the signs of the parts. If that fails, tell it how they compare."""
+        known = (*facts, *_signs_of_parts(surplus, facts))
+        if self.has_sign(surplus, known, wanted):
+            return True
+        comparisons = [*_terms_of_sums(surplus, facts), *self._reversed_inverses(surplus, facts)]
+        if comparisons and self.has_sign(surplus, (*known, *comparisons), wanted):
+            self.used.add(Rule.ORDER)
+            return True
+        return False
+
+    def _reversed_inverses(self, surplus: Expr, facts: Facts) -> Iterator[Inequality]:
+        """Yield X⁻¹ ≥ Y⁻¹, for definite matrices with Y ≥ X."""
+        found = [x for x in _outer_parts(surplus) if isinstance(x, Inverse | Matrix | Member) and shape(x) != SCALAR]
+        for greater, lesser in itertools.permutations([x for x in found if is_definite(x, facts)], 2):
+            if isinstance(lesser, Inverse) and greater.shape == lesser.shape:
+                gain = lesser.operand - (greater.operand if isinstance(greater, Inverse) else greater.I)
+                for known in (Grade.DEFINITE, Grade.SEMIDEFINITE):
+                    if self.has_sign(gain, (*facts, *_signs_of_parts(gain, facts)), known):
+                        yield _at_least(greater - lesser, known)
+                        break
+
+
+def _grade(term: Summand, facts: Facts) -> Grade:
+    if term.sign < 0:
+        return Grade.UNKNOWN
+    return min(grade(term.core, term.facts), grade(term._replace(core=S.One).whole(), facts))
+
+
+def _tangents(terms: list[Summand], kind: type[Log | Power]) -> list[Summand]:
+    """Return a lower bound in which ln t, or eᵃ, gives way to its tangent. Return nothing if there is none to take."""
+    curved = [term for term in terms if isinstance(term.core, kind) and (kind is Log or term.core.base == E)]
+    bounded = [term for term in terms if term not in curved]
+    falling = [term for term in curved if term.sign < 0]
+    for term in (term for term in curved if term.sign > 0):
+        other = next((other for other in falling if other.layers == term.layers), None)
+        if other:
+            falling.remove(other)
+        if kind is Log:  # ln s − ln t ≥ 1 − t/s
+            line = 1 - Quotient(other.core.operand if other else 1, term.core.operand)
+        elif other:  # eᵃ − eᵇ ≥ eᵇ (a − b)
+            line = other.core * Minus(term.core.exponent, other.core.exponent)
+        else:
+            line = Minus(term.core.exponent, -1)
+        bounded.append(term._replace(core=line))
+    bounded += [term._replace(core=Minus(term.core.operand, 1)) if kind is Log else term for term in falling]
+    return bounded if any(term not in terms for term in bounded) else []
+
+
+def _at_least(expr: Expr, known: Grade) -> Inequality:
+    return Inequality(expr, ">" if known == Grade.DEFINITE else ">=", zero_like(expr))
+
+
+def _outer_parts(expr: Expr) -> list[Expr]:
+    """Return the parts that stand under no binder."""
+    inner = [] if bound_by(expr) else [part for argument in expr.args for part in _outer_parts(argument)]
+    return list(dict.fromkeys([expr, *inner]))
+
+
+def _signs_of_parts(surplus: Expr, facts: Facts) -> Iterator[Inequality]:
+    for part in _outer_parts(surplus):
+        if isinstance(part, WHOLES) or (isinstance(part, Matrix) and part.shape == SCALAR):
+            for side in (part, 1 - part) if part.shape == SCALAR else (part,):
+                if known := grade(side, facts):
+                    yield _at_least(side, known)
+        if isinstance(part, Average) and part.shape[1] == 1:
+            yield _at_least(part.law.cov(part.body), Grade.SEMIDEFINITE)
+
+
+def _terms_of_sums(surplus: Expr, facts: Facts) -> Iterator[Inequality]:
+    """Yield that a sum of terms that are not negative is at least each one that the claim picks out."""
+    for loop in _outer_parts(surplus):
+        if isinstance(loop, Sum) and is_semidefinite(loop.body, inside(loop, facts)):
+            indices = [index for index in picks(surplus) if lies_within(index, loop, margins(surplus))]
+            yield from (Inequality(loop, ">=", loop.opened(index)) for index in indices)

@@ -1,0 +1,105 @@
+"""What a declaration says, as hypotheses. A simplex needs no rule but that its entries are given to sum to one."""
+
+from collections.abc import Iterator
+
+from sympy import Dummy, Expr, S
+
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Diagonal,
+    Entry,
+    Equation,
+    ForAll,
+    Identity,
+    Inequality,
+    Ones,
+    Power,
+    Product,
+    Quotient,
+    Statement,
+    Sum,
+    Times,
+    Transpose,
+    Zero,
+    factors,
+    map_arguments,
+    parts,
+    shape,
+    substitute,
+    unfold,
+)
+from prml_core.symbolic.provers.signs import is_definite, structure_of
+from prml_core.symbolic.rules import Rule
+
+CONSTRAINED = ("simplex", "simplex rows", "1-of-K", "1-of-K rows", "orthonormal columns")
+
+
+def zero_like(expr: Expr) -> Expr:
+    return S.Zero if shape(expr) == SCALAR else Zero(*shape(expr))
+
+
+def has_constraints(claim: Expr) -> bool:
+    return any(structure_of(part) in CONSTRAINED for part in parts(claim))
+
+
+def constraints(unknown: Expr) -> Iterator[Statement]:
+    """Yield the equations that hold of a matrix, a member or a function's value, and that no prover knows."""
+    if (structure := structure_of(unknown)) not in CONSTRAINED:
+        return
+    columns = Transpose(unknown) if structure.endswith("rows") else unknown
+    size, count = columns.shape
+    if structure == "orthonormal columns":
+        yield Equation(columns.T * columns, Identity(count))
+        yield from [Equation(columns * columns.T, Identity(size))] if size == count else []
+        return
+    yield Equation(Ones(1, size) * columns, Ones(1, count))
+    if structure.startswith("1-of-K"):
+        yield Equation(columns * columns.T, Diagonal(columns * Ones(count, 1)))
+        n, j, k = (Dummy(integer=True) for _ in range(3))
+        exclusive = Equation(columns[j, n] * columns[k, n], Identity(size)[j, k] * columns[k, n])
+        pairs = ForAll(j, 1, size, ForAll(k, 1, size, exclusive))
+        yield substitute(pairs, {n: 1}) if count == 1 else ForAll(n, 1, count, pairs)
+
+
+def declaration(unknown: Expr) -> Iterator[Statement]:
+    """Yield what would be forgotten if a value took an unknown's place."""
+    yield from constraints(unknown)
+    if is_definite(unknown):
+        yield Inequality(unknown, ">", zero_like(unknown))
+    elif structure_of(unknown) == "symmetric":
+        yield Equation(unknown.T, unknown)
+    elif structure_of(unknown) == "orthogonal":
+        yield from (Equation(x * x.T, Identity(unknown.shape[0])) for x in (unknown, unknown.T))
+
+
+def selected(expr: Expr, used: set[Rule]) -> Expr:
+    """Write each ∏ₖ f(k)^zₖ, where z is a 1-of-K code, as ∑ₖ zₖ f(k)."""
+    if not any(isinstance(part, Product) for part in parts(expr)):
+        return expr
+    expr = map_arguments(lambda argument: selected(argument, used), expr)
+    for z in parts(expr.body) if isinstance(expr, Product) else ():
+        if _runs_over_code(expr, z) and _is_one_without(expr.body, z):
+            used.add(Rule.ONE_OF_K)
+            return Sum(expr.index, expr.first, expr.last, z * substitute(expr.body, {z: 1}))
+    return expr
+
+
+def _runs_over_code(loop: Product, z: Expr) -> bool:
+    """Say whether an entry is 1 exactly once, and otherwise 0, as the index runs."""
+    if not isinstance(z, Entry) or structure_of(z.matrix) not in ("1-of-K", "1-of-K rows"):
+        return False
+    axis = int(structure_of(z.matrix) == "1-of-K rows")
+    state, other = (z.row, z.col)[axis], (z.col, z.row)[axis]
+    is_whole_range = (state, loop.first, loop.last) == (loop.index, 1, z.matrix.shape[axis])
+    return is_whole_range and loop.index not in other.free_symbols | z.matrix.free_symbols
+
+
+def _is_one_without(body: Expr, z: Entry) -> bool:
+    match unfold(body):
+        case Power(_, exponent):
+            return z in factors(exponent)
+        case Times(left, right) | Quotient(left, right):
+            return _is_one_without(left, z) and _is_one_without(right, z)
+        case Product(index, _, _, inner):
+            return index not in z.free_symbols and _is_one_without(inner, z)
+    return False
