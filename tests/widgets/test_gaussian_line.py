@@ -27,7 +27,7 @@ from prml_core.widgets.gaussians.conditioning import conditioning, marginalising
 from prml_core.widgets.gaussians.estimator_bias import estimator_bias
 from prml_core.widgets.gaussians.linear_gaussian import linear_gaussian
 from prml_core.widgets.gp.dual_view import dual_view
-from prml_core.widgets.gp.error_bars import error_bars
+from prml_core.widgets.gp.error_bars import error_bars, rvm_prior
 from prml_core.widgets.gp.length_scale import length_scale
 from prml_core.widgets.gp.prior import gp_prior
 from prml_core.widgets.gp.relevance import relevance
@@ -50,7 +50,7 @@ PLAYERS = [
     *(change_of_axes, conditioning, marginalising, linear_gaussian, estimator_bias),
     *(basis_functions, projection, least_mean_squares, shrinkage, bias_variance),
     *(sequential_learning, predictive_band, equivalent_kernel, model_comparison),
-    *(dual_view, gp_prior, length_scale, relevance, error_bars, lambda: gp_posterior(X, t)),
+    *(dual_view, gp_prior, length_scale, relevance, rvm_prior, error_bars, lambda: gp_posterior(X, t)),
 ]
 
 
@@ -216,9 +216,10 @@ def test_only_a_near_copy_of_the_cause_stays_relevant(blur, is_kept):
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_only_the_bare_rvm_is_surest_far_from_the_data(seed):
-    captions = error_bars().run(seed=seed).captions
-    near, far = (np.array(re.findall(r"\d\.\d\d", captions[step]), float) for step in (0, -1))
-    assert far[0] <= near[0]
+    sparse, full = numbers(rvm_prior().run(seed=seed)).T
+    assert sparse[0] > full[0] == full[-1] > sparse[-1] == 0
+    near, *_, far = numbers(error_bars().run(seed=seed))
+    assert near[0] > far[0] == 0
     assert (far[1:] > 2.5 * near[1:]).all()
 
 

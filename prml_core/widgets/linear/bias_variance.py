@@ -51,7 +51,7 @@ def _run(N: int) -> Run:
         ax.plot(LOG_LAMBDAS, variances, "-.", color=ORANGE, label="variance")
         ax.plot(LOG_LAMBDAS, totals, color=PURPLE, label="their sum")
         ax.plot(LOG_LAMBDAS[totals.argmin()], totals.min(), "v", color=INK, fillstyle="none", ms=9, label="least sum")
-        ax.set(title="The error, less the noise", xlabel="ln λ, falling", ylabel="mean square error", ylim=(0, 0.3))
+        ax.set(title="The error, less the noise", xlabel="ln λ, falling", ylabel="mean square error", ylim=(0, 0.33))
         ax.invert_xaxis()
 
     panels = [
