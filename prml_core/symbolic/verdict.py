@@ -105,5 +105,7 @@ def require_possible(lines: Sequence[Expr], conditions: Iterable[Condition], giv
     """Raise Unsupported unless there is a point at which all the conditions and hypotheses hold together."""
     conditions = list(dict.fromkeys(conditions))
     witnesses = [witness for condition in conditions for witness in condition.witnesses]
-    if conditions and not is_defined_somewhere(*declared(Tuple(Tuple(*witnesses), Tuple(*lines), Tuple(*given)))):
+    if (conditions or given) and not is_defined_somewhere(
+        *declared(Tuple(Tuple(*witnesses), Tuple(*lines), Tuple(*given)))
+    ):
         raise Unsupported(f"found no point at which all of this holds: {', '.join(map(str, [*given, *conditions]))}")
