@@ -8,9 +8,10 @@ import sympy
 from sympy import Expr, S, Symbol
 
 from prml_core.symbolic.budget import Budget
-from prml_core.symbolic.provers import words
+from prml_core.symbolic.provers import diagonals, words
 from prml_core.symbolic.provers.rewriting import Rewriting, reduce_fully
 from prml_core.symbolic.provers.scalars import Scalars
+from prml_core.symbolic.provers.tables import Indices, Table
 from prml_core.symbolic.provers.words import Letter, Polynomial, Word, constant, monomial, transpose
 from prml_core.symbolic.rules import Rule
 
@@ -28,6 +29,8 @@ class Algebra:
         self.diagonal_of: dict[Letter, Word] = {}  # for each diag(v) of a column that may have any sign, its v
         self.closed_words: dict[Expr, Word] = {}  # for each atom that is a trace or a 1×1 word
         self.diagonal_entries: dict[Expr, tuple[Letter, Letter]] = {}  # for each atom aᵢ, diag(a) and eᵢ
+        self.tables: dict[Letter, Table] = {}
+        self.indices = Indices()
         self.busy: set[Hashable] = set()
 
     def letter(
@@ -44,7 +47,7 @@ class Algebra:
         """Return the letter for a key. Keys are expressions and tuples, so no reader's name can clash with ours."""
         if key not in self.letters:
             rank, inputs = 2 * len(self.letters), frozenset(symbols) | rows.free_symbols | cols.free_symbols
-            letter = self.letters[key] = Letter(rows, cols, rank, inputs, heavy, definite)
+            letter = self.letters[key] = Letter(rows, cols, rank, inputs, heavy, definite, key)
             letter.T = letter if symmetric or definite else Letter(cols, rows, rank + 1, inputs, heavy)
             letter.T.T = letter
         return self.letters[key]
@@ -62,7 +65,7 @@ class Algebra:
 
     def diagonal(self, key: Hashable, size: Expr, symbols: Iterable[Symbol]) -> Letter:
         """Return the letter for a diagonal matrix with positive entries."""
-        return self._note_diagonal(self.letter(("diagonal", key), size, size, symbols, definite=True))
+        return self.note_diagonal(self.letter(("diagonal", key), size, size, symbols, definite=True))
 
     def sigmoid(self, a: Polynomial, size: Expr) -> Polynomial:
         """Return σ(a) as Y·1 for a diagonal Y between 0 and I, or as 1 − Y·1 if Y is that of σ(−a)."""
@@ -85,9 +88,9 @@ class Algebra:
         symbols = self.symbols(monomial(*column))
         letter = self.letter(("diag", column), first.rows, first.rows, symbols, symmetric=True)
         self.diagonal_of[letter] = column
-        return (self._note_diagonal(letter),)
+        return (self.note_diagonal(letter),)
 
-    def _note_diagonal(self, letter: Letter) -> Letter:
+    def note_diagonal(self, letter: Letter) -> Letter:
         if letter not in self.diagonals:
             for other in self.diagonals:
                 if other.rows == letter.rows:
@@ -95,8 +98,8 @@ class Algebra:
             self.diagonals.append(letter)
         return letter
 
-    def orthogonal(self, key: Hashable, size: Expr) -> Letter:
-        U = self.letter(key, size, size, [key])
+    def orthogonal(self, key: Hashable, size: Expr, symbols: Iterable[Symbol]) -> Letter:
+        U = self.letter(key, size, size, symbols)
         if U not in self.inverse_of:
             for letter in (U, U.T):
                 self.inverse_of[letter] = monomial(letter.T)
@@ -136,7 +139,9 @@ class Algebra:
                 return words.replace(word, place, place + 2, picked)
             if (picked := self._pick(right.T, left.T)) is not None:
                 return words.replace(word, place, place + 2, transpose(picked))
-        return None
+        if (reordered := diagonals.reordered(self, word)) is not None:
+            self.used.add(Rule.DIAGONAL)
+        return reordered
 
     def _pick(self, left: Letter, column: Letter) -> Polynomial | None:
         """Return what a letter makes of a unit column or of the column of ones, if we know."""
@@ -149,14 +154,22 @@ class Algebra:
             return None
         if left in self.diagonals:
             return {(column,): self._diagonal_entry(left, column)}
+        if left in self.tables and self.tables[left].kind == "columns":
+            return self._listed(left, column)
         if left.T is ones or left.T is column:
             return monomial()
         if left.T in self.index_of and (self.index_of[left.T] - self.index_of[column]).is_nonzero:
             return {}
         return None
 
+    def _listed(self, letter: Letter, unit: Letter) -> Polynomial:
+        table = self.tables[letter]
+        return table.at(self.index_of[unit] + table.limits[0] - 1)
+
     def _diagonal_entry(self, diagonal: Letter, unit: Letter) -> Expr:
         self.used.add(Rule.DIAGONAL)
+        if diagonal in self.tables:
+            return self._listed(diagonal, unit).get((), S.Zero)
         if diagonal in self.diagonal_of:
             return self.reduce(monomial(unit.T, *self.diagonal_of[diagonal])).get((), S.Zero)
         if diagonal in self.inverted:
@@ -234,7 +247,7 @@ class Algebra:
                 self.inverted[letter] = self.inverse_of[letter] = original
                 for pair in ((original, monomial(letter)), (monomial(letter), original)):
                     self.rewriting.pending.append(words.add(words.multiply(*pair), monomial(), S.NegativeOne))
-        return self._note_diagonal(L) if is_diagonal else L
+        return self.note_diagonal(L) if is_diagonal else L
 
     def trace(self, polynomial: Polynomial, size: Expr) -> Expr:
         return words.tidy(sympy.Add(*(c * self._trace_word(word, size) for word, c in polynomial.items())))
@@ -245,6 +258,8 @@ class Algebra:
             return size
         if size != 1:
             self.used.add(Rule.CYCLIC_TRACE)
+            if all(letter in self.diagonals for letter in word):
+                return self.reduce(monomial(self.ones(size).T, *word, self.ones(size))).get((), S.Zero)
             for turned in rotations(word):
                 if turned[0].rows == 1:
                     return self.reduce(monomial(*turned)).get((), S.Zero)
@@ -253,9 +268,14 @@ class Algebra:
             for turned in variants if is_first else []:
                 if (rewritten := self._apply_rule(turned)) is not None:
                     return self.trace(self.reduce(rewritten), turned[0].rows)
-        atom = self.scalars.atom(key, self.symbols(monomial(*word)))
+        atom = self.scalars.atom(key, self.symbols(monomial(*word)), positive=self._is_positive_sum(word))
         self.closed_words[atom] = word
         return atom
+
+    def _is_positive_sum(self, word: Word) -> bool:
+        """Say whether a word adds up the entries of a positive diagonal, of which there is at least one."""
+        has_ones = word[0].T is word[-1] is self.letters.get(("ones", word[-1].rows))
+        return has_ones and bool(word[-1].rows.is_positive) and all(x.definite and x in self.diagonals for x in word[1:-1])
 
     @contextmanager
     def first_visit(self, key: Hashable) -> Iterator[bool]:

@@ -6,11 +6,14 @@ from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
+    Applied,
     At,
+    Blocks,
     Derivative,
     Determinant,
     Diagonal,
     Entry,
+    Entrywise,
     Expectation,
     Explicit,
     Identity,
@@ -19,6 +22,7 @@ from prml_core.symbolic.expressions import (
     Inverse,
     Log,
     Matrix,
+    Member,
     Minus,
     Named,
     Negative,
@@ -60,7 +64,7 @@ def carry_out_derivatives(expr: Expr, used: set[Rule]) -> Expr:
             raise Unsupported(f"the prover cannot set {variable} inside a matrix that varies with it")
         return expr.with_scope(_without_names(operand)).opened(carry_out_derivatives(expr.value, used))
     used.add(Rule.CALCULUS)
-    if isinstance(variable, Matrix):
+    if isinstance(variable, Matrix | Member):
         return _by_matrix(operand, variable, used)
     if isinstance(variable, Entry):
         return _differentiate(
@@ -69,7 +73,7 @@ def carry_out_derivatives(expr: Expr, used: set[Rule]) -> Expr:
     return _differentiate(operand, variable, Identity(1), used, Budget())
 
 
-def _by_matrix(operand: Expr, X: Matrix, used: set[Rule]) -> Expr:
+def _by_matrix(operand: Expr, X: Matrix | Member, used: set[Rule]) -> Expr:
     """Differentiate by each entry, and put each result in its place."""
     row, col = Dummy("i", integer=True), Dummy("j", integer=True)
     E = _single_entry(X, row, col)
@@ -78,10 +82,10 @@ def _by_matrix(operand: Expr, X: Matrix, used: set[Rule]) -> Expr:
 
 
 def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], budget: Budget) -> Expr:
-    """Return the rate at which an expression changes as one symbol or matrix moves in a direction."""
+    """Return the rate at which an expression changes as one symbol, matrix or member moves in a direction."""
 
     def varies(x: Expr) -> bool:
-        return leaf in free_variables(x)
+        return (leaf.family if isinstance(leaf, Member) else leaf) in free_variables(x)
 
     def d(x: Expr) -> Expr:
         return _differentiate(x, leaf, direction, used, budget)
@@ -92,6 +96,10 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], bud
     match expr:
         case Symbol() | Matrix():
             return direction
+        case Member(family, index):
+            return direction if expr == leaf else Identity(family.members)[index, leaf.index] * direction
+        case Applied(function):
+            raise Unsupported(f"nothing is known of {function.name}, so the prover cannot differentiate {expr}")
         case Varying() | Derivative():
             return Derivative(expr, leaf)
         case Named(_, body):
@@ -100,12 +108,12 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], bud
             return expr.func(d(left), d(right))
         case Negative(operand) | Transpose(operand) | Trace(operand) | Diagonal(operand):
             return expr.func(d(operand))
-        case Explicit(entries):
-            return Explicit(map(d, row) for row in entries)
+        case Explicit(entries) | Blocks(entries):
+            return expr.func(map(d, row) for row in entries)
         case Entry(matrix, row, col):
             return Entry(d(matrix), row, col)
-        case Times(left, right):
-            return Times(d(left), right) + Times(left, d(right))
+        case Times(left, right) | Entrywise(left, right):
+            return expr.func(d(left), right) + expr.func(left, d(right))
         case Quotient(numerator, denominator):
             return Quotient(d(numerator), denominator) - Times(d(denominator), expr) / denominator
         case SquaredNorm(operand):
@@ -126,8 +134,8 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], bud
         case Determinant(operand):
             used.add(Rule.LOG_DETERMINANT_DERIVATIVE)
             return expr * Trace(Inverse(operand) * d(operand))
-        case Indexed(index) if index in direction.free_symbols:  # in ∂/∂αᵢ ∑ᵢ, the two i are different
-            return d(expr.rebound(primed(index, expr, direction)))
+        case Indexed(index) if index in direction.free_symbols | leaf.free_symbols:  # in ∂/∂αᵢ ∑ᵢ, the two i are different
+            return d(expr.rebound(primed(index, expr, direction, leaf)))
         case Product(index, first, last, body):
             return expr * Sum(index, first, last, Quotient(d(body), body))
         case Integral() | Expectation() | UnderLaw():
@@ -137,7 +145,7 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], bud
     raise Unsupported(f"the prover cannot differentiate {expr}")
 
 
-def _single_entry(X: Matrix, row: Expr, col: Expr) -> Expr:
+def _single_entry(X: Matrix | Member, row: Expr, col: Expr) -> Expr:
     left, right = (Identity(1) if size == 1 else Unit(index, size) for index, size in ((row, X.rows), (col, X.cols)))
     return left * right.T
 

@@ -1,27 +1,29 @@
 """The matrix prover: bring both sides to a normal form that holds for every size, and compare."""
 
-from collections import defaultdict
-
 import sympy
 from sympy import Dummy, Expr, S
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
+    Applied,
+    Blocks,
     Derivative,
     Determinant,
     Diagonal,
     Entry,
+    Entrywise,
     Equation,
     Expectation,
     Explicit,
     Identity,
-    Indexed,
     Integral,
     Inverse,
     Log,
     Matrix,
+    Member,
     Minus,
+    Ones,
     Power,
     Product,
     Quotient,
@@ -39,13 +41,13 @@ from prml_core.symbolic.expressions import (
     shape,
     unfold,
 )
-from prml_core.symbolic.provers import gaussians, rank_one, words
+from prml_core.symbolic.provers import gaussians, leaves, rank_one, reading_back, words
 from prml_core.symbolic.provers.algebra import Algebra
 from prml_core.symbolic.provers.arithmetic import Arithmetic, raised, require_small
-from prml_core.symbolic.provers.contraction import Contraction
 from prml_core.symbolic.provers.determinants import determinant
 from prml_core.symbolic.provers.logarithms import split_log
 from prml_core.symbolic.provers.signs import is_definite
+from prml_core.symbolic.provers.sums import Sums
 from prml_core.symbolic.provers.words import Polynomial, constant, monomial
 from prml_core.symbolic.rules import Rule
 
@@ -58,7 +60,7 @@ class MatrixProver(Arithmetic[Polynomial]):
         self.scalars, self.budget = self.algebra.scalars, self.algebra.budget
         self.forms: dict[Expr, Polynomial] = {}
         self.inverses: dict[Expr, Polynomial] = {}
-        self.indices: dict[Expr, list[Dummy]] = defaultdict(list)  # for each upper limit
+        self.indices, self.sums = self.algebra.indices, Sums(self.algebra, self.form)
 
     @property
     def assumed_nonzero(self) -> list[Expr]:
@@ -76,9 +78,14 @@ class MatrixProver(Arithmetic[Polynomial]):
         if isinstance(lhs, Equation):
             return self._are_equivalent(lhs, rhs)
         exponential = [_is_exponential(side) for side in (lhs, rhs)]
-        if not all(exponential) and not self.form(Minus(lhs, rhs)):
+        if not all(exponential) and self._vanishes(Minus(lhs, rhs)):
             return True
-        return any(exponential) and is_definite(lhs) and is_definite(rhs) and not self.form(Log(lhs) - Log(rhs))
+        return any(exponential) and is_definite(lhs) and is_definite(rhs) and self._vanishes(Log(lhs) - Log(rhs))
+
+    def _vanishes(self, expr: Expr) -> bool:
+        """A sum may have taken one form alone and another inside a product, so what is left is formed again, whole."""
+        left = self.form(expr)
+        return not left or (bool(self.algebra.tables) and not self.form(reading_back.node(self.algebra, left)))
 
     def _are_equivalent(self, lhs: Equation, rhs: Equation) -> bool:
         """Look for invertible factors, on the left and on the right, that turn one equation into the other."""
@@ -125,17 +132,17 @@ class MatrixProver(Arithmetic[Polynomial]):
     def _normalise(self, expr: Expr) -> Polynomial | Expr:
         algebra = self.algebra
         match expr:
-            case Matrix(_, size, 1, "positive") if size != 1:
-                return monomial(algebra.diagonal(expr, size, [expr]), algebra.ones(size))
-            case Matrix(_, size, _, "orthogonal") if size != 1:
-                return monomial(algebra.orthogonal(expr, size))
+            case Matrix() | Member() | Varying() | Derivative() | Blocks():
+                return leaves.unknown(algebra, expr)
+            case Applied():
+                return leaves.applied(algebra, self.form, expr)
             case Sigmoid(operand):
                 return self._sigmoid(self.form(operand), shape(operand)[0])
-            case Matrix(_, rows, cols, structure):
-                definite = structure == "positive definite"
-                return monomial(algebra.letter(expr, rows, cols, [expr], symmetric=expr.symmetric, definite=definite))
-            case Varying() | Derivative():
-                return monomial(algebra.letter(expr, expr.shape[0], expr.shape[1], expr.free_symbols))
+            case Ones(rows, cols):
+                return monomial(*(x for x in (algebra.ones(rows), algebra.ones(cols).T) if (x.rows, x.cols) != SCALAR))
+            case Entrywise(left, right):
+                algebra.used.add(Rule.DIAGONAL)
+                return self.form(_entrywise(left, right))
             case Explicit(entries):
                 rows, cols = expr.shape
                 return words.collect(
@@ -172,8 +179,8 @@ class MatrixProver(Arithmetic[Polynomial]):
                 return self._log(operand)
             case Integral() | Expectation() | UnderLaw():
                 return gaussians.form_of(self.algebra, self.form, expr)
-            case Sum(first=1) | Product(first=1) if expr.last.is_positive:
-                return self._contract(expr)
+            case Sum() | Product():
+                return self.sums.form_of(expr)
         raise Unsupported(f"no matrix rule covers {expr}")
 
     def _log(self, operand: Expr) -> Expr:
@@ -181,6 +188,8 @@ class MatrixProver(Arithmetic[Polynomial]):
         if (split := split_log(operand, self.algebra.used)) is not None:
             return self.scalar(split)
         self.algebra.used.add(Rule.LOG_OF_PRODUCT)
+        if isinstance(product := unfold(operand), Product):  # here ln x is ln|x|, which needs no factor's sign
+            return self.scalar(Sum(product.index, product.first, product.last, Log(product.body)))
         return self.scalars.log(self.scalar(operand))
 
     def _sigmoid(self, a: Polynomial, size: Expr) -> Polynomial | Expr:
@@ -215,17 +224,13 @@ class MatrixProver(Arithmetic[Polynomial]):
                 return self._determinant(left) * self._determinant(right)
         return determinant(self.algebra, self.form(operand), shape(operand)[0])
 
-    def _contract(self, loop: Indexed) -> Polynomial | Expr:
-        """Sum or multiply over a private index: the first that the loop does not use, so that equal loops agree."""
-        known = self.indices[loop.last]
-        if set(known) <= loop.free_symbols:
-            known.append(Dummy(integer=True, positive=True))
-        index = next(index for index in known if index not in loop.free_symbols)
-        body = self.form(loop.opened(index))
-        contraction = Contraction(self.algebra, index, loop.last)
-        if isinstance(loop, Product):
-            return contraction.product(body.get((), S.Zero))
-        return contraction.sum(body)
+
+def _entrywise(left: Expr, right: Expr) -> Expr:
+    rows, cols = shape(left)
+    if cols == 1:
+        return Diagonal(left) * right
+    unit = Unit(j := Dummy("j", integer=True), cols)
+    return Sum(j, 1, cols, Diagonal(left * unit) * right * unit * unit.T)
 
 
 def _is_exponential(expr: Expr) -> bool:

@@ -11,11 +11,16 @@ from prml_core.symbolic.provers.words import degree
 
 TRIAL_DIVISION_LIMIT = 10_000
 MAX_FACTORED = 12  # a sum's symbols, and its degree. SymPy stalls on the 16 symbols of a 4×4 determinant
+Powers = dict[Expr, Expr]  # each factor's exponent
 
 
-def factorise(value: Expr) -> dict[Expr, Expr]:
+def product_of(powers: Powers) -> Expr:
+    return sympy.Mul(*(base**exponent for base, exponent in powers.items()))
+
+
+def factorise(value: Expr) -> Powers:
     """Return each factor that we can find, with its exponent. Numbers are split into −1 and primes."""
-    powers: dict[Expr, Expr] = {}
+    powers: Powers = {}
     symbols = max((len(total.free_symbols) for total in value.atoms(sympy.Add)), default=0)
     is_small = max(symbols, degree(value)) <= MAX_FACTORED
     for base, exponent in (sympy.factor if is_small else sympy.factor_terms)(value).as_powers_dict().items():
@@ -35,6 +40,7 @@ class Scalars:
 
     def __init__(self) -> None:
         self.atoms: dict[Hashable, Dummy] = {}
+        self.keys: dict[Expr, Hashable] = {}
         self.hidden: dict[Dummy, frozenset[Symbol]] = {}
         self.logarithms: dict[Expr, Expr] = {}  # for each atom ln|x|, its x
         self.nonzero: set[Expr] = set()
@@ -44,7 +50,7 @@ class Scalars:
         """Return the atom for a key, given the symbols on which its value depends."""
         if key not in self.atoms:
             self.atoms[key] = Dummy(real=True, positive=positive or None, integer=integer or None)
-            self.hidden[self.atoms[key]] = frozenset(symbols)
+            self.keys[self.atoms[key]], self.hidden[self.atoms[key]] = key, frozenset(symbols)
         return self.atoms[key]
 
     def symbols(self, *values: Expr) -> frozenset[Symbol]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
 import sympy
@@ -24,6 +24,7 @@ class Letter:
     symbols: frozenset[Symbol]  # all that its value depends on, however deeply
     heavy: bool = False  # the inverse of a sum, which rewriting removes if it can
     definite: bool = False
+    key: Hashable = None  # what it stands for; a transpose has none of its own
     T: Letter = field(init=False, repr=False)
 
 
@@ -35,6 +36,23 @@ def order(word: Word) -> tuple:
     """Order words by their heavy letters, then by length, then as a dictionary does. Multiplying keeps the order."""
     heavy = sorted((letter.rank for letter in word if letter.heavy), reverse=True)
     return heavy, len(word), [letter.rank for letter in word]
+
+
+def polynomial_order(P: Polynomial) -> list:
+    return [(order(word), sympy.default_sort_key(P[word])) for word in sorted(P, key=order)]
+
+
+def shape(P: Polynomial) -> tuple[Expr, Expr]:
+    """Return the rows and columns. Zero and the multiples of I fit any size, and count as scalars."""
+    return next(((word[0].rows, word[-1].cols) for word in P if word), (S.One, S.One))
+
+
+def partial_terms(coefficient: Expr) -> list[Expr]:
+    """Return the terms of a coefficient's numerator, each over the denominator."""
+    if not _divides_by_a_sum(coefficient):
+        return list(sympy.Add.make_args(coefficient))
+    numerator, denominator = sympy.fraction(cancel(coefficient))
+    return [term / denominator for term in sympy.Add.make_args(numerator)]
 
 
 def tidy(coefficient: Expr) -> Expr:
