@@ -31,6 +31,7 @@ class Algebra:
         self.diagonal_entries: dict[Expr, tuple[Letter, Letter]] = {}  # for each atom aᵢ, diag(a) and eᵢ
         self.tables: dict[Letter, Table] = {}
         self.indices = Indices()
+        self.first_seen: dict[Hashable, Word] = {}  # for each |I + word|, the rotation in which it was met
         self.busy: set[Hashable] = set()
 
     def letter(

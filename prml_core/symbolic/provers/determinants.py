@@ -55,8 +55,6 @@ def _of_identity_plus(algebra: Algebra, R: Polynomial, size: Expr) -> Expr:
         P = words.add(R, monomial())
         return _atom(algebra, P) if len(P) > 1 else determinant(algebra, P, size)
     [(word, c)] = R.items()
-    if len(word) > 1:
-        algebra.used.add(Rule.DETERMINANT_IDENTITY)
     if algebra.is_invertible(word) and algebra.scalars.is_nonzero(c):  # |I + R| = |R| |I + R⁻¹|: take the lesser
         inverse = algebra.invert(R, size)
         if len(inverse) == 1 and () not in inverse and _least_rotation(*inverse) < _least_rotation(word):
@@ -64,7 +62,10 @@ def _of_identity_plus(algebra: Algebra, R: Polynomial, size: Expr) -> Expr:
     with algebra.first_visit(key := ("|I + word|", c, frozenset(rotations(word)))) as is_first:
         for turned in rotations(word) if is_first else []:
             if (reduced := algebra.reduce({turned: c})) != {turned: c}:
+                algebra.used.add(Rule.DETERMINANT_IDENTITY)
                 return determinant(algebra, words.add(reduced, monomial()), turned[0].rows)
+    if algebra.first_seen.setdefault(key, word) not in (word, words.transpose_word(word)):
+        algebra.used.add(Rule.DETERMINANT_IDENTITY)
     return algebra.scalars.atom(key, algebra.symbols(R))
 
 

@@ -78,7 +78,7 @@ def _by_matrix(operand: Expr, X: Matrix | Member, used: set[Rule]) -> Expr:
     row, col = Dummy("i", integer=True), Dummy("j", integer=True)
     E = _single_entry(X, row, col)
     slope = _differentiate(operand, X, (E + E.T) / 2 if X.symmetric else E, used, Budget())
-    return Sum(row, 1, X.rows, Sum(col, 1, X.cols, slope * (E if shape(operand) == SCALAR else E.T)))
+    return Sum(row, 1, X.shape[0], Sum(col, 1, X.shape[1], slope * (E if shape(operand) == SCALAR else E.T)))
 
 
 def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], budget: Budget) -> Expr:
@@ -146,7 +146,7 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], bud
 
 
 def _single_entry(X: Matrix | Member, row: Expr, col: Expr) -> Expr:
-    left, right = (Identity(1) if size == 1 else Unit(index, size) for index, size in ((row, X.rows), (col, X.cols)))
+    left, right = (Identity(1) if size == 1 else Unit(index, size) for index, size in zip((row, col), X.shape, strict=True))
     return left * right.T
 
 

@@ -57,7 +57,7 @@ class Ranges:
         self.note(term, loop)
         own, natural = needs(term, loop.index), natural_limits(term, loop)
         for limits in [natural, *self.terms] if natural else self.terms:
-            if not all((new - old).is_Integer and abs(new - old) <= MAX_SPLIT for new, old in zip(limits, loop[1:], strict=True)):
+            if not are_near(limits, loop.limits):
                 continue
             known = [needs(*other) for other in self.terms.get(limits, [])]
             in_range = limits == natural or own.margins <= frozenset().union(*(x.margins for x in known))
@@ -65,6 +65,10 @@ class Ranges:
             if in_range and (not own.requirements or (is_met and _touch(limits, loop.limits))):
                 return limits
         return loop.limits
+
+
+def are_near(first: Limits, second: Limits) -> bool:
+    return all((a - b).is_Integer and abs(a - b) <= MAX_SPLIT for a, b in zip(first, second, strict=True))
 
 
 def ends(old: Limits, new: Limits) -> Iterator[tuple[Expr, int]]:

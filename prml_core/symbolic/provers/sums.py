@@ -1,16 +1,17 @@
 """Sums and products over an index: term by term, between standard limits, and nested in a standard order."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 
 import sympy
 from sympy import Expr, S
 
-from prml_core.symbolic.expressions import Indexed, Sum, free_variables, substitute
+from prml_core.symbolic.expressions import Indexed, Product, Sum, Times, free_variables, substitute
 from prml_core.symbolic.provers import limits, reading_back, words
 from prml_core.symbolic.provers.algebra import Algebra
 from prml_core.symbolic.provers.contraction import Contraction
 from prml_core.symbolic.provers.scalars import Powers, factorise, product_of
-from prml_core.symbolic.provers.tables import Loop
+from prml_core.symbolic.provers.tables import Limits, Loop
 from prml_core.symbolic.provers.words import Polynomial, Word, constant
 from prml_core.symbolic.rules import Rule
 
@@ -21,6 +22,7 @@ class Sums:
     def __init__(self, algebra: Algebra, form: Callable[[Expr], Polynomial]) -> None:
         self.algebra, self.scalars, self.form = algebra, algebra.scalars, form
         self.ranges = limits.Ranges()
+        self.products: dict[Limits, None] = {}
 
     def form_of(self, expr: Indexed) -> Polynomial:
         self.algebra.used.add(Rule.LINEARITY)
@@ -28,6 +30,8 @@ class Sums:
             return self.form(expr.opened(expr.first))
         if expr.first == expr.last + 1:
             return {} if isinstance(expr, Sum) else constant(S.One)
+        if isinstance(expr, Product) and (narrowed := self._narrowed(expr)) != expr:
+            return self.form(narrowed)
         loop = self.algebra.indices.loop((expr.first, expr.last), free_variables(expr), expr.index.name)
         body = expr.opened(loop.index)
         if is_standard := expr.first == 1 and limits.natural_limits(body, loop) == loop.limits:
@@ -139,16 +143,17 @@ class Sums:
                 logarithm = constant(exponent * self.scalars.log(base))
                 summed = self._sum(loop, logarithm, self._in_any_order if is_standard else self._between_any_limits)
                 total *= self.scalars.exp(summed.get((), S.Zero))
-            elif is_standard:
-                total *= self._over(loop).product(base, exponent)
             else:
-                total *= self._product_between_any_limits(loop, base, exponent)
+                total *= self._over(loop).product(base, exponent)
         return total
 
-    def _product_between_any_limits(self, loop: Loop, base: Expr, exponent: Expr) -> Expr:
-        """A factor can be split off, but not put in, since it may be zero."""
-        new, body, ends = self._standard(loop, reading_back.node(self.algebra, {(): base**exponent}))
-        if any(count < 0 for _, count in ends):
-            return self._over(loop).product(base, exponent)
-        outside = (self.form(end).get((), S.Zero) for end, _ in ends)
-        return sympy.Mul(*outside) * self._product(new, self.form(body).get((), S.Zero), is_standard=True)
+    def _narrowed(self, product: Product) -> Expr:
+        """Split off the factors that another product of the claim lacks. None is put in, since it may be zero."""
+        own = product.first, product.last
+        self.products[own] = None
+        for other in self.products:
+            if limits.are_near(own, other) and {count for _, count in limits.ends(own, other)} == {1}:
+                self.algebra.used.add(Rule.LIMITS)
+                outside = (product.opened(at) for at, _ in limits.ends(own, other))
+                return reduce(Times, outside, Product(product.index, *other, product.body))
+        return product

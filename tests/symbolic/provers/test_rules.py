@@ -1,5 +1,8 @@
 """Each trusted rule proves what it should, and none of the false claims that are aimed at it."""
 
+import importlib
+from pathlib import Path
+
 import pytest
 from sympy import Abs, Identity, Matrix, Rational, Symbol, cosh, eye, pi, sinh, symbols, tanh
 
@@ -34,7 +37,6 @@ from prml_core.symbolic import (
     zeros,
 )
 from tests.symbolic.judges import proves, refutes
-from tests.symbolic.provers import test_chain_prover, test_m_step_rules
 
 N, M, K = symbols("N M K", integer=True, positive=True)
 i, j, k, n, m = symbols("i j k n m", integer=True)
@@ -374,4 +376,6 @@ def test_conditions_are_dropped_only_when_they_hold_by_construction(expr, condit
 
 
 def test_every_rule_has_false_claims_aimed_at_it():
-    assert {*FALSE, *test_chain_prover.FALSE, *test_m_step_rules.FALSE} == set(Rule)
+    names = [f"tests.symbolic.provers.{path.stem}" for path in Path(__file__).parent.glob("test_*.py")]
+    aimed_at = {rule for name in names for rule in getattr(importlib.import_module(name), "FALSE", ())}
+    assert aimed_at >= set(Rule)
