@@ -128,4 +128,5 @@ def _moment(algebra: Algebra, form: NormalForm, moment: Average) -> Polynomial:
     if mirror := algebra.letters.get((turned, cols, rows)):
         return monomial(mirror.T)
     symmetric = key == turned and rows == cols
-    return monomial(algebra.letter((key, rows, cols), rows, cols, free_variables(moment), symmetric=symmetric))
+    letter = algebra.letter(moment, rows, cols, free_variables(moment), symmetric=symmetric)
+    return monomial(algebra.letters.setdefault((key, rows, cols), letter))

@@ -1,11 +1,10 @@
-"""The letters for what the prover cannot look into: matrices, members of families, values of functions, averages."""
+"""The letters for what the prover cannot look into: matrices, members of families and values of functions."""
 
 from collections.abc import Callable, Hashable, Set
 
 from sympy import Expr, S
 
-from prml_core.symbolic.expressions import Applied, Law, free_variables, shape
-from prml_core.symbolic.expressions.node import Shape
+from prml_core.symbolic.expressions import Applied, free_variables, shape
 from prml_core.symbolic.provers import words
 from prml_core.symbolic.provers.algebra import Algebra
 from prml_core.symbolic.provers.signs import has_positive_entries, is_definite, structure_of
@@ -27,16 +26,6 @@ def applied(algebra: Algebra, form: Callable[[Expr], Polynomial], expr: Applied)
     sizes = (size.free_symbols for own, _ in arguments for size in own)
     symbols = free_variables(expr.function).union(*sizes, *(algebra.symbols(P) for _, P in arguments))
     return _structured(algebra, expr, key, symbols)
-
-
-def average(algebra: Algebra, law: Law, body: Polynomial, own_shape: Shape) -> Polynomial:
-    """Return an average that cannot be reduced, given the normal form of its body."""
-    turned = words.transpose(body)
-    if known := algebra.letters.get(("average", law, own_shape[::-1], frozenset(turned.items()))):
-        return monomial(known.T)
-    symbols = (algebra.symbols(body) - law.binds) | free_variables(law)
-    key = ("average", law, own_shape, frozenset(body.items()))
-    return monomial(algebra.letter(key, *own_shape, symbols, symmetric=bool(body) and turned == body))
 
 
 def _structured(algebra: Algebra, expr: Expr, key: Hashable, symbols: Set[Expr]) -> Polynomial:

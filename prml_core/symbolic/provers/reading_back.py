@@ -10,7 +10,6 @@ from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
     Applied,
-    Average,
     Determinant,
     Diagonal,
     Entry,
@@ -194,6 +193,4 @@ def _leaf(algebra: Algebra, key: object) -> Expr:
             return key
         case ("applied", function, arguments):
             return Applied(function, tuple(node(algebra, dict(terms), own) for own, terms in arguments))
-        case ("average", law, own, terms):
-            return Average(law, node(algebra, dict(terms), own))
     raise Unsupported(NO_NAME)

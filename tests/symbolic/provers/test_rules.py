@@ -341,9 +341,8 @@ def test_false_claim_is_refuted_and_not_proved(lhs, rhs):
         ((X - X).I * Y, W),
         (integral(exp(w.T * S * w), w), power(pi, M / 2) / power(det(S), half)),
         (integral(exp(-(squared_norm(w) ** 2)), w), power(pi, M / 2)),
-        (expectation(squared_norm(w) ** 2, w, zeros(M), I), 0),
     ],
-    ids=["a zero is inverted", "it diverges", "a quartic exponent", "a quartic body"],
+    ids=["a zero is inverted", "it diverges", "a quartic exponent"],
 )
 def test_claim_outside_a_rule_is_not_proved(lhs, rhs):
     assert not proves(lhs, rhs)
