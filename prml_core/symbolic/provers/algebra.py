@@ -276,7 +276,9 @@ class Algebra:
     def _is_positive_sum(self, word: Word) -> bool:
         """Say whether a word adds up the entries of a positive diagonal, of which there is at least one."""
         has_ones = word[0].T is word[-1] is self.letters.get(("ones", word[-1].rows))
-        return has_ones and bool(word[-1].rows.is_positive) and all(x.definite and x in self.diagonals for x in word[1:-1])
+        return (
+            has_ones and bool(word[-1].rows.is_positive) and all(x.definite and x in self.diagonals for x in word[1:-1])
+        )
 
     @contextmanager
     def first_visit(self, key: Hashable) -> Iterator[bool]:

@@ -73,7 +73,7 @@ class AssumingProver(MatrixProver):
         return [*picks(claim), *private], known | margins(claim)
 
     def _private(self) -> dict[Expr, tuple[Expr, Expr]]:
-        return {x: (1, last) for last, own in self.indices.items() for x in own}
+        return {x: limits for limits, own in self.indices.items() for x in own}
 
     def _learn(self, case: Equation | Inequality) -> None:
         if isinstance(case, Inequality):

@@ -64,11 +64,15 @@ class Contraction:
         is_entry = all(D and unit is self.unit and not self.holds_index((D,)) for D, unit in entries)
         return is_entry and bool(factor.is_polynomial(*varying))
 
+    def is_power_of_index(self, powers: Powers) -> bool:
+        return all(base == self.index and n.is_Integer and n > 0 for base, n in powers.items())
+
     def _sum_scalars(self, powers: Powers) -> Expr:
         weight = product_of(powers)
         if not powers:
             return self.size
-        if list(powers) == [self.index] and powers[self.index].is_Integer and powers[self.index] > 0:
+        if self.is_power_of_index(powers):
+            require_small(powers[self.index])
             self.algebra.used.add(Rule.POWER_SUMS)
             return sympy.summation(weight, tuple(self.loop))
         if (factor := self.scalars.logarithms.get(weight)) is not None and self.is_of_diagonals(factor):

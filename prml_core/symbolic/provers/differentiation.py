@@ -134,7 +134,9 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], bud
         case Determinant(operand):
             used.add(Rule.LOG_DETERMINANT_DERIVATIVE)
             return expr * Trace(Inverse(operand) * d(operand))
-        case Indexed(index) if index in direction.free_symbols | leaf.free_symbols:  # in ∂/∂αᵢ ∑ᵢ, the two i are different
+        case Indexed(index) if (
+            index in direction.free_symbols | leaf.free_symbols
+        ):  # in ∂/∂αᵢ ∑ᵢ, the two i are different
             return d(expr.rebound(primed(index, expr, direction, leaf)))
         case Product(index, first, last, body):
             return expr * Sum(index, first, last, Quotient(d(body), body))
@@ -146,7 +148,9 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], bud
 
 
 def _single_entry(X: Matrix | Member, row: Expr, col: Expr) -> Expr:
-    left, right = (Identity(1) if size == 1 else Unit(index, size) for index, size in zip((row, col), X.shape, strict=True))
+    left, right = (
+        Identity(1) if size == 1 else Unit(index, size) for index, size in zip((row, col), X.shape, strict=True)
+    )
     return left * right.T
 
 

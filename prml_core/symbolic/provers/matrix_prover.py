@@ -226,8 +226,7 @@ class MatrixProver(Arithmetic[Polynomial]):
 
 
 def _entrywise(left: Expr, right: Expr) -> Expr:
-    rows, cols = shape(left)
-    if cols == 1:
+    if (cols := shape(left)[1]) == 1:
         return Diagonal(left) * right
     unit = Unit(j := Dummy("j", integer=True), cols)
     return Sum(j, 1, cols, Diagonal(left * unit) * right * unit * unit.T)

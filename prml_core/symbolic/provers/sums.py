@@ -62,9 +62,8 @@ class Sums:
         return fixed, varying
 
     def _between_any_limits(self, loop: Loop, powers: Powers, word: Word) -> Polynomial:
-        if set(powers) <= {loop.index} and all(n.is_positive and n.is_Integer for n in powers.values()):
-            if not self._over(loop).holds_index(word):
-                return self._contracted(loop, powers, word)
+        if (contraction := self._over(loop)).is_power_of_index(powers) and not contraction.holds_index(word):
+            return self._contracted(loop, powers, word)
         term = reading_back.node(self.algebra, {word: product_of(powers)})
         new, body, ends = self._standard(loop, term)
         total = self._sum(new, self.form(body), self._in_any_order)
@@ -130,9 +129,9 @@ class Sums:
         for place, letter in enumerate(word):
             table = self.algebra.tables.get(letter) or self.algebra.tables.get(letter.T)
             sizes = table.limits if table else (letter.rows,)
-            if (table or letter in self.algebra.diagonal_of) and running & letter.symbols:
-                if not any(running & size.free_symbols for size in sizes):
-                    yield place
+            is_sum = table is not None or letter in self.algebra.diagonal_of
+            if is_sum and running & letter.symbols and not any(running & size.free_symbols for size in sizes):
+                yield place
 
     def _product(self, loop: Loop, body: Expr, is_standard: bool) -> Expr:
         fixed, varying = self._split(loop, body) if body != 0 else (body, {})

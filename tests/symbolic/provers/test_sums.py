@@ -31,7 +31,7 @@ from prml_core.symbolic import (
     zeros,
 )
 from prml_core.symbolic.rules import Rule
-from tests.symbolic.judges import proves, refutes
+from tests.symbolic.judges import proves
 
 N, D, K, M = symbols("N D K M", integer=True, positive=True)
 i, j, k, m, n = symbols("i j k m n", integer=True)
@@ -39,7 +39,10 @@ s, beta, half = Symbol("s", real=True), Symbol("beta", positive=True), Rational(
 
 x, y, longer = family("x", N, D), family("y", N, D), family("r", N + 1, D)
 mu, weights, scores = family("mu", K, D), family("w", K, D), family("a", K, 1)
-Sigma, G, O = (family(*own, D, D, kind) for *own, kind in [("Sigma", K, "positive definite"), ("G", K, "general"), ("O", K, "orthogonal")])
+Sigma, G, O = (
+    family(*own, D, D, kind)
+    for *own, kind in [("Sigma", K, "positive definite"), ("G", K, "general"), ("O", K, "orthogonal")]
+)
 P, C = family("P", N, D, D, "symmetric"), family("C", N, D, D)
 mix, c, h = family("pi", K, 1, 1, "positive"), family("c", N, 1), family("h", N, D, 1, "positive")
 phi, f, kern = function("phi", M), function("f"), kernel("kappa")
@@ -117,17 +120,37 @@ SUMS = {
     "a quadratic form": (data(x[n].T * A * y[n]), trace(A * data(y[n] * x[n].T)), trace(A * data(x[n] * y[n].T))),
     "a square": (data((u.T * x[n]) ** 2), u.T * data(outer(x[n])) * u, (u.T * data(x[n])) ** 2),
     "a cubic": (u.T * data(x[n].T * A * x[n] * x[n]), data(u.T * x[n] * x[n].T * A * x[n]), data(u.T * x[n])),
-    "matrices": (classes(mix[k] * u.T * G[k] * v), v.T * classes(mix[j] * G[j].T, j) * u, v.T * classes(mix[k] * G[k]) * u),
-    "a trace of two": (trace(classes(G[k] * Sigma[k])), classes(trace(Sigma[k] * G[k])), trace(classes(G[k]) * classes(Sigma[k]))),
+    "matrices": (
+        classes(mix[k] * u.T * G[k] * v),
+        v.T * classes(mix[j] * G[j].T, j) * u,
+        v.T * classes(mix[k] * G[k]) * u,
+    ),
+    "a trace of two": (
+        trace(classes(G[k] * Sigma[k])),
+        classes(trace(Sigma[k] * G[k])),
+        trace(classes(G[k]) * classes(Sigma[k])),
+    ),
     "positive columns": (data(h[n][i]), data(h[n])[i], N * h[1][i]),
-    "many factors": (data(a[n] * b[n] * t[n] * c[n] * x[n]), data(c[m] * t[m] * x[m] * b[m] * a[m], m), data(a[n] * b[n] * c[n] * x[n])),
-    "a double sum factorises": (data(data(a[n] * a[m] * x[n].T * x[m], m)), squared_norm(data(a[n] * x[n])), data(squared_norm(a[n] * x[n]))),
+    "many factors": (
+        data(a[n] * b[n] * t[n] * c[n] * x[n]),
+        data(c[m] * t[m] * x[m] * b[m] * a[m], m),
+        data(a[n] * b[n] * c[n] * x[n]),
+    ),
+    "a double sum factorises": (
+        data(data(a[n] * a[m] * x[n].T * x[m], m)),
+        squared_norm(data(a[n] * x[n])),
+        data(squared_norm(a[n] * x[n])),
+    ),
     "a kernel's double sum": (
         data(data(a[n] * b[m] * kern(x[n], x[m]), m)),
         data(b[n] * data(a[m] * kern(x[n], x[m]), m)),
         data(data(a[n] * b[n] * kern(x[n], x[m]), m)),
     ),
-    "either order": (data(classes(f(x[n], mu[k]) * x[n])), classes(data(f(x[n], mu[k]) * x[n])), K * data(f(x[n], mu[1]) * x[n])),
+    "either order": (
+        data(classes(f(x[n], mu[k]) * x[n])),
+        classes(data(f(x[n], mu[k]) * x[n])),
+        K * data(f(x[n], mu[1]) * x[n]),
+    ),
     "three sums": (
         data(classes(total(i, 1, D, f(x[n][i], mu[k])))),
         total(i, 1, D, classes(data(f(x[n][i], mu[k])))),
@@ -137,7 +160,11 @@ SUMS = {
     "shares": (classes(data(F[n, j] / classes(F[n, k])), j), N, K),
     "responsibilities": (classes(data(gamma)), N, K),
     "ratios": (data(c[n] / (c[n] + t[n])) + data(t[n] / (c[n] + t[n])), N, 1),
-    "sigmoids": (gradient(data(ln(sigmoid(u.T * x[n]))), u), data((1 - sigmoid(u.T * x[n])) * x[n]), data(sigmoid(u.T * x[n]) * x[n])),
+    "sigmoids": (
+        gradient(data(ln(sigmoid(u.T * x[n]))), u),
+        data((1 - sigmoid(u.T * x[n])) * x[n]),
+        data(sigmoid(u.T * x[n]) * x[n]),
+    ),
     "a Hessian": (
         gradient(gradient(data(ln(sigmoid(u.T * x[n]))), u), u),
         -data(sigmoid(u.T * x[n]) * (1 - sigmoid(u.T * x[n])) * outer(x[n])),
@@ -145,7 +172,11 @@ SUMS = {
     ),
     "from two": (later(x[n]), data(x[n]) - x[1], data(x[n]) - x[N]),
     "entries from two": (later(a[n] * t[n]), a.T * t - a[1] * t[1], a.T * t),
-    "one more": (total(n, 1, N + 1, outer(longer[n])), data(outer(longer[n])) + outer(longer[N + 1]), data(outer(longer[n])) + outer(longer[N])),
+    "one more": (
+        total(n, 1, N + 1, outer(longer[n])),
+        data(outer(longer[n])) + outer(longer[N + 1]),
+        data(outer(longer[n])) + outer(longer[N]),
+    ),
     "a running sum": (total(n, 1, m + 1, x[n]), total(n, 1, m, x[n]) + x[m + 1], total(n, 1, m, x[n]) + x[1]),
     "a shift": (later(x[n] * x[n - 1].T), total(n, 1, N - 1, x[n + 1] * x[n].T), total(n, 1, N - 1, x[n] * x[n + 1].T)),
     "a telescope": (later(f(x[n]) - f(x[n - 1])), f(x[N]) - f(x[1]), f(x[N])),
@@ -153,9 +184,21 @@ SUMS = {
     "logarithms from two": (data(ln(c[n])), ln(c[1]) + later(ln(c[n])), later(ln(c[n]))),
     "a triangle": (total(i, 1, D, total(j, 1, i, 1)), D * (D + 1) / 2, D * (D - 1) / 2),
     "squares of the index": (later(n**2), N * (N + 1) * (2 * N + 1) / 6 - 1, N**3 / 3),
-    "the logarithm of a product": (ln(product(n, 1, N, c[n] * f(x[n]))), data(ln(c[n]) + ln(f(x[n]))), ln(data(c[n] * f(x[n])))),
-    "a product of exponentials": (product(n, 1, N, beta * exp(u.T * x[n])), beta**N * exp(u.T * data(x[n])), beta * exp(u.T * data(x[n]))),
-    "a product splits": (product(n, 1, N, c[n] * t[n]), product(n, 1, N, c[n]) * product(m, 1, N, t[m]), product(n, 1, N, c[n])),
+    "the logarithm of a product": (
+        ln(product(n, 1, N, c[n] * f(x[n]))),
+        data(ln(c[n]) + ln(f(x[n]))),
+        ln(data(c[n] * f(x[n]))),
+    ),
+    "a product of exponentials": (
+        product(n, 1, N, beta * exp(u.T * x[n])),
+        beta**N * exp(u.T * data(x[n])),
+        beta * exp(u.T * data(x[n])),
+    ),
+    "a product splits": (
+        product(n, 1, N, c[n] * t[n]),
+        product(n, 1, N, c[n]) * product(m, 1, N, t[m]),
+        product(n, 1, N, c[n]),
+    ),
     "a product from two": (product(n, 1, N, p[n]), p[1] * product(n, 2, N, p[n]), product(n, 2, N, p[n])),
     "a signed product from two": (product(n, 1, N, c[n]), c[1] * product(n, 2, N, c[n]), product(n, 2, N, c[n])),
     "a likelihood": (
@@ -170,7 +213,11 @@ SUMS = {
         I,
     ),
     "2.48": (U * diag(lam) * U.T, total(i, 1, D, lam[i] * outer(eigenvector)), U.T * diag(lam) * U),
-    "2.49": (total(i, 1, D, lam[i] * outer(eigenvector)).I, total(i, 1, D, outer(eigenvector) / lam[i]), U * diag(lam) * U.T),
+    "2.49": (
+        total(i, 1, D, lam[i] * outer(eigenvector)).I,
+        total(i, 1, D, outer(eigenvector) / lam[i]),
+        U * diag(lam) * U.T,
+    ),
     "2.55": (det(total(i, 1, D, lam[i] * outer(eigenvector))), product(i, 1, D, lam[i]), total(i, 1, D, lam[i])),
 }
 EQUATIONS = {
@@ -220,9 +267,17 @@ ENTRYWISE = {
     "a transpose": (entrywise(A, B).T, entrywise(A.T, B.T), entrywise(A.T, B)),
     "a rectangle's transpose": (entrywise(X, Y).T, entrywise(Y.T, X.T), entrywise(X.T, X.T)),
     "a trace": (trace(X.T * Y), ones(1, N) * entrywise(X, Y) * ones(D), ones(1, N) * X * Y.T * ones(N)),
-    "a bilinear form": (u.T * entrywise(A, B) * v, trace(diag(u) * A * diag(v) * B.T), trace(diag(u) * A * diag(v) * B)),
+    "a bilinear form": (
+        u.T * entrywise(A, B) * v,
+        trace(diag(u) * A * diag(v) * B.T),
+        trace(diag(u) * A * diag(v) * B),
+    ),
     "three in a trace": (trace(entrywise(A, B) * H.T), trace(entrywise(A, H) * B.T), trace(entrywise(A, H) * B)),
-    "diagonals leave": (entrywise(diag(a) * X * diag(u), Y), diag(a) * entrywise(X, Y) * diag(u), diag(a) * entrywise(X, Y)),
+    "diagonals leave": (
+        entrywise(diag(a) * X * diag(u), Y),
+        diag(a) * entrywise(X, Y) * diag(u),
+        diag(a) * entrywise(X, Y),
+    ),
     "rank one": (entrywise(a * u.T, X), diag(a) * X * diag(u), a * u.T * X.T * X),
     "two of rank one": (entrywise(a * u.T, b * v.T), entrywise(a, b) * entrywise(u, v).T, a * v.T),
     "a diagonal's entries": (entrywise(A * diag(u) * B.T, I) * ones(D), entrywise(A, B) * u, entrywise(A, B.T) * u),
