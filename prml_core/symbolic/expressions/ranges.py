@@ -6,6 +6,7 @@ from functools import lru_cache
 from sympy import Basic, Dummy, Expr, Symbol, default_sort_key
 
 from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.expressions.binding import free_variables
 from prml_core.symbolic.expressions.calculus import Indexed
 from prml_core.symbolic.expressions.families import Family, Member
 from prml_core.symbolic.expressions.matrices import Identity, Ones, Structured, Unit, Varying, Zero
@@ -14,10 +15,11 @@ from prml_core.symbolic.expressions.probability import Chain, Indicator, Next, R
 from prml_core.symbolic.expressions.traversal import parts
 
 
-def dimensions(expr: Expr) -> set[Expr]:
+@lru_cache(maxsize=10_000)
+def dimensions(expr: Expr) -> frozenset[Expr]:
     """Return the rows and columns of every part, the length and states of a chain, and a family's size."""
     nodes = [part for part in parts(expr) if isinstance(part, Node)]
-    return {n for node in nodes for n in _own_dimensions(node)}
+    return frozenset(n for node in nodes for n in _own_dimensions(node))
 
 
 def _own_dimensions(node: Node) -> tuple[Expr, ...]:
@@ -26,20 +28,23 @@ def _own_dimensions(node: Node) -> tuple[Expr, ...]:
     return (node.members, *node.shape) if isinstance(node, Family) else node.shape
 
 
-def size_symbols(expr: Expr) -> list[Symbol]:
+@lru_cache(maxsize=10_000)
+def size_symbols(expr: Expr) -> tuple[Symbol, ...]:
     symbols = {symbol for dimension in dimensions(expr) for symbol in dimension.free_symbols}
-    return sorted(symbols & expr.free_symbols, key=default_sort_key)
+    return tuple(sorted(symbols & free_variables(expr), key=default_sort_key))
 
 
-def counters(expr: Expr) -> set[Symbol]:
+@lru_cache(maxsize=10_000)
+def counters(expr: Expr) -> frozenset[Symbol]:
     """Return the symbols, free or bound, that give a size, pick an entry or limit a sum."""
-    wholes = [*dimensions(expr), *(margin for part in parts(expr) for margin in _own_margins(part))]
-    return {symbol for whole in wholes for symbol in whole.free_symbols}
+    wholes = {*dimensions(expr), *(margin for part in parts(expr) for margin in _own_margins(part))}
+    return frozenset(symbol for whole in wholes for symbol in whole.free_symbols)
 
 
-def free_indices(expr: Expr) -> list[Symbol]:
+@lru_cache(maxsize=10_000)
+def free_indices(expr: Expr) -> tuple[Symbol, ...]:
     """Return the free symbols, other than sizes, that pick an entry or limit a sum."""
-    return sorted(counters(expr) & expr.free_symbols - set(size_symbols(expr)), key=default_sort_key)
+    return tuple(sorted(counters(expr) & free_variables(expr) - set(size_symbols(expr)), key=default_sort_key))
 
 
 def margins(expr: Basic) -> frozenset[Expr]:

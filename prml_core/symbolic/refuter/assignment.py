@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Self
 
-from sympy import Expr, Symbol
+from sympy import Expr, Integer, Symbol
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Undefined
-from prml_core.symbolic.expressions import Chain, Entry, Family, free_variables, shape
+from prml_core.symbolic.expressions import Chain, Entry, Family, shape
 from prml_core.symbolic.refuter.dual import Number
+from prml_core.symbolic.refuter.inputs import inputs
 
 
 @dataclass(frozen=True)
@@ -34,16 +36,18 @@ class Assignment:
     moves: tuple[tuple[Expr, dict], ...] = ()  # each leaf that was moved, the latest first, with a memo of its own
 
     def integer(self, index: Expr) -> int:
-        value = self.integers[index] if index.is_Symbol else index.xreplace(self.integers)
-        if value != int(value):
-            raise Undefined(f"{index} is not an integer")
-        return int(value)
+        if isinstance(index, Integer):
+            return index.p
+        if isinstance(index, Symbol):
+            return self.integers[index]
+        symbols = inputs(index).symbols
+        return _whole(index, symbols, *[self.integers[symbol] for symbol in symbols])
 
     def place(self, index: Expr, size: Expr) -> int:
         """Return an index counted from 0, having checked its range."""
-        if not 1 <= self.integer(index) <= self.integer(size):
-            raise Undefined(f"the index {index} = {self.integer(index)} is not between 1 and {size}")
-        return self.integer(index) - 1
+        if not 1 <= (n := self.integer(index)) <= self.integer(size):
+            raise Undefined(f"the index {index} = {n} is not between 1 and {size}")
+        return n - 1
 
     def places(self, entry: Entry) -> tuple[int, int]:
         rows, cols = shape(entry.matrix)
@@ -52,12 +56,26 @@ class Assignment:
     def axes(self, leaf: Expr) -> tuple[int, ...]:
         return tuple(map(self.integer, (leaf.members, *leaf.shape) if isinstance(leaf, Family) else shape(leaf)))
 
-    def moved(self, leaf: Expr, array: Any) -> Self:
-        return replace(self, arrays={**self.arrays, leaf: array}, moves=((leaf, {}), *self.moves))
+    def but(self, **changes: Any) -> Self:
+        """Do as `dataclasses.replace` does, which is too slow for the inside of a sum."""
+        changed = object.__new__(type(self))
+        vars(changed).update(vars(self), **changes)
+        return changed
 
-    def memo_for(self, expr: Expr) -> dict[tuple, Any]:
+    def moved(self, leaf: Expr, array: Any) -> Self:
+        return self.but(arrays={**self.arrays, leaf: array}, moves=((leaf, {}), *self.moves))
+
+    def memo_for(self, variables: frozenset[Expr]) -> dict[tuple, Any]:
         """Return where a value is kept: with the latest move that changes it, so that it outlives the others."""
         for leaf, memo in self.moves:
-            if leaf in free_variables(expr):
+            if leaf in variables:
                 return memo
         return self.memo
+
+
+@lru_cache(maxsize=10_000)
+def _whole(index: Expr, symbols: tuple[Symbol, ...], *values: int) -> int:
+    value = index.xreplace(dict(zip(symbols, map(Integer, values), strict=True)))
+    if not value.is_Integer:
+        raise Undefined(f"{index} is not an integer")
+    return int(value)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -55,7 +55,7 @@ class Counterexample:
         cls, point: Point, sides: Sequence[Expr], given: Sequence[Statement], of_equations: bool = False
     ) -> Counterexample:
         tables = {leaf: value | {} for leaf, value in point.arrays.items() if isinstance(leaf, Function)}
-        point = replace(point, arrays={**point.arrays, **tables}, budget=Budget(math.inf), memo={}, moves=())
+        point = point.but(arrays={**point.arrays, **tables}, budget=Budget(math.inf), memo={}, moves=())
         left, right = _evaluated(point, sides, given)  # afresh, so that each function lists only what is used
         claim = sympy.Tuple(*sides, *given)
         values: dict[Expr, Any] = {symbol: sympy.Integer(n) for symbol, n in point.integers.items()}
@@ -115,7 +115,7 @@ def _higher_moments(point: Point, sides: Sequence[Expr], given: Sequence[Stateme
     """Return the outcomes of each law of which two moments are given, unless those two settle the claim."""
     laws = [part for part in parts(sympy.Tuple(*sides, *given)) if isinstance(part, LawWithMoments)]
     with suppress(Unsupported):
-        _evaluated(replace(point, skew=None, memo={}) if laws else point, sides, given)
+        _evaluated(point.but(skew=None, memo={}) if laws else point, sides, given)
         return {}
     values = {}
     for law in laws:

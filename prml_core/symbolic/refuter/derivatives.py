@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -48,7 +47,7 @@ def nudged(point: Point, start: np.ndarray, steps: np.ndarray) -> tuple[Point, n
     for place in zip(*steps.any(axis=0).nonzero(), strict=True):
         slope = steps[:, *place].astype(object) * point.one
         array[place] = Dual(array[place], slope if len(steps) > 1 else slope[0], level)
-    return replace(point, level=level, width=point.width * (2 + len(steps) // SLOPES_A_STEP)), array
+    return point.but(level=level, width=point.width * (2 + len(steps) // SLOPES_A_STEP)), array
 
 
 def slopes(value: np.ndarray, inside: Point, count: int) -> np.ndarray:

@@ -156,6 +156,21 @@ def constant(symbol: sympy.NumberSymbol, one: Number) -> Number:
     return float(symbol) if isinstance(one, float) else symbol
 
 
+def boxed(x: Number) -> np.ndarray:
+    """Return a 1×1 array. NumPy is slow to find the type of an object for itself."""
+    box = np.empty((1, 1), dtype=float if isinstance(x, float) else object)
+    box[0, 0] = x
+    return box
+
+
+def as_integer(x: Number) -> int | None:
+    """Return a number that is certainly whole as an int."""
+    if isinstance(x, fmpq):
+        return int(x.p) if x.q == 1 else None
+    value = None if isinstance(x, Layered | arb) else sympy.sympify(x)
+    return int(value) if value is not None and value.is_Number and (value % 1).is_zero else None
+
+
 def as_sympy(x: Number) -> sympy.Expr:
     """Return a rational exactly, and an interval as its midpoint."""
     if isinstance(x, arb):

@@ -2,12 +2,13 @@
 
 import numpy as np
 import sympy
-from flint import arb
+from flint import arb, fmpq, fmpq_mat
 
 from prml_core.symbolic.errors import Undefined, Unsupported
-from prml_core.symbolic.refuter.dual import Dual, Number, is_nonzero, reciprocal, standard_part
+from prml_core.symbolic.refuter.dual import Dual, Number, boxed, is_nonzero, reciprocal, standard_part
 
 MAX_SYMBOLIC = 16
+FEW_PRODUCTS = 50  # fewer are done before FLINT's copies would be made
 
 
 def inverse(matrix: np.ndarray, one: Number) -> np.ndarray:
@@ -17,6 +18,10 @@ def inverse(matrix: np.ndarray, one: Number) -> np.ndarray:
             return np.linalg.inv(matrix)
         except np.linalg.LinAlgError:
             raise Undefined("the inverse of a singular matrix") from None
+    if size == 1 and is_nonzero(matrix[0, 0]):
+        return boxed(reciprocal(matrix[0, 0]))
+    if (exact := _rational(matrix)) and exact.det():
+        return _as_array(exact.inv())
     rows = np.hstack([matrix, np.eye(size, dtype=int) * one])
     if _eliminate(rows, one) == 0:
         raise Undefined("the inverse of a singular matrix")
@@ -27,18 +32,38 @@ def determinant(matrix: np.ndarray, one: Number) -> Number:
     if matrix.dtype == float:
         sign, log_size = np.linalg.slogdet(matrix)
         return sign * sympy.exp(log_size)  # a SymPy float cannot underflow, as |C| would
-    return _eliminate(matrix.copy(), one)
+    if len(matrix) == 1:
+        return matrix[0, 0]
+    return exact.det() if (exact := _rational(matrix)) else _eliminate(matrix.copy(), one)
 
 
 def shortest(matrix: np.ndarray, wanted: np.ndarray, freedom: np.ndarray) -> np.ndarray:
     """Return the x with matrix @ x = wanted, if there is one, for which ∑ x²/freedom is least."""
     spread = (matrix * freedom).T
-    return spread @ _solve(matrix @ spread, wanted)
+    return spread @ _solve(product(matrix, spread), wanted)
+
+
+def product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    if left.size * right.shape[1] > FEW_PRODUCTS and (a := _rational(left)) and (b := _rational(right)):
+        return _as_array(a * b)
+    return left @ right
+
+
+def _rational(matrix: np.ndarray) -> fmpq_mat | None:
+    """Return a matrix of rationals as FLINT holds it, where it is worked on far faster."""
+    entries = matrix.ravel().tolist() if isinstance(matrix.flat[0], fmpq) else []
+    return fmpq_mat(*matrix.shape, entries) if set(map(type, entries)) == {fmpq} else None
+
+
+def _as_array(matrix: fmpq_mat) -> np.ndarray:
+    return np.fromiter(matrix.entries(), dtype=object).reshape(matrix.nrows(), matrix.ncols())
 
 
 def _solve(matrix: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Return an x with matrix @ x = wanted, if there is one. Unknowns that are left free are zero."""
     rows, x, pivots = np.c_[matrix, wanted], 0 * matrix[0], {}
+    if exact := _rational(rows):
+        rows = _as_array(exact.rref()[0])
     for col in range(len(x)):
         free = (row for row in range(len(rows)) if row not in pivots and is_nonzero(rows[row, col]))
         if (row := next(free, None)) is not None:
@@ -50,7 +75,7 @@ def _solve(matrix: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 def _clear_column(rows: np.ndarray, row: int, col: int) -> None:
     rows[row, col:] = rows[row, col:] * reciprocal(rows[row, col])
-    others = np.arange(len(rows)) != row
+    others = [n for n, x in enumerate(rows[:, col]) if n != row and not x == 0]  # noqa: SIM201 (an interval may be neither)
     rows[others, col:] -= rows[others, col : col + 1] * rows[row, col:]
 
 

@@ -6,23 +6,19 @@ a determinant is elimination, and a probability is a sum over paths. So it share
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import lru_cache, reduce
 
 import numpy as np
 import sympy
-from flint import arb
 from sympy import Expr, Symbol
 
 from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import (
-    SCALAR,
     Applied,
     At,
     Average,
     Binder,
     Blocks,
-    Chain,
     Covariance,
     Derivative,
     Determinant,
@@ -65,6 +61,7 @@ from prml_core.symbolic.expressions import (
 from prml_core.symbolic.refuter import derivatives, dual, elimination, integrals, laws, paths
 from prml_core.symbolic.refuter.assignment import Assignment
 from prml_core.symbolic.refuter.dual import Dual, Number
+from prml_core.symbolic.refuter.inputs import inputs
 from prml_core.symbolic.refuter.polynomials import NotPolynomial, Polynomial, Ring
 
 MAX_TERMS = 100_000  # of one sum or product
@@ -75,12 +72,12 @@ class Point(Assignment):
     """An assignment at which expressions are evaluated. Every result is a 2-D array."""
 
     def value(self, expr: Expr) -> np.ndarray:
-        symbols, chains = _inputs(expr)
-        key = (expr, *map(self.integers.get, symbols), *map(self.paths.get, chains))
-        memo = self.memo_for(expr)
+        own = inputs(expr)
+        key = (own, *map(self.integers.get, own.symbols), *map(self.paths.get, own.chains))
+        memo = self.memo_for(own.variables)
         if (value := memo.get(key)) is None:
             value = self._compute(expr)
-            memo[key] = value = value if isinstance(value, np.ndarray) else np.array([[value]])
+            memo[key] = value = value if isinstance(value, np.ndarray) else dual.boxed(value)
             self.budget.spend(4 + value.size * self.width)
             _limit_bits(dual.bits(value.flat[0]))
         return value
@@ -91,13 +88,34 @@ class Point(Assignment):
     def polynomial(self, centres: Mapping[Expr, np.ndarray], body: Expr) -> tuple[Ring, np.ndarray]:
         """Return the body as a polynomial in the offsets of some variables from their centres."""
         ring, start = Ring(self.level + 1, self.one, self.budget), 0
-        inside = replace(self, level=ring.level)
+        inside = self.but(level=ring.level)
         for variable, centre in centres.items():
             inside, start = inside.moved(variable, ring.variable(centre.shape, start) + centre), start + centre.size
         return ring, inside.value(body)
 
     def _compute(self, expr: Expr) -> np.ndarray | Number:
         match expr:
+            case Times(left, right):
+                a, b = self.value(left), self.value(right)
+                return a * b if 1 in (a.size, b.size) else elimination.product(a, b)
+            case Plus(left, right):
+                return self.value(left) + self.value(right)
+            case Minus(left, right):
+                return self.value(left) - self.value(right)
+            case Negative(operand):
+                return -self.value(operand)
+            case Quotient(numerator, denominator):
+                return self.value(numerator) * dual.reciprocal(self.scalar(denominator))
+            case Named(_, body):
+                return self.value(body)
+            case Entry(matrix):
+                return self.value(matrix)[self.places(expr)]
+            case Transpose(operand):
+                return self.value(operand).T
+            case Inverse(operand):
+                return elimination.inverse(self.value(operand), self.one)
+            case Power(base, exponent):
+                return self._power(base, self.scalar(exponent))
             case sympy.Integer():
                 return int(expr) * self.one
             case sympy.NumberSymbol():
@@ -108,6 +126,16 @@ class Point(Assignment):
                 return self.arrays[expr]
             case Member(family, index):
                 return self.arrays[family][self.place(index, family.members)]
+            case Probability():
+                return paths.probability(self, expr)
+            case Indicator():
+                return paths.indicator(self, expr)
+            case Sum():
+                return _folded(np.add, self._terms(expr), self._zeros(expr))
+            case Product():
+                return _folded(np.multiply, self._terms(expr), np.array([[self.one]]))
+            case Log(operand):
+                return dual.log(self.scalar(operand))
             case Applied():
                 return self._applied(expr)
             case Blocks(entries):
@@ -116,45 +144,22 @@ class Point(Assignment):
                 return self._zeros(expr) + self.one
             case Entrywise(left, right):
                 return self.value(left) * self.value(right)
-            case Named(_, body):
-                return self.value(body)
             case Explicit(entries):
                 return np.array([[self.scalar(entry) for entry in row] for row in entries])
             case Identity(size):
-                return np.eye(self.integer(size), dtype=int) * self.one
+                return self._identity(size)
             case Zero():
                 return self._zeros(expr)
             case Unit(index, size):
-                return self.value(Identity(size))[:, [self.place(index, size)]]
-            case Plus(left, right):
-                return self.value(left) + self.value(right)
-            case Minus(left, right):
-                return self.value(left) - self.value(right)
-            case Negative(operand):
-                return -self.value(operand)
-            case Times(left, right):
-                multiply = np.multiply if SCALAR in (shape(left), shape(right)) else np.matmul
-                return multiply(self.value(left), self.value(right))
-            case Quotient(numerator, denominator):
-                return self.value(numerator) * dual.reciprocal(self.scalar(denominator))
-            case Power(base, exponent):
-                return self._power(base, self.scalar(exponent))
-            case Inverse(operand):
-                return elimination.inverse(self.value(operand), self.one)
-            case Transpose(operand):
-                return self.value(operand).T
-            case Entry(matrix):
-                return self.value(matrix)[self.places(expr)]
+                return (np.arange(self.integer(size)) == self.place(index, size)).astype(int)[:, None] * self.one
             case Diagonal(operand):
-                return self.value(operand) * self.value(Identity(shape(operand)[0]))
+                return self.value(operand) * self._identity(shape(operand)[0])
             case SquaredNorm(operand):
                 return self.value(operand).T @ self.value(operand)
             case Trace(operand):
                 return self.value(operand).trace()
             case Determinant(operand):
                 return elimination.determinant(self.value(operand), self.one)
-            case Log(operand):
-                return dual.log(self.scalar(operand))
             case Sigmoid(operand):
                 return np.array([[dual.reciprocal(1 + self._exp(-a))] for a in self.value(operand).flat])
             case Derivative():
@@ -173,22 +178,19 @@ class Point(Assignment):
                 return laws.average(self, law, body)
             case Covariance():
                 return self.value(expr.definition)
-            case Sum():
-                return _folded(np.add, self._terms(expr), self._zeros(expr))
-            case Product():
-                return _folded(np.multiply, self._terms(expr), np.array([[self.one]]))
-            case Indicator():
-                return paths.indicator(self, expr)
-            case Probability():
-                return paths.probability(self, expr)
             case SumOver(block, body):
                 return sum(setting.scalar(body) for setting in paths.settings(self, block))
             case MaxOver(block, body):
                 return reduce(dual.larger, (setting.scalar(body) for setting in paths.settings(self, block)))
         raise Unsupported(f"the checker has no rule for {expr}")
 
+    def _identity(self, size: Expr) -> np.ndarray:
+        identity = np.full((self.integer(size),) * 2, 0 * self.one)
+        np.fill_diagonal(identity, self.one)
+        return identity
+
     def _zeros(self, expr: Expr) -> np.ndarray:
-        return np.zeros(self.axes(expr), dtype=int) * self.one
+        return np.full(self.axes(expr), 0 * self.one)
 
     def _exp(self, x: Number) -> Number:
         if self.reach < math.inf and not isinstance(x, Polynomial) and not abs(dual.standard_part(x)) < self.reach:
@@ -196,12 +198,12 @@ class Point(Assignment):
         return dual.exp(x)
 
     def _power(self, base: Expr, exponent: Number) -> np.ndarray | Number:
-        whole = None if isinstance(exponent, dual.Layered | arb) else dual.as_sympy(exponent)
-        if whole is None or base == sympy.E or not whole.is_Number or not (whole % 1).is_zero:
-            return self._exp(exponent * dual.log(self.scalar(base)))
-        factor = self.value(base if whole >= 0 else Inverse(base))
+        whole = None if base is sympy.E else dual.as_integer(exponent)
+        if whole is None:
+            return self._exp(exponent if base is sympy.E else exponent * dual.log(self.scalar(base)))
+        factor = self.value(base) if whole >= 0 else elimination.inverse(self.value(base), self.one)
         _limit_bits(abs(whole) * max(map(dual.bits, factor.flat)))
-        return np.linalg.matrix_power(factor, abs(int(whole))) * self.one
+        return np.linalg.matrix_power(factor, abs(whole)) * self.one
 
     def _applied(self, expr: Applied) -> np.ndarray:
         arguments = list(map(self.value, expr.arguments))
@@ -218,8 +220,8 @@ class Point(Assignment):
         self.budget.spend(len(indices))
         if not indices:  # An empty sum of aₙ/λ is no excuse for λ = 0.
             for divisor in _fixed_divisors(loop):
-                self.value(Inverse(divisor))
-        return (replace(self, integers={**self.integers, loop.index: n}).value(loop.body) for n in indices)
+                elimination.inverse(self.value(divisor), self.one)
+        return (self.but(integers={**self.integers, loop.index: n}).value(loop.body) for n in indices)
 
 
 def _limit_bits(bits: int) -> None:
@@ -234,18 +236,10 @@ def _folded(combine: np.ufunc, terms: Iterable[np.ndarray], total: np.ndarray) -
     return total
 
 
-def _fixed_divisors(loop: Sum | Product) -> Iterable[Expr]:
-    """Yield what the body divides by that depends on no index or state from within the loop."""
+@lru_cache(maxsize=1_000)
+def _fixed_divisors(loop: Sum | Product) -> list[Expr]:
+    """Return what the body divides by that depends on no index or state from within the loop."""
     bound = {part.bound for part in parts(loop) if isinstance(part, Binder) and part.closes}
     bound |= {variable for part in parts(loop) if isinstance(part, JointBinder) for variable in part.binds}
-    for part in parts(loop.body):
-        if isinstance(part, Quotient | Inverse):
-            divisor = part.args[-1]
-            if not _inputs(divisor)[1] and free_variables(divisor).isdisjoint(bound):
-                yield divisor
-
-
-@lru_cache(maxsize=10_000)
-def _inputs(expr: Expr) -> tuple[list[Symbol], list[Chain]]:
-    """Return what may change within one point while an enclosing sum runs."""
-    return list(expr.free_symbols), [part for part in parts(expr) if isinstance(part, Chain)]
+    divisors = [part.args[-1] for part in parts(loop.body) if isinstance(part, Quotient | Inverse)]
+    return [x for x in divisors if not inputs(x).chains and free_variables(x).isdisjoint(bound)]

@@ -56,7 +56,7 @@ def _in_order(point: Point, groups: list[list[Requirement]], random: Random, gen
             if (found := next(_ways(Problem(point, [goal], kept, random), generic), None)) is None:
                 raise Undefined("found no point at which the hypotheses hold")
             point, kept = found, [*kept, goal]
-    afresh = replace(point, reach=REACH, memo={}, moves=())
+    afresh = point.but(reach=REACH, memo={}, moves=())
     if not all(x.is_certain(point) or x.holds(afresh) for x in kept if x.is_equation):
         raise Undefined("the intervals cannot tell whether a hypothesis holds")
     return point

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -32,7 +32,7 @@ class Requirement:
         return isinstance(self.statement, Equation) or self.slack is not None
 
     def inside(self, point: Point) -> Point:
-        return replace(point, integers={**point.integers, **self.indices}) if self.indices else point
+        return point.but(integers={**point.integers, **self.indices}) if self.indices else point
 
     def gap(self, point: Point) -> np.ndarray:
         value = self.inside(point).value(self.difference)
@@ -51,7 +51,7 @@ def instances(statement: Statement, point: Point, indices: Mapping[Symbol, int] 
     if not isinstance(statement, ForAll):
         yield Requirement(statement, indices or {})
         return
-    inside = replace(point, integers={**point.integers, **(indices or {})})
+    inside = point.but(integers={**point.integers, **(indices or {})})
     for n in range(inside.integer(statement.first), inside.integer(statement.last) + 1):
         point.budget.spend()
         yield from instances(statement.body, point, {**(indices or {}), statement.index: n})

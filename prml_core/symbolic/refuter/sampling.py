@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from typing import Any
 
@@ -25,6 +25,7 @@ from prml_core.symbolic.expressions import (
     Matrix,
     Probability,
     Statement,
+    free_indices,
     free_variables,
     model_factors,
     parts,
@@ -32,6 +33,7 @@ from prml_core.symbolic.expressions import (
     steps_ahead,
 )
 from prml_core.symbolic.refuter.domains import admits, fits
+from prml_core.symbolic.refuter.dual import boxed
 from prml_core.symbolic.refuter.evaluation import Point
 from prml_core.symbolic.refuter.functions import Table
 from prml_core.symbolic.refuter.hypotheses import settled
@@ -80,8 +82,8 @@ class Sampler:
 
     def _choices(self, sizes: Integers) -> list[Integers]:
         """Return the sizes with each choice of free indices that the hypotheses about these alone allow."""
-        points = [Point(integers, {}, {}, fmpq(1)) for integers in with_indices(self.claim, sizes)]
-        return [dict(point.integers) for point in points if all(map(partial(_allows, point), self.given))]
+        choices = with_indices(self.claim, sizes)
+        return [x for x in choices if all(_allows(Point(x, {}, {}, fmpq(1)), hypothesis) for hypothesis in self.given)]
 
     def _trial(self, integers: Integers, spread: int, generic: bool) -> Trial:
         for point in self._draws(integers, spread):
@@ -124,13 +126,12 @@ def _definite(array: np.ndarray) -> np.ndarray:
 
 def _point(claim: Basic, integers: Integers, random: Random, spread: int, budget: Budget) -> Point:
     point = Point(integers, {}, {}, fmpq(1))
-    arrays: dict[Expr, Any] = {
-        symbol: np.array([[_scalar(symbol, random, spread)]])
-        for symbol in sorted(claim.free_symbols - set(integers), key=default_sort_key)
-    }
+    arrays: dict[Expr, Any] = {}
     paths, ahead = {}, steps_ahead(claim)
-    for part in parts(claim):
-        if isinstance(part, Matrix | Family) and part in free_variables(claim):
+    for part in _unknowns(claim):
+        if isinstance(part, Symbol):
+            arrays[part] = _scalar(part, random, spread)
+        elif isinstance(part, Matrix | Family):
             arrays[part] = structured(part.structure, point.axes(part), random, spread)
         elif isinstance(part, Function):
             draw = partial(structured, part.structure, point.axes(part), spread=WIDE)
@@ -165,10 +166,21 @@ def table_shape(factor: Probability, point: Point) -> list[int]:
     return [math.prod(point.integer(x.chain.states) for x in blocks) for blocks in (factor.given, factor.of)]
 
 
-def _scalar(symbol: Symbol, random: Random, spread: int) -> fmpq:
-    values = [sign * Rational(n) for n in range(2, spread + 3) for sign in (1, -1)]
-    admitted = [value for value in values if fits(symbol, value)]
-    if not admitted:
+def _scalar(symbol: Symbol, random: Random, spread: int) -> np.ndarray:
+    return boxed(random.choice(_values(symbol, spread)))
+
+
+@lru_cache(maxsize=1_000)
+def _values(symbol: Symbol, spread: int) -> list[fmpq]:
+    wholes = [sign * n for n in range(2, spread + 3) for sign in (1, -1) if fits(symbol, Rational(sign * n))]
+    if not wholes:
         raise Unsupported(f"cannot find a real value that fits the assumptions on {symbol}")
-    value = random.choice(admitted)
-    return fmpq(int(value), 3 if spread == WIDE and fits(symbol, value / 3) else 1)
+    return [fmpq(n, 3 if spread == WIDE and fits(symbol, Rational(n, 3)) else 1) for n in wholes]
+
+
+@lru_cache(maxsize=1_000)
+def _unknowns(claim: Basic) -> list[Expr]:
+    """Return what needs a value, other than sizes and indices."""
+    free = free_variables(claim) - {*size_symbols(claim), *free_indices(claim)}
+    symbols = sorted((x for x in free if x.is_Symbol), key=default_sort_key)
+    return symbols + [x for x in parts(claim) if isinstance(x, Distribution | Chain) or (x in free and not x.is_Symbol)]

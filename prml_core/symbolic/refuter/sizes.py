@@ -13,10 +13,12 @@ from prml_core.symbolic.expressions import (
     Span,
     dimensions,
     free_indices,
+    free_variables,
     margins,
     parts,
     size_symbols,
 )
+from prml_core.symbolic.refuter.assignment import Assignment
 from prml_core.symbolic.refuter.domains import fits
 
 Integers = dict[Symbol, int]
@@ -47,17 +49,17 @@ def large_sizes(claim: Basic, large: Symbol | None) -> Iterator[Integers]:
     return _possible(claim, patterns, MAX_PATHS)
 
 
+@lru_cache(maxsize=1_000)
 def markov_model(claim: Basic) -> Factorised | None:
     return next((part for part in parts(claim) if isinstance(part, Factorised)), None)
 
 
 def with_indices(claim: Basic, sizes: Integers) -> list[Integers]:
     """Return the sizes together with each choice of small free indices that keeps all of them in range."""
-    indices = tuple(free_indices(claim))
+    indices = free_indices(claim)
     if len(indices) > MAX_FREE_INDICES:
         raise Unsupported(f"the claim has more than {MAX_FREE_INDICES} free indices")
-    limits = frozenset(_at(margin, sizes) for margin in margins(claim))
-    return [sizes | choice for choice in _index_choices(indices, limits)]
+    return _index_choices(indices, margins(claim), tuple(sizes.items()))
 
 
 def _possible(claim: Basic, patterns: Iterable[tuple[int, ...]], most_paths: int) -> Iterator[Integers]:
@@ -68,27 +70,29 @@ def _possible(claim: Basic, patterns: Iterable[tuple[int, ...]], most_paths: int
     chains = {part.chain for part in parts(claim) if isinstance(part, Distribution | Span | Rest)}  # paths are listed
     for pattern in dict.fromkeys(tuple(map(_least_fitting, symbols, wanted)) for wanted in patterns):
         sizes = dict(zip(symbols, pattern, strict=True))
-        if all(1 <= _at(length, sizes) <= MAX_SIZE for length in lengths) and all(
-            _at(chain.states, sizes) ** _at(chain.length, sizes) <= most_paths for chain in chains
+        at = Assignment(sizes, {}, {}, 1).integer
+        if all(1 <= at(length) <= MAX_SIZE for length in lengths) and all(
+            at(chain.states) ** at(chain.length) <= most_paths for chain in chains
         ):
             yield sizes
 
 
+@lru_cache(maxsize=1_000)
 def _least_fitting(size: Symbol, wanted: int) -> int:
     return next((n for n in range(wanted, MAX_SIZE + 1) if fits(size, Rational(n))), MAX_SIZE + 1)
 
 
-@lru_cache(maxsize=1_000)
-def _index_choices(indices: tuple[Symbol, ...], limits: frozenset[Expr]) -> list[Integers]:
-    choices: list[Integers] = [{}]
-    for index in indices:
-        values = [n for n in range(-1, MAX_FIXED_SIZE + 1) if fits(index, Rational(n))]
-        choices = [choice | {index: n} for choice in choices for n in values]
-        for limit in limits:
-            if limit.has(index) and choices and limit.free_symbols <= set(choices[0]):
-                choices = [choice for choice in choices if _at(limit, choice) >= 0]
-    return [] if any(limit.is_negative for limit in limits) else choices
-
-
-def _at(whole: Expr, integers: Integers) -> Expr:
-    return whole.xreplace({symbol: Rational(n) for symbol, n in integers.items()})
+@lru_cache(maxsize=5_000)
+def _index_choices(
+    indices: tuple[Symbol, ...], margins: frozenset[Expr], sizes: tuple[tuple[Symbol, int], ...]
+) -> list[Integers]:
+    choices = [dict(sizes)]
+    for count in range(len(indices) + 1):  # each margin is tested as soon as it has a value
+        known, newest = {*dict(sizes), *indices[:count]}, indices[:count][-1:]
+        for index in newest:
+            values = [n for n in range(-1, MAX_FIXED_SIZE + 1) if fits(index, Rational(n))]
+            choices = [choice | {index: n} for choice in choices for n in values]
+        due = [x for x in margins if known >= free_variables(x) >= set(newest)]
+        points = (Assignment(choice, {}, {}, 1) for choice in choices)
+        choices = [dict(point.integers) for point in points if all(point.integer(margin) >= 0 for margin in due)]
+    return choices

@@ -8,14 +8,14 @@ import numpy as np
 from flint import fmpq
 
 from prml_core.symbolic.refuter.dual import reciprocal
-from prml_core.symbolic.refuter.elimination import inverse
+from prml_core.symbolic.refuter.elimination import inverse, product
 
 NARROW, WIDE = 3, 9  # how far values range: the first points are kept easy to read
 
 
 def entries(shape: Sequence[int], random: Random, spread: int, signs: Sequence[int] = (1, -1)) -> np.ndarray:
-    values = [fmpq(sign * n) for sign in signs for n in range(1, spread + 1)]
-    return np.array(random.choices(values, k=math.prod(shape)), dtype=object).reshape(shape)
+    values = random.choices([sign * n for sign in signs for n in range(1, spread + 1)], k=math.prod(shape))
+    return np.fromiter(map(fmpq, values), dtype=object).reshape(shape)
 
 
 def structured(structure: str, shape: Sequence[int], random: Random, spread: int) -> np.ndarray:
@@ -74,11 +74,11 @@ def directions(structure: str, start: np.ndarray) -> tuple[np.ndarray, np.ndarra
 def _from_square(structure: str, square: np.ndarray) -> np.ndarray:
     identity = np.eye(len(square), dtype=int)
     if structure == "positive definite":
-        return square @ square.T + identity
+        return product(square, square.T) + identity
     if structure == "symmetric":
         return square + square.T
     skew = square - square.T  # Cayley's transform of a skew matrix is orthogonal
-    return (skew - identity) @ inverse(identity + skew, fmpq(1)) * np.where(square.diagonal() > 0, 1, -1)
+    return product(skew - identity, inverse(identity + skew, fmpq(1))) * np.where(square.diagonal() > 0, 1, -1)
 
 
 def _states(states: int, count: int, random: Random, spread: int) -> list[int]:
