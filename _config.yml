@@ -37,13 +37,18 @@ sphinx:
     toc_object_entries_show_parents: hide
 
     html_static_path: [book/_static]
-    html_css_files: [book.css, reference.css, print.css]
-    html_js_files: [print.js]
+    html_css_files: [book.css, navigation.css, reference.css, print.css]
+    html_js_files: [typeset.js, place.js, keyboard.js, print.js]
+    templates_path: [book/_templates]
     html_favicon: book/_static/favicon.svg
     html_show_copyright: false
     html_context: {default_mode: auto}
     html_theme_options:
       home_page_in_toc: true
+      # Fold every part but the one that is being read.
+      show_navbar_depth: 0
+      # It would float over the formulae.
+      back_to_top_button: false
       search_bar_text: Search the book
       # With the default, the menu does not open on a phone.
       navbar_persistent: []
@@ -56,6 +61,7 @@ sphinx:
 
     mathjax_path: mathjax/tex-chtml-full.js
     mathjax3_config:
-      loader: {load: [ui/lazy]}
-      options: {lazyMargin: 300px}
+      # typeset.js does it, a screen at a time.
+      startup: {typeset: false}
+      options: {menuOptions: {settings: {inTabOrder: false}}}
       chtml: {mtextInheritFont: true}

@@ -4,14 +4,14 @@ parts:
   - caption: Your notes
     chapters:
       - file: book/check-your-notes
-  - caption: Matrices
+  - caption: Matrices (C)
     chapters:
       - file: book/matrices/identities
       - file: book/matrices/appendix-c
       - file: book/matrices/matrix-calculus
       - file: book/matrices/gaussian-integral
       - file: book/matrices/matrix-puzzles
-  - caption: Relevance vector machines
+  - caption: Relevance vector machines (7.2)
     chapters:
       - file: book/rvm/one-alpha
       - file: book/rvm/well-determined
@@ -28,7 +28,7 @@ parts:
       - file: book/rvm/classifier-evidence
       - file: book/rvm/rvm-practice
       - file: book/rvm/rvm-puzzles
-  - caption: Hidden Markov models
+  - caption: Hidden Markov models (13.2)
     chapters:
       - file: book/hmm/model
       - file: book/hmm/q-function

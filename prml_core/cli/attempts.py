@@ -43,7 +43,9 @@ def carry(old: str, new: str, page: list[str]) -> str:
         added += old_setting[sum(len(text) for _, text in found) :]  # the comments above the call
     else:  # not Python without the call, as with `mark = task.attempt(`
         added = "".join(line for line in old_setting.splitlines(keepends=True) if line not in setting.splitlines(True))
-    return setting + (added if added.strip() and not setting.endswith(added) else "") + call + attempt
+    theirs = (added if added.strip() and not setting.endswith(added) else "") + old_call + attempt
+    old_name, name = (x.partition(".")[0] for x in (old_call, call))
+    return setting + re.sub(rf"(?<![\w.]){old_name}(?=\.\w)", name, theirs)  # The task may have a new name.
 
 
 def missing_names(carried: list[str], old_page: list[str], new_page: list[str]) -> list[str]:

@@ -9,19 +9,18 @@ from markdown_it import MarkdownIt
 from sphinx.application import Sphinx
 from sphinx.ext import napoleon
 
-from prml_core.site.citations import NUMBER
 from prml_core.site.packages import exports, homes, public_packages
 
-PLACEHOLDER = '<div data-generated="api"></div>'
+PLACEHOLDER = re.compile(r'<div data-generated="api">.*?</div>', re.DOTALL)
 SECTION = re.compile(r"\n(?=\w+\n-{3,}\n)")  # where scikit-learn's lists of parameters and attributes begin
 LIST_STYLE: Any = napoleon.Config(napoleon_use_param=False, napoleon_custom_sections=[("Attributes", "params_style")])
 
 
 def list_packages(app: Sphinx, name: str, source: list[str]) -> None:
     """Put a section for each public package where a page asks for the API."""
-    if PLACEHOLDER in source[0]:
+    if found := PLACEHOLDER.search(source[0]):
         home = homes()
-        source[0] = source[0].replace(PLACEHOLDER, "\n".join(section(package, home) for package in public_packages()))
+        source[0] = source[0].replace(found[0], "\n".join(section(package, home) for package in public_packages()))
 
 
 def section(package: ModuleType, home: dict[Any, str]) -> str:
@@ -45,8 +44,8 @@ def skip_foreign(app: Sphinx, what: str, name: str, member: Any, skip: bool, opt
 
 
 def render_docstring(app: Sphinx, what: str, name: str, member: Any, options: Any, lines: list[str]) -> None:
-    """Turn a docstring into reStructuredText, in which an equation's number leads to its derivation if there is one."""
+    """Turn a docstring into reStructuredText."""
     prose, *lists = SECTION.split("\n".join(lines), maxsplit=1)
-    if html := NUMBER.sub(r'<a data-mention="\1">\g<0></a>', MarkdownIt("commonmark", {"html": False}).render(prose)):
+    if html := MarkdownIt("commonmark", {"html": False}).render(prose):
         lines[:] = [".. raw:: html", "", *textwrap.indent(html, "   ").splitlines(), ""]
         lines += napoleon.NumpyDocstring("".join(lists), LIST_STYLE).lines()

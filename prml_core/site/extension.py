@@ -7,10 +7,10 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.fileutil import copy_asset
 
-from prml_core.site import api, execution, links
+from prml_core.site import api, execution, links, outline
 
 # The files that the pages load, and their folders: 2 MB of MathJax's 24.
-MATHJAX_FILES = {"tex-chtml-full.js": ".", "ui/lazy.js": "ui", "output/chtml/fonts": "output/chtml/fonts"}
+MATHJAX_FILES = {"tex-chtml-full.js": ".", "output/chtml/fonts": "output/chtml/fonts"}
 
 
 def glue_punctuation(app: Sphinx, doctree: nodes.document) -> None:
@@ -41,5 +41,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("autodoc-skip-member", api.skip_foreign)
     app.connect("autodoc-process-docstring", api.render_docstring)
     app.connect("doctree-read", glue_punctuation)
+    app.connect("doctree-read", outline.read_outline, priority=600)  # once Sphinx has made the page's contents
     app.connect("env-updated", links.collect_ledger)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

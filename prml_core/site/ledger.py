@@ -1,6 +1,6 @@
 """The ledger: every labelled result that the notebooks checked, and where it stands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
@@ -32,6 +32,14 @@ class Ledger:
                 entry["kind"] = "proved" if kinds == {"proved"} else "argued"
                 entry["parts"], entry["steps"] = len(parts), sum(part["steps"] for part in parts)
 
+    def describe(self, names: Mapping[str, str], questions: Mapping[str, tuple[str, str]]) -> None:
+        """Give each equation its name, and each exercise the page and the words of its question."""
+        for entry in self.entries:
+            if entry["label"] in names:
+                entry["name"] = names[entry["label"]]
+            if entry["label"] in questions:
+                entry["page"], entry["question"] = questions[entry["label"]]
+
 
 def position(entry: Entry) -> tuple[bool, int, str, int]:
     """Order as PRML does, but with its appendices first and all the exercises last."""
@@ -45,12 +53,14 @@ def _whole(text: str) -> int:
 
 
 def faults(ledger: list[Entry]) -> Iterator[str]:
-    """Yield a sentence for each repeated label, each citation of an absent label, and a circular argument."""
+    """Yield a sentence for each repeated label, unasked exercise and citation of an absent label, and for a circle."""
     pages: dict[str, str] = {}
     for entry in ledger:
         label, page = entry["label"], entry["page"]
         if label in pages:
             yield f"({label}) appears twice: in {pages[label]} and in {page}"
+        if "parts" in entry and "question" not in entry:
+            yield f"{page} solves exercise {label[2:]}, but no paragraph opens with **PRML {label[2:]}.**"
         pages[label] = page
 
     citations = {entry["label"]: entry.get("cites", []) for entry in ledger}

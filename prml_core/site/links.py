@@ -1,26 +1,26 @@
-"""What the ledger adds to the pages: the addresses of citations, the generated tables and the search's entries."""
+"""What the ledger adds to the pages: the links to results, the generated tables and the search's index."""
 
 import html
 import json
 import re
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from docutils import nodes
-from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from prml_core.site import tables
 from prml_core.site.execution import executed
-from prml_core.site.ledger import Ledger, faults
+from prml_core.site.ledger import Entry, Ledger, faults
+from prml_core.site.mentions import link_mentions
+from prml_core.site.names import read_names
+from prml_core.site.search import SearchIndex
 
 logger = logging.getLogger(__name__)
 
-# A citation must be in the ledger. A docstring may also mention an equation that the book does not cover.
-LINK = re.compile(r'data-(cite|mention)="([^"]+)"')
-PLACEHOLDER = re.compile(r'<div data-generated="([\w.]+)"></div>')
+CITATION = re.compile(r'<a data-cite="([^"]+)">(.*?)</a>')
 
 
 def fail(app: Sphinx, message: str) -> None:
@@ -35,47 +35,50 @@ def collect_ledger(app: Sphinx, env: BuildEnvironment) -> set[str]:
     for name, notebook in executed(env).items():
         ledger.add(notebook, name)
     ledger.settle_exercises()
+    questions = {
+        label: (page, question)
+        for page, facts in env.metadata.items()
+        for label, question in facts.get("questions", {}).items()
+    }
+    ledger.describe(read_names(Path(app.srcdir, "book")), questions)
     for fault in faults(ledger.entries):
         fail(app, fault)
     if app.builder.format == "html":
         write_ledger(ledger, app)
-        app.connect("doctree-resolved", partial(index_labels, ledger))
-        app.connect("doctree-resolved", partial(complete_page, ledger))
+        search = SearchIndex(ledger)
+        app.connect("doctree-resolved", search.add_page)
+        app.connect("build-finished", search.write)
+        app.connect("html-page-context", partial(complete_page, ledger))
     return env.found_docs
 
 
 def write_ledger(ledger: Ledger, app: Sphinx) -> None:
     entries = [entry | {"page": app.builder.get_target_uri(entry["page"])} for entry in ledger.entries]
+    entries = [{key: value for key, value in entry.items() if key != "statement"} for entry in entries]
     Path(app.outdir, "ledger.json").write_text(json.dumps(entries, indent=1), encoding="utf-8")
 
 
-def index_labels(ledger: Ledger, app: Sphinx, doctree: nodes.document, page: str) -> None:
-    """Let the search find "7.94" and "exercise 13.15". Its index of words leaves numbers out."""
-    terms = [
-        ("single", term, entry["anchor"], "main", None)
-        for entry in ledger.entries
-        if entry["page"] == page and "/" not in entry["label"]
-        for term in (entry["label"].replace("ex", "exercise "), f"({entry['label']})")
-    ]
-    doctree.append(addnodes.index(entries=terms))
-
-
-def complete_page(ledger: Ledger, app: Sphinx, doctree: nodes.document, page: str) -> None:
-    """Fill in the generated tables, and give each `<a data-cite="C.7">` the address of the result that it cites."""
+def complete_page(ledger: Ledger, app: Sphinx, page: str, _: str, context: dict[str, Any], doctree: object) -> None:
+    """Fill in the generated tables, and link each number. One that is cited, and not just mentioned, must be known."""
     by_label = {entry["label"]: entry for entry in ledger.entries}
 
-    def with_href(link: re.Match[str]) -> str:
-        kind, label = link[1], html.unescape(link[2])
-        if entry := by_label.get(label):
-            address = f"{app.builder.get_relative_uri(page, entry['page'])}#{entry['anchor']}"
-            return f'{link[0]} href="{html.escape(address)}"'
-        if kind == "cite":
-            fail(app, f"{page} links to ({label}), which is not in the ledger")
-        return link[0]
+    def link(entry: Entry, words: str) -> str:
+        address = f"{app.builder.get_relative_uri(page, entry['page'])}#{entry['anchor']}"
+        name = f' title="{html.escape(entry["name"])}"' if "name" in entry else ""
+        return f'<a class="prml-number"{name} href="{html.escape(address)}">{words}</a>'
 
-    for raw in doctree.findall(nodes.raw):
-        filled = PLACEHOLDER.sub(lambda found: generate(found[1], ledger, app, page), raw.astext())
-        raw[:] = [nodes.Text(LINK.sub(with_href, filled))]
+    def cite(citation: re.Match[str]) -> str:
+        if entry := by_label.get(html.unescape(citation[1])):
+            return link(entry, citation[2])
+        fail(app, f"{page} links to ({citation[1]}), which is not in the ledger")
+        return citation[0]
+
+    if doctree is not None:
+        body = tables.PLACEHOLDER.sub(lambda found: generate(found[1], ledger, app, page), context["body"])
+        try:
+            context["body"] = link_mentions(CITATION.sub(cite, body), page, ledger.entries, link)
+        except ValueError as error:
+            fail(app, str(error))
 
 
 def generate(name: str, ledger: Ledger, app: Sphinx, page: str) -> str:

@@ -11,6 +11,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from prml_core.cli.attempts import is_blank
 from prml_core.cli.notebooks import READERS_ID
 from prml_core.site.static import NO_PROGRESS_BARS
 
@@ -21,14 +22,31 @@ METADATA = {
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
 
+# JupyterLab shows the first line of a folded cell, and a NameError shows the first lines of the cell that raised it.
+SOLUTION_LINE = "# Solution"
+ATTEMPT_LINE = "# First run the cells above this one: Run ▸ Run All Above Selected Cell."
+
+
+def prepare(cell: NotebookNode) -> None:
+    """Fold a solution's source, under a line that gives nothing away, and say in an attempt what it needs."""
+    if "Solution(" in cell.source:
+        cell.metadata.jupyter, first_line = {"source_hidden": True}, SOLUTION_LINE
+    elif is_blank(cell.source):
+        first_line = ATTEMPT_LINE
+    else:
+        return
+    cell.source = f"{first_line}\n" + cell.source.removeprefix(f"{first_line}\n")
+
 
 def strip(notebook: NotebookNode) -> None:
-    """Remove from an executed notebook all that is not stored."""
+    """Remove from an executed notebook all that is not stored, and prepare its exercises for JupyterLab."""
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)
         if READERS_ID.fullmatch(cell.get("id", "")):
             cell.id = cell.id[:8]
+        if cell.cell_type == "code":
+            prepare(cell)
         for output in cell.get("outputs", []):
             if "data" in output:
                 output.data = {mime: value for mime, value in output.data.items() if mime not in UNSTORED}

@@ -1,5 +1,6 @@
 """The reference tables that are generated from the ledger: the index of equations, the rules, kinds and slips."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from html import escape
@@ -8,9 +9,12 @@ from pathlib import Path
 
 from prml_core.site.citations import citing
 from prml_core.site.ledger import Entry, position
+from prml_core.site.outline import as_html
 from prml_core.site.packages import LIBRARY, homes
 from prml_core.symbolic import Rule
 
+# What it holds is for a reader of the page's source, as in JupyterLab.
+PLACEHOLDER = re.compile(r'<div data-generated="([\w.]+)">.*?</div>', re.DOTALL)
 # The index names the functions that compute an equation, and not those that state, check or draw it.
 NOT_NUMERICAL = ("equations", "notes", "plots", "site", "symbolic", "widgets")
 KINDS = {
@@ -44,17 +48,23 @@ def equation_index(ledger: list[Entry], titles: Mapping[str, str], documented: M
             elif "._" not in full_name:
                 yield shown
         for path, name in [(path, name) for path, name in tested[label] if name.startswith("test_")][:1]:
-            yield f"<small>{path.relative_to(tests.parent).as_posix()}::<wbr>{name.replace('_', '_<wbr>')}</small>"
+            yield f"{path.relative_to(tests.parent).as_posix()}::<wbr>{name.replace('_', '_<wbr>')}"
 
     def row(entry: Entry) -> list[str]:
         label = entry["label"]
         link = f'<a data-cite="{escape(label)}">{escape(label.removeprefix("ex"))}</a>'
-        return [link, entry["kind"], escape(titles[entry["page"]]), "<br>".join(code(label))]
+        name = f"<strong>{escape(entry['name'])}</strong>" if "name" in entry else ""
+        says = as_html(entry["question"]) if "question" in entry else entry.get("statement", "")
+        small_print = " · ".join([entry["kind"], escape(titles[entry["page"]]), *code(label)])
+        return [link, f'{name}<div class="prml-statement">{says}</div><small>{small_print}</small>']
 
     numbered = sorted((entry for entry in ledger if "/" not in entry["label"]), key=position)
-    return "".join(
-        f"<h2>{heading}</h2>" + _table(["Number", "Kind", "Page", "Function and test"], map(row, entries), "prml-index")
-        for heading, entries in groupby(numbered, _heading)
+    chapters = {heading: list(map(row, entries)) for heading, entries in groupby(numbered, _heading)}
+    ids = {heading: heading.lower().replace(" ", "-") for heading in chapters}
+    contents = " · ".join(f'<a href="#{id}">{heading}</a>' for heading, id in ids.items())
+    return f"<p>{contents}</p>" + "".join(
+        f'<h2 id="{ids[heading]}">{heading}</h2>' + _table(["Number", "What it says"], rows, "prml-index")
+        for heading, rows in chapters.items()
     )
 
 

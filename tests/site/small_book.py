@@ -36,7 +36,8 @@ def write_page(folder, name, page):
 
 
 def write_book(folder, pages):
-    shutil.copytree(ROOT / "book/_static", folder / "book/_static")
+    for name in "book/_static", "book/_templates":
+        shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "_config.yml", folder)
     for name, page in pages.items():
         write_page(folder, name, page)

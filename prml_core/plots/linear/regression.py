@@ -9,8 +9,8 @@ from prml_core.plots.style import BLUE, INK
 
 
 def draw_targets(ax: Axes, X: np.ndarray, t: np.ndarray) -> None:
-    """Draw the training points."""
-    ax.plot(X[:, 0], t, "o", color=INK, alpha=0.45, markersize=3, markeredgewidth=0, label="data")
+    """Draw the training points, as rings that are wider than a curve which runs through them."""
+    ax.plot(X[:, 0], t, "o", color=INK, alpha=0.7, markersize=5, fillstyle="none", markeredgewidth=0.9, label="data")
 
 
 def draw_data(ax: Axes, X: np.ndarray, t: np.ndarray, xlabel: str = "input x", ylabel: str = "target t") -> None:

@@ -27,7 +27,7 @@ from prml_core.symbolic.expressions import (
 )
 from prml_core.symbolic.page.special_cases import require_special_case
 from prml_core.symbolic.printing import latex
-from prml_core.symbolic.printing.panel import Fixed, Link, Math, Panel, Phrase, Row, Shown, relation, tag
+from prml_core.symbolic.printing.panel import Fixed, Link, Math, Panel, Phrase, Row, Shown, Tag, relation, tag
 from prml_core.symbolic.provers.conditions import conditions
 from prml_core.symbolic.small_print import hypotheses, listed
 from prml_core.symbolic.well_formed import as_hypotheses, declared
@@ -109,6 +109,13 @@ class Result(Shown):
         if isinstance(lhs, Equation):
             return [Row(lhs, aside=aside), Row(rhs, relation(rhs), notes=notes)]
         return [Row(related(lhs, self.sign, rhs), aside=aside, notes=notes)]
+
+    def given_notes(self) -> list[Phrase]:
+        return [["Given ", *listed([Math(latex(x)) for x in self.given]), "."]] if self.given else []
+
+    def statement(self, label: str) -> str:
+        """Return both sides, without any steps between them."""
+        return Panel("result", self.rows([Tag(label)], self.given_notes())).statement(label)
 
     def panel(self) -> Panel:
         return recall(self).panel()

@@ -8,8 +8,7 @@ from prml_core.symbolic.expressions import Named
 from prml_core.symbolic.page.derivation import require_true
 from prml_core.symbolic.page.ledger import ledger_entry
 from prml_core.symbolic.page.results import Result, as_result
-from prml_core.symbolic.printing import latex
-from prml_core.symbolic.printing.panel import Fixed, Link, Math, Panel, Phrase, Row, Shown, anchor, tag
+from prml_core.symbolic.printing.panel import Fixed, Link, Panel, Row, Shown, Tag, anchor
 from prml_core.symbolic.small_print import listed
 from prml_core.symbolic.verdict import check
 
@@ -32,7 +31,7 @@ def argued(result: Result, why: str) -> Shown:
 
 def approximation(result: Result, why: str) -> Shown:
     """Show a result whose sides are only close. Say what it drops, and measure the error on the same page."""
-    rows = [Row(result.lhs, aside=[tag(result.label)]), Row(result.rhs, r"\approx")]
+    rows = [Row(result.lhs, aside=[Tag(result.label)]), Row(result.rhs, r"\approx")]
     panel = Panel("approximation", rows, [[f"An approximation: {why}"]], anchor(result.label))
     return Fixed(panel, [ledger_entry(result.own_label(), "approximation")])
 
@@ -41,7 +40,7 @@ def solved(label: str, *parts: str | Result) -> Shown:
     """Show which results, on any page, solve one of PRML's exercises. The build calls it proved if they all are."""
     labels = [part.own_label() if isinstance(part, Result) else part for part in parts]
     note = [f"PRML's exercise {label.removeprefix('ex')} is solved by ", *listed([*map(Link, labels)]), "."]
-    return Fixed(Panel("result", [], [note], anchor(label)), [ledger_entry(label, "exercise", cites=labels)])
+    return Fixed(Panel("result", [], [note]), [ledger_entry(label, "exercise", cites=labels)])
 
 
 def slip(label: str, lhs: Any, wrong: Any, right: Any, what: str, given: Any = ()) -> Shown:
@@ -56,13 +55,9 @@ def slip(label: str, lhs: Any, wrong: Any, right: Any, what: str, given: Any = (
 
 def _stated(kind: str, results: Sequence[Result], note: str = "") -> Shown:
     labels = [result.own_label() for result in results if result.label]
-    place = anchor(labels[0]) if labels else ""
+    place = anchor(labels[0]) if labels and len(results) == 1 else ""
     rows = [
-        row for result in results for row in result.rows([tag(result.label)] if result.label else [], _given(result))
+        row for result in results for row in result.rows([Tag(result.label)] if result.label else [], result.given_notes())
     ]
-    entries = [ledger_entry(label, kind, anchor=place) for label in labels]
+    entries = [ledger_entry(label, kind) for label in labels]
     return Fixed(Panel(kind, rows, [[note]] if note else [], place), entries)
-
-
-def _given(result: Result) -> list[Phrase]:
-    return [["Given ", *listed([Math(latex(x)) for x in result.given]), "."]] if result.given else []

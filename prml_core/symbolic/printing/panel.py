@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import dropwhile, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,11 @@ class Row:
     notes: Sequence[Phrase] = ()
     folded: str = ""  # if given, the notes hide behind these words
 
+    @property
+    def label(self) -> str:
+        """The label of the result that begins on this row, if one does."""
+        return next((x.label for x in self.aside if type(x) is Tag), "")
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -58,10 +64,17 @@ class Panel:
     anchor: str = ""
 
     def html(self) -> str:
-        rows = "".join(map(_row_html, self.rows))
+        rows = "".join(_row_html(row, self.anchor) for row in self.rows)
         notes = _notes_html(self.notes)
         anchor = f' id="{self.anchor}"' if self.anchor else ""
         return f'<style>{STYLE}</style><div class="prml-panel prml-{self.kind}"{anchor}>{rows}{notes}</div>'
+
+    def statement(self, label: str) -> str:
+        """Return, as running HTML, the rows of one of this panel's results, and their notes."""
+        rows = list(dropwhile(lambda row: row.label != label, self.rows))
+        rows = [*rows[:1], *takewhile(lambda row: row.relation, rows[1:])]
+        lines = " ".join(f"{math_html(x.relation) if x.relation else ''} {_line_html(x.expr)}" for x in rows)
+        return lines.strip() + "".join(f" <small>{_phrase_html(note)}</small>" for row in rows for note in row.notes)
 
     def latex(self) -> str:
         lines = [
@@ -98,13 +111,20 @@ class Shown:
         """Return the entries that displaying this adds to the book's ledger."""
         return []
 
+    def statement(self, label: str) -> str:
+        return self.panel().statement(label)
+
+    def record(self) -> list[dict[str, Any]]:
+        """Return those entries, each with what it says, which the index and the search show."""
+        return [entry | {"statement": self.statement(entry["label"])} for entry in self.ledger()]
+
     def __repr__(self) -> str:
         return printable(self.panel().text())
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         panel = self.panel()
         data = {"text/plain": panel.text(), "text/latex": panel.latex(), "text/html": panel.html()}
-        return data, {"prml_ledger": self.ledger()}
+        return data, {"prml_ledger": self.record()}
 
 
 @dataclass(frozen=True, repr=False)
@@ -159,10 +179,12 @@ def _phrase_latex(phrase: Phrase) -> str:
 def _phrase_html(phrase: Phrase) -> str:
     def one(item: str | Math | Tag) -> str:
         if isinstance(item, Math):
-            return _math_html(item.latex)
+            return math_html(item.latex)
         words = escape(phrase_text([item])).replace(" = ", "&nbsp;=&nbsp;")
         if isinstance(item, Link):
             return f'<a data-cite="{escape(item.label)}">{words}</a>'
+        if isinstance(item, Tag):
+            return f'<span class="prml-tag">{words}</span>'
         return f'<span class="tex2jax_ignore mathjax_ignore">{words}</span>'
 
     # A browser may break a line after any formula, so the punctuation that follows one is glued to it.
@@ -173,7 +195,7 @@ def _notes_html(notes: Sequence[Phrase]) -> str:
     return "".join(f'<div class="prml-note">{_phrase_html(note)}</div>' for note in notes)
 
 
-def _math_html(source: str) -> str:
+def math_html(source: str) -> str:
     return rf'<span class="math">\({escape(source, quote=False)}\)</span>'
 
 
@@ -194,21 +216,23 @@ def _term_html(pieces: list[str]) -> str:
     """Box each ∑, ∏ or max with the piece after it, so that it ends a line only if the two cannot share one."""
     boxes: list[str] = []
     for piece in reversed(pieces):
-        box = _math_html(rf"\displaystyle {piece}")
+        box = math_html(rf"\displaystyle {piece}")
         if boxes and LAST_OPERATOR.search(piece):
             box = f'<span class="prml-term">{box}{boxes.pop()}</span>'
         boxes.append(box)
     return f'<span class="prml-term">{"".join(reversed(boxes))}</span>'
 
 
-def _row_html(row: Row) -> str:
+def _row_html(row: Row, panel_anchor: str) -> str:
+    """A labelled row is its own address, unless the whole panel is."""
+    address = f' id="{anchor(row.label)}"' if row.label and not panel_anchor else ""
     line = _line_html(row.expr)
-    sign = _math_html(row.relation) if row.relation else ""
+    sign = math_html(row.relation) if row.relation else ""
     aside = f'<div class="prml-aside">{_phrase_html(row.aside)}</div>' if row.aside else ""
     notes = _notes_html(row.notes)
     if row.folded:
         notes = f'<details class="prml-fold"><summary>{escape(row.folded)}</summary>{notes}</details>'
     return (
-        f'<div class="prml-row"><div class="prml-step"><div class="prml-sign">{sign}</div>'
+        f'<div class="prml-row"{address}><div class="prml-step"><div class="prml-sign">{sign}</div>'
         f'<div class="prml-line">{line}</div></div>{aside}{notes}</div>'
     )

@@ -30,14 +30,14 @@ def _run(N: int) -> Run:
     posteriors = [linear.posterior(*setting) for setting in settings]
     evidences = np.array([linear.log_evidence(*setting) for setting in settings])
     occam = np.array([log_occam_factor(p) for p in posteriors])
-    best_fits = evidences - occam
+    likelihoods = evidences - occam
 
     def evidence_axes(ax: Axes) -> None:
         ax.plot(ORDERS, evidences, "o-", color=BLUE, label="log evidence")
         ax.set(title="The evidence", xlabel="order of the polynomial", ylabel="ln p(t | α, β)", xticks=ORDERS)
 
     def parts_axes(ax: Axes) -> None:
-        draw_pair(ax, ORDERS, {"log likelihood at the best weights": best_fits, "log Occam factor": occam})
+        draw_pair(ax, ORDERS, {"log likelihood at the posterior mean": likelihoods, "log Occam factor": occam})
         ax.set(title="Its two parts", xlabel="order of the polynomial", ylabel="value", xticks=ORDERS)
 
     def data_axes(ax: Axes) -> None:
@@ -55,13 +55,13 @@ def _run(N: int) -> Run:
             move=lambda ax, order: draw_cursor(ax, order, evidences[order]),
         ),
         MovingPanel(
-            "Against the order, the best log likelihood rises and levels off, while the log Occam factor falls.",
+            "Against the order, the log likelihood rises and levels off, while the log Occam factor falls.",
             parts_axes,
-            move=lambda ax, order: draw_cursor(ax, order, best_fits[order], occam[order]),
+            move=lambda ax, order: draw_cursor(ax, order, likelihoods[order], occam[order]),
         ),
     ]
     captions = [
-        f"Order {order}: best fit {signed(best_fits[order])}, log Occam factor {signed(occam[order])}, "
+        f"Order {order}: log likelihood {signed(likelihoods[order])}, log Occam factor {signed(occam[order])}, "
         f"log evidence {signed(evidences[order])}"
         for order in ORDERS
     ]
