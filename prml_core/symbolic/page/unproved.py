@@ -57,7 +57,9 @@ def _stated(kind: str, results: Sequence[Result], note: str = "") -> Shown:
     labels = [result.own_label() for result in results if result.label]
     place = anchor(labels[0]) if labels and len(results) == 1 else ""
     rows = [
-        row for result in results for row in result.rows([Tag(result.label)] if result.label else [], result.given_notes())
+        row
+        for result in results
+        for row in result.rows([Tag(result.label)] if result.label else [], result.given_notes())
     ]
     entries = [ledger_entry(label, kind) for label in labels]
     return Fixed(Panel(kind, rows, [[note]] if note else [], place), entries)
