@@ -55,6 +55,11 @@ function typesetWhenNear(root) {
 const typesetterReady = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve))
   .then(() => MathJax.startup.promise)
   .then(() => {
+    // MathJax's blank font sets the height of every formula, so nothing can be measured until it has come.
+    MathJax.typeset([]);
+    return document.fonts.load("1em MJXZERO").catch(console.warn);
+  })
+  .then(() => {
     blocks = [...document.querySelectorAll(`.bd-article :is(${BLOCKS})`)];
     typesetWhenNear(document);
   });

@@ -19,8 +19,8 @@ LIMIT_SECONDS = 1.5
 UNTIL_TYPESET = """async () => {
     const onScreen = (formula) => formula.checkVisibility() && formula.getBoundingClientRect().top < innerHeight;
     const nextFrame = () => new Promise(requestAnimationFrame);
-    await MathJax.startup.promise;
-    while ([...document.querySelectorAll("mjx-lazy")].some(onScreen)) await nextFrame();
+    await typesetterReady;
+    while ([...document.querySelectorAll(".math:empty")].some(onScreen)) await nextFrame();
     await document.fonts.ready;
     await nextFrame();
     return performance.now() / 1000;

@@ -1,8 +1,9 @@
-"""Both animations in a real JupyterLab, with a real kernel."""
+"""Both animations, and a page that has not been run, in a real JupyterLab with a real kernel."""
 
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import time
@@ -15,6 +16,7 @@ from playwright.sync_api import expect
 from prml_core import datasets
 from prml_core.site.outputs import METADATA
 from prml_core.widgets import alpha_pruning, em_gamma_xi
+from tests.book_steps import BOOK
 
 START_SECONDS = 120
 IMPORTS = "from prml_core import datasets\nfrom prml_core.widgets import alpha_pruning, em_gamma_xi\n"
@@ -32,6 +34,7 @@ def address_of(tmp_path_factory):
     for name, (source, _, _) in CASES.items():
         notebook = new_notebook(cells=[new_code_cell(IMPORTS + source)], metadata=METADATA)
         nbformat.write(notebook, folder / f"{name}.ipynb")
+    shutil.copy(BOOK / "rvm/hyperpriors.ipynb", folder)
     options = [
         "--no-browser",
         "--allow-root",
@@ -70,7 +73,11 @@ def test_animation_refits_steps_and_plays(page, address_of, name):
     expect(player).to_contain_text(twin.run().captions[-1])
     expect(player.get_by_role("img")).to_have_count(4)
 
-    readout = player.locator(".widget-readout").first
+    readout = player.get_by_role("textbox").first
+    readout.fill("1000")
+    readout.press("Enter")
+    expect(player).to_contain_text("must be a")
+    expect(player.get_by_role("img")).to_have_count(0)
     readout.fill(str(value))
     readout.press("Enter")
     refitted = twin.run(**{next(iter(twin.controls)): value})
@@ -84,3 +91,15 @@ def test_animation_refits_steps_and_plays(page, address_of, name):
     player.locator(".widget-play button").first.click()
     expect(player).to_contain_text(refitted.captions[-1])
     assert player.get_by_role("img").first.inner_html() == answer
+
+
+def test_a_fresh_notebook_folds_its_solutions(page, address_of):
+    page.set_viewport_size({"width": 1280, "height": 12_000})  # JupyterLab draws only the cells that are in view
+    page.goto(address_of("hyperpriors"))
+    solution = page.locator(".jp-OutputArea details").last
+    expect(solution.locator("summary")).to_have_text("Solution")
+    expect(page.get_by_text("is solved by").first).to_be_hidden()
+    expect(solution.locator("p").first).to_be_hidden()
+    solution.locator("summary").click()
+    expect(solution.locator("mjx-container").first).to_be_visible()
+    expect(solution.locator("mjx-merror")).to_have_count(0)

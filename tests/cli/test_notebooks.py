@@ -53,6 +53,14 @@ def test_an_attempt_finds_its_exercise_under_another_id_and_name():
     assert sources == [other, SETTING.replace("task", "job") + "job.attempt(x)"]
 
 
+def test_an_attempt_follows_its_task_to_a_new_name_under_a_new_comment():
+    setting = "# Run the cells above.\n" + SETTING.replace("task", "task_2")
+    old = SETTING + "mine = task.start + my.task.x\ntask.attempt(mine, task.start)"
+    sources, remarks = merged({"a": old}, {"a": setting + BLANK.replace("task", "task_2")})
+    assert sources == [setting + "mine = task_2.start + my.task.x\ntask_2.attempt(mine, task_2.start)"]
+    assert "no longer defines" not in remarks
+
+
 def test_an_attempt_whose_exercise_has_gone_stays_as_text():
     (first, kept, last), remarks = merged({"a": "1", "b": SETTING + "task.attempt(x)"}, {"a": "1", "c": "2"})
     assert (first, last) == ("1", "2")

@@ -116,5 +116,5 @@ def test_the_index_and_the_api_page_discover_a_new_package(tmp_path):
     assert 'id="prml_core.rvm.RVMRegressor.get_params"' not in api
     assert '<span id="prml_core.toy.HMM"><a class="reference internal" href="#prml_core.hmm.HMM"' in api
     assert "Return |x| / 2, &lt;b&gt;at once&lt;/b&gt;." in api
-    assert 'href="a.html#eq-B.41">(B.41)</a>, <a data-mention="99.1">(99.1)</a>' in api
+    assert 'href="a.html#eq-B.41">(B.41)</a>, (99.1).' in api
     assert "<strong>width</strong>" in api

@@ -17,6 +17,14 @@ def test_absent_citation_is_named():
     assert list(faults([entry("1", "C.7")])) == ["(1) in a.html cites (C.7), which is not in the ledger"]
 
 
+def test_an_exercise_stands_where_it_is_asked_and_must_be_asked():
+    ledger = Ledger([entry(label) | {"parts": 0} for label in ("ex7.9", "ex7.10")])
+    ledger.describe({}, {"ex7.9": ("b.html", "Why?")})
+    assert ledger.entries[0]["page"] == "b.html"
+    (fault,) = faults(ledger.entries)
+    assert "**PRML 7.10.**" in fault
+
+
 def test_circle_is_spelled_out_in_the_order_of_citation():
     (fault,) = faults([entry("1", "2"), entry("2", "3"), entry("3", "1")])
     assert fault == "the argument is circular: (1) cites (2) cites (3) cites (1)"

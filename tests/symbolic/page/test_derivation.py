@@ -48,7 +48,7 @@ def test_the_ledger_says_what_was_checked():
     [entry] = ledger(shown)
     assert (entry["label"], entry["kind"], entry["steps"]) == ("1.2/3", "proved", 2)
     assert f'id="{entry["anchor"]}"' in shown._repr_mimebundle_()[0]["text/html"]
-    assert ledger(Solution("Folded", shown)) == [entry]
+    assert ledger(Solution("Folded", shown)) == [entry | {"in_solution": True}]
     assert ledger(recall(shown)) == []
     assert [x["kind"] for x in ledger(definitions(define("S", X * Y, "1.3"), define("T", X)))] == ["definition"]
 

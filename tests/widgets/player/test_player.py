@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from ipywidgets import IntSlider
+from ipywidgets import FloatLogSlider, IntSlider
 
 from prml_core.plots import MovingPanel, Panel
 from prml_core.plots.renderer.picture import still
@@ -17,6 +17,7 @@ from prml_core.site.static import STATIC_FLAG
 from prml_core.widgets import Control, Player, Run
 from prml_core.widgets.player.run import spread
 from prml_core.widgets.player.static import label_of
+from prml_core.widgets.player.typed_slider import TypedSlider
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -59,9 +60,32 @@ def test_refit_keeps_the_readers_place(step, to, shown):
 def test_failed_refit_is_explained_and_the_next_one_works():
     face = counter().face
     face.parameters["to"].value = 9
+    face.step.value = 1
     assert "&lt;nine&gt; is too many" in face.caption.value
+    assert face.panels.value == ""
+    face.step.value = 4
     face.parameters["to"].value = 5
     assert face.caption.value == "&lt;step 5&gt;"
+
+
+@pytest.mark.parametrize("typed", ["101", "-1", "2.5", "nan", "<b>", ""])
+def test_a_typed_value_that_the_slider_cannot_take_is_refused_with_its_range(typed):
+    face = counter().face
+    face.sources["to"].box.value = typed
+    assert "must be a whole number from 0 to 100" in face.caption.value
+    assert (face.caption.value.count("<b>"), face.panels.value, face.parameters["to"].value) == (1, "", 4)
+    face.sources["to"].box.value = "6"
+    assert "6 of 6" in face.panels.value
+    assert face.parameters["to"].value == 6
+
+
+def test_a_logarithmic_slider_takes_its_range_in_values():
+    typed = TypedSlider(FloatLogSlider(1, min=-1, max=2, description="Width"))
+    typed.box.value = "50"
+    assert typed.value == typed.slider.value == 50
+    typed.box.value = "500"
+    with pytest.raises(ValueError, match=r"Width must be a number from 0\.1 to 100"):
+        _ = typed.value
 
 
 def test_a_still_step_may_count_from_the_end_but_not_lie_beyond_it():
