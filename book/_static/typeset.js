@@ -43,9 +43,8 @@ function typeset(formulae) {
 
 const typesetAll = () => typeset([...waiting.keys()]);
 
-/** Take in the formulae that an element holds. */
-function typesetWhenNear(root) {
-  for (const formula of root.querySelectorAll(".math:not(:has(mjx-container))")) {
+function typesetWhenNear() {
+  for (const formula of document.querySelectorAll(".math:not(:has(mjx-container))")) {
     waiting.set(formula, formula.textContent);
     formula.replaceChildren();
     nearing.observe(formula);
@@ -61,5 +60,5 @@ const typesetterReady = new Promise((resolve) => addEventListener("DOMContentLoa
   })
   .then(() => {
     blocks = [...document.querySelectorAll(`.bd-article :is(${BLOCKS})`)];
-    typesetWhenNear(document);
+    typesetWhenNear();
   });
