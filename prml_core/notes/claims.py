@@ -5,20 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from sympy import Expr, Symbol, Tuple
+from sympy import Basic, Expr, Symbol, Tuple
 
 from prml_core.symbolic import ShapeError, Verdict, check, d, ln
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Equation, Matrix, free_variables
+from prml_core.symbolic.expressions import Equation, Inequality, Matrix, Minus, Plus, Sign, free_variables, shape
 from prml_core.symbolic.printing import latex, text
-from prml_core.symbolic.reading.context import Context
+from prml_core.symbolic.reading.context import Context, Sense
 from prml_core.symbolic.reading.lines import Line, read_lines
 from prml_core.symbolic.reading.parser import Unread, parse
-from prml_core.symbolic.reading.syntax import Call, Function, Tree
+from prml_core.symbolic.reading.statements import ORDERS, order
+from prml_core.symbolic.reading.syntax import Call, Function, Name, Number, Prefix, Raised, Tree, branches
 from prml_core.symbolic.reading.tokens import Tokens
 
 CONSTANT = re.compile(r"[-+] (\{ )?(\\mathrm \{ )?c o n s t( a n t)?( \.)?( \})*$")
-CHECKED = ("=", ":=", r"\iff", r"\implies", r"\propto")
+UNCHECKED = {r"\approx": "≈", r"\neq": "≠"}
 
 Outcome = Verdict | ValueError
 
@@ -49,14 +50,19 @@ class Reading:
     signs: Sequence[str]
     context: Context
     varying: Tree | None  # what "+ const" is constant in
+    given: Sequence[Tree] = ()
 
     @cached_property
     def _read(self) -> tuple:
-        return read_lines([side.tree for side in self.sides], self.context)
+        return read_lines([side.tree for side in self.sides], self.context, self.given)
 
     @property
     def lines(self) -> list[Line]:
-        return self._read[0]
+        return self._read[0][: len(self.sides)]
+
+    @property
+    def hypotheses(self) -> list[Line]:
+        return self._read[0][len(self.sides) :]
 
     @property
     def guesses(self) -> list:
@@ -79,6 +85,30 @@ class Reading:
             or self.sides[second].plus_constant
         )
 
+    def names(self, step: int) -> dict[Tree, Sense | None]:
+        """Return each name in a step, and in the hypotheses that it was checked under, with its sense."""
+        used = getattr(self.outcomes[step], "given", ())
+        lines = [*self.lines[step : step + 2], *(x for x in self.hypotheses if x.value in used)]
+        return dict(name for line in lines for name in line.names)
+
+    def mentions(self, place: int, name: Tree) -> bool:
+        """Say whether a side holds a name, be it only inside a definition."""
+        return name in list(branches(self.sides[place].tree)) or name in dict(self.lines[place].names)
+
+    def new_name(self, place: int, other: int) -> Tree | None:
+        """Return what a side names, if that has no meaning yet and the other side can give it one."""
+        match tree := self.sides[place].tree:
+            case Raised(Name() as name, Prefix("-", Number("1"))) | Function("ln", Call() as name):
+                tree = name
+            case Raised(Name(r"\sigma") as name, Number("2")):  # a variance is one name
+                pass
+            case Name() | Call():
+                name = tree
+            case _:
+                return None
+        is_new = name in self.lines[place].guessed and not any(x == tree and y for x, y in self.lines[place].names)
+        return tree if is_new and not self.mentions(other, name) else None  # type: ignore[return-value]
+
     def claim(self, first: int, second: int, variable: Expr | None = None) -> tuple[Expr, Expr]:
         """Return what is to be checked. For "+ const" that is the gradients, and for ∝ those of the logarithms."""
         left, right = (self.lines[place].value for place in (first, second))
@@ -87,11 +117,13 @@ class Reading:
         )
         if errors:
             raise errors[0]
-        if sign := next((sign for sign in self.signs[first:second] if sign not in CHECKED), None):
-            raise Unsupported("the checker has no rule for " + ("≈" if sign == r"\approx" else "inequalities"))
+        if sign := next((sign for sign in self.signs[first:second] if sign in UNCHECKED), None):
+            raise Unsupported(f"the checker has no rule for {UNCHECKED[sign]}")
+        if isinstance(left, Inequality) or isinstance(right, Inequality):
+            raise Unsupported("the checker has no rule for the equivalence of inequalities")
         if isinstance(left, Equation) != isinstance(right, Equation):
             raise Unsupported("the checker compares an equation only with another")
-        if not self.is_loose(first, second) or is_proved(_outcome(left, right)):
+        if not self.is_loose(first, second) or is_proved(checked(left, right)):
             return left, right
         variable = variable or self.variables(first, second)[0]
         logarithm = ln if r"\propto" in self.signs[first:second] else lambda side: side
@@ -99,10 +131,10 @@ class Reading:
 
     def compare(self, first: int, second: int) -> Outcome:
         try:
-            outcome = _outcome(*(claim := self.claim(first, second)))
-            if is_proved(outcome) and claim[0] != self.lines[first].value:
+            outcome = self._outcome(first, second)
+            if is_proved(outcome) and self.claim(first, second)[0] != self.lines[first].value:
                 variable, *others = self.variables(first, second)
-                if not all(is_proved(_outcome(*self.claim(first, second, other))) for other in others):
+                if not all(is_proved(self._outcome(first, second, other)) for other in others):
                     said = f"% const in {latex(variable)}"
                     return Unsupported(
                         f"it holds as a function of {text(variable)}; if only that varies, declare {said}"
@@ -111,17 +143,55 @@ class Reading:
         except ValueError as error:
             return error
 
+    def _outcome(self, first: int, second: int, variable: Expr | None = None) -> Outcome:
+        """The hypotheses are brought in only if they are needed. After ⇒, the equation before it is one more."""
+        left, right = self.claim(first, second, variable)
+        signs = {order(sign, left) for sign in self.signs[first:second] if sign in ORDERS}
+        if len(signs) > 1 or (signs and self.is_loose(first, second)):
+            raise Unsupported("the checker takes an inequality only by itself")
+        sign, given = next(iter(signs), "="), self._about(Tuple(left, right))
+        outcome = checked(left, right, sign)
+        if given and not is_proved(outcome):
+            outcome = checked(left, right, sign, given)
+        if self.signs[first:second] == [r"\implies"] and isinstance(right, Equation) and not is_proved(outcome):
+            return next(filter(is_proved, [checked(right.left, right.right, "=", (*given, left))]), outcome)
+        return outcome
+
+    def _about(self, claim: Basic) -> tuple[Expr, ...]:
+        """Return the hypotheses that share a symbol with a claim, or with another that does."""
+        stated = [line.value for line in self.hypotheses if isinstance(line.value, Expr)]
+        reached = set(free_variables(claim))
+        for _ in stated:
+            reached.update(*(unknowns_of(x) for x in stated if unknowns_of(x) & reached))
+        return tuple(x for x in stated if (unknowns_of(x) or free_variables(x)) & reached)
+
     def variables(self, first: int, second: int) -> list[Expr]:
-        """Return what was declared to vary, or else every argument of the first side; for ∝, its first."""
+        """Return what varies: what was declared to, or what every term that was kept holds, or else the arguments."""
         head = self.sides[0].tree.operand if isinstance(self.sides[0].tree, Function) else self.sides[0].tree
         trees = [*head.arguments.items, *head.arguments.given] if isinstance(head, Call) else []
         trees = [self.varying] if self.varying else trees[:1] if r"\propto" in self.signs[first:second] else trees
         names = [getattr(read_lines([tree], self.context)[0][0].value, "name", None) for tree in trees]
         sides = Tuple(self.lines[first].value, self.lines[second].value)
-        leaves = {x.name: x for x in free_variables(sides) if isinstance(x, Matrix | Symbol)}
+        leaves = {x.name: x for x in sorted(unknowns_of(sides), key=str) if isinstance(x, Matrix | Symbol)}
+        terms = [
+            x for place in (first, second) if self.sides[place].plus_constant for x in _terms(self.lines[place].value)
+        ]
+        if terms and not self.varying:
+            kept = [name for name, leaf in leaves.items() if all(leaf in free_variables(term) for term in terms)]
+            columns = [name for name in kept if shape(leaves[name])[0] != 1 == shape(leaves[name])[1]]
+            names = [name for name in names[:1] if name in kept] or columns or names
         if not names or names[0] not in leaves:
             raise Unsupported(r"nothing says what varies here; declare it, as in: % const in \mathbf{w}")
         return [leaves[name] for name in names if name in leaves]
+
+
+def unknowns_of(expr: Basic) -> frozenset[Expr]:
+    """Return the variables that are no sizes or indices."""
+    return frozenset(x for x in free_variables(expr) if not (x.is_Symbol and x.is_integer))
+
+
+def _terms(expr: Expr) -> list[Expr]:
+    return [*_terms(expr.left), expr.right] if isinstance(expr, Plus | Minus) else [expr]
 
 
 def is_proved(outcome: Outcome) -> bool:
@@ -133,8 +203,10 @@ def fails(outcome: Outcome) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _outcome(left: Expr, right: Expr) -> Outcome:
+def checked(left: Expr, right: Expr, sign: Sign = "=", given: tuple[Expr, ...] = ()) -> Outcome:
     try:
-        return check(left, right)
+        return check(left, right, sign=sign, given=given)
+    except ShapeError as error:  # only a misfit between the sides is the writer's
+        return error if shape(left) != shape(right) else Unsupported("the checker could not work this out")
     except ValueError as error:
         return error

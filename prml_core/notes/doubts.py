@@ -8,14 +8,15 @@ from itertools import chain, repeat
 from sympy import Expr, Symbol, Tuple
 
 from prml_core.notes.claims import Reading, Side, is_proved
+from prml_core.notes.conditions import Condition
 from prml_core.symbolic import ShapeError, Verdict, check
 from prml_core.symbolic.expressions import (
     SCALAR,
     Derivative,
     Equation,
+    Family,
     Matrix,
     Transpose,
-    Zero,
     counters,
     free_variables,
     parts,
@@ -26,14 +27,15 @@ from prml_core.symbolic.expressions import (
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.printing.panel import Math, Phrase
 from prml_core.symbolic.reading.context import Context
-from prml_core.symbolic.reading.syntax import BOLD, Call, Name, Tree, written
+from prml_core.symbolic.reading.guesses import with_slots
+from prml_core.symbolic.reading.syntax import BOLD, Call, Name, Tree, index_letters, is_a_probability, written
 from prml_core.symbolic.small_print import listed
 
 
 def missing_context(reading: Reading, step: int, bold: Set[str]) -> Iterator[Phrase]:
     """Yield each way in which the step may mean something else. `bold` holds the letters that the notes set in bold."""
     outcome = reading.outcomes[step]
-    names = dict(name for line in reading.lines[step : step + 2] for name in line.names)
+    names = reading.names(step)
     if isinstance(outcome, Verdict):
         yield from _structure(outcome)
     if guessed := [tree for tree, sense in names.items() if sense is None]:
@@ -57,6 +59,12 @@ def missing_context(reading: Reading, step: int, bold: Set[str]) -> Iterator[Phr
         yield ["It holds if ∂, ln, ∑ or ∏ reaches further, or less far, than it was read to. Add brackets."]
     if reading.is_loose(step, step + 1) and not reading.varying:
         yield [r"What varies was guessed. Declare it, as in: % const in \mathbf{w}"]
+    if any(isinstance(x.value, ValueError) for x in reading.hypotheses):
+        yield ["A hypothesis could not be read in the symbols of this step."]
+    if isinstance(outcome, Verdict) and any(
+        x.is_Dummy for line in reading.lines[step : step + 2] for x in parts(line.open_value)
+    ):
+        yield [r"Nothing here gives the size of an I, a 1 or a sum. Write it, as in \mathbf{I}_N or \sum_{n=1}^N."]
     if isinstance(outcome, ShapeError):
         yield from _other_letters(reading, step)
     with suppress(ValueError):
@@ -66,13 +74,10 @@ def missing_context(reading: Reading, step: int, bold: Set[str]) -> Iterator[Phr
             yield ["It holds if a gradient is a row. The checker takes it for a column, so transpose one side."]
 
 
-def is_zero(side: Expr) -> bool:
-    return side == 0 or isinstance(side, Zero)
-
-
 def one_sided(verdict: Verdict) -> Iterator[Phrase]:
     """A symbol on one side only may stand for something that the notes never say. An index stands for nothing."""
     lopsided = (free_variables(verdict.lhs) ^ free_variables(verdict.rhs)) - counters(Tuple(verdict.lhs, verdict.rhs))
+    lopsided -= free_variables(Tuple(*verdict.given))
     if names := sorted(map(latex, lopsided)):
         verb = "stands" if len(names) == 1 else "stand"
         yield [
@@ -81,37 +86,32 @@ def one_sided(verdict: Verdict) -> Iterator[Phrase]:
         ]
 
 
-def at_a_given_value(verdict: Verdict, conditions: Sequence[tuple[int, Equation]]) -> Iterator[Phrase]:
+def at_a_given_value(verdict: Verdict, conditions: Sequence[Condition]) -> Iterator[Phrase]:
     """The notes may have set a symbol or an index to a value, as in "for n = N"."""
-    for line, (symbol, value) in ((line, condition.args) for line, condition in conditions):
+    for line, (symbol, value) in ((x.line, x.equation.args) for x in conditions):
         with suppress(ValueError, TypeError):
-            if isinstance(symbol, Symbol | Matrix) and check(
-                *substitute(Tuple(verdict.lhs, verdict.rhs), {symbol: value})
-            ):
+            if isinstance(symbol, Symbol | Matrix) and _holds_with(verdict, {symbol: value}):
                 yield ["It holds if ", Math(latex(Equation(symbol, value))), f", as on line {line}."]
 
 
-def by_a_condition(verdict: Verdict, conditions: Sequence[tuple[int, Equation]]) -> Iterator[Phrase]:
+def by_a_condition(verdict: Verdict, conditions: Sequence[Condition]) -> Iterator[Phrase]:
     """A step may use an equation that the notes stated earlier, which holds only at some points."""
     example = verdict.counterexample.values if verdict.counterexample else {}
     fails_at_size_one = all(example.get(size) == 1 for size in size_symbols(Tuple(verdict.lhs, verdict.rhs)))
-    for line, condition in conditions:
+    for line, condition, _ in conditions:
         with suppress(ValueError):
             compared = check(condition, Equation(verdict.lhs, verdict.rhs))
             # The condition's solutions are tried first, so they have all passed if the step's own are what differ.
             if compared or (fails_at_size_one and compared.counterexample and compared.counterexample.right == 0):
-                yield [f"It may rest on the equation on line {line}, which the checker cannot yet assume."]
-
-
-def is_a_probability(tree: Tree) -> bool:
-    return isinstance(tree, Call) and isinstance(tree.head, Name) and tree.head.stem in ("p", "P", "q")
+                yield [f"It may rest on the equation on line {line}. To have that assumed, write it after % given."]
 
 
 def _other_letters(reading: Reading, step: int) -> Iterator[Phrase]:
     """The book's letters get borrowed: for a general identity such as (AB)ᵀ = BᵀAᵀ, or C for a constant."""
     if any([token.text for token in side.tokens[-2:]] == ["+", "C"] for side in reading.sides[step : step + 2]):
         yield [r"If C is a constant, write + \text{const}."]
-    if is_proved(replace(reading, context=Context(reading.context.senses)).compare(step, step + 1)):
+    own = Context(reading.context.senses, formulas=reading.context.formulas)
+    if is_proved(replace(reading, context=own).compare(step, step + 1)):
         yield ["It holds for matrices that fit together, though the book's do not. If you mean others, declare them."]
 
 
@@ -128,10 +128,15 @@ def _structure(verdict: Verdict) -> Iterator[Phrase]:
     for structure in ("symmetric", "positive definite") if squares else ():
         for chosen in dict.fromkeys([*((x,) for x in squares[:3]), tuple(squares)]):
             with suppress(ValueError):
-                if check(*substitute(claim, {x: Matrix(x.name, x.rows, x.cols, structure) for x in chosen})):
+                if _holds_with(verdict, {x: Matrix(x.name, x.rows, x.cols, structure) for x in chosen}):
                     lets = "; ".join(f"% let {latex(x)} : {_shape(x, chosen)}, {structure}" for x in chosen)
                     yield [f"It holds once this is declared: {lets}"]
                     return
+
+
+def _holds_with(verdict: Verdict, values: dict[Expr, Expr]) -> bool:
+    left, right, *given = substitute(Tuple(verdict.lhs, verdict.rhs, *verdict.given), values)
+    return bool(check(left, right, sign=verdict.sign, given=given))
 
 
 def _shape(leaf: Expr, leaves: Sequence[Expr]) -> str:
@@ -146,8 +151,13 @@ def _declaration(tree: Tree, reading: Reading) -> str:
     leaves = {sense.pattern: sense.meaning for sense in reading.guesses}
     if isinstance(tree, Name) and tree in leaves:
         return f"% let {written(tree)} : {_shape(leaves[tree], list(leaves.values()))}"
-    if isinstance(tree, Name) and tree.subscripts and tree.font != BOLD:  # one of a table of numbers
-        return f"% let {written(replace(tree.base, font=BOLD))} : {' x '.join(['size'] * len(tree.subscripts))}"
+    letters = index_letters(tree)
+    if isinstance(tree, Name) and letters and list(tree.subscripts) == letters:
+        own = leaves.get(with_slots(tree, letters))
+        size = _shape(own, list(leaves.values())) if isinstance(own, Family) else "real"
+        return f"% let {written(tree)} : {size}, for {', '.join(f'{x.stem} = 1..{x.stem.upper()}' for x in letters)}"
+    if isinstance(tree, Call) and isinstance(tree.head, Name) and not (tree.head.subscripts or is_a_probability(tree)):
+        return f"% let {written(tree.head)}(x) : {'M' if tree.head.font == BOLD else 'real'}"
     if isinstance(tree, Name) and tree.is_letter and tree.stem.isupper():
         return f"% let {written(tree)} : positive, integer"
     return f"% let {written(tree)} := …"

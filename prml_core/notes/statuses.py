@@ -9,11 +9,10 @@ from itertools import chain
 from sympy import Expr
 
 from prml_core.notes.claims import Outcome, Reading, fails, is_proved
+from prml_core.notes.conditions import Condition, follows, is_zero
 from prml_core.notes.doubts import (
     at_a_given_value,
     by_a_condition,
-    is_a_probability,
-    is_zero,
     missing_context,
     one_sided,
 )
@@ -23,13 +22,13 @@ from prml_core.notes.repairs import repair
 from prml_core.notes.updates import compared
 from prml_core.symbolic import Result, ShapeError, Verdict
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Equation, Named, Varying, shape
+from prml_core.symbolic.expressions import Equation, Named, UnderLaw, Varying, shape
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.printing.panel import Math, Phrase
 from prml_core.symbolic.reading.parser import Unread
-from prml_core.symbolic.reading.syntax import Call, Name, Tree, branches, written
-from prml_core.symbolic.reading.tokens import source
-from prml_core.symbolic.small_print import listed
+from prml_core.symbolic.reading.syntax import Call, Name, Tree, is_a_probability, written
+from prml_core.symbolic.reading.tokens import ORDERS, source
+from prml_core.symbolic.small_print import listed, undecided_notes
 
 Judgement = tuple[Status, list[Phrase]]
 
@@ -39,7 +38,7 @@ class Circumstances:
     bold: Set[str] = frozenset()  # the letters that this passage sets in bold
     is_remembered: bool = False  # whether the section is known only from an earlier passage
     hypothesis: int | None = None  # the line of one that could not be used
-    conditions: tuple[tuple[int, Equation], ...] = ()  # the passage's latest equations that are no identities
+    conditions: tuple[Condition, ...] = ()  # the passage's latest equations that are no identities
 
 
 def findings(
@@ -56,12 +55,6 @@ def findings(
         left, right = (source(side.tokens) for side in reading.sides[step : step + 2])
         found.append(Finding(line, status, notes, sign, (left, right), read))
     return found
-
-
-def named_side(reading: Reading, place: int) -> bool:
-    """Say whether a side is just a name, or a call, that has no meaning yet."""
-    tree = reading.sides[place].tree
-    return isinstance(tree, Name | Call) and tree in reading.lines[place].guessed
 
 
 @dataclass(frozen=True)
@@ -105,28 +98,39 @@ class _Step:
             return "unread", [[_sentence(outcome)]]
         if self.step == 0 and self.sign == "=" and (against_the_book := self._by_number()):
             return against_the_book
-        if self._gives_a_name():
-            return "given", [["Taken as a definition."]]
         if isinstance(outcome, Verdict) and outcome:
             return "proved", [*outcome.notes(), *self._how_it_was_read(outcome)]
+        if derived := self._from_conditions():
+            return derived
+        if self._gives_a_name():
+            return "given", [["Taken as a definition."]]
         if self.sign == ":=":
             return "given", [["Taken as a definition" + (", though not the book's." if fails(outcome) else ".")]]
         if self.run.inline and (self.is_lone or not fails(outcome)):
             return "given", [["Taken as a condition."]]
         guessed = [tree for line in self.reading.lines[self.step : self.step + 2] for tree in line.guessed]
         if fails(outcome) and self.sign == r"\implies":
-            return "undecided", [["The equations are not equivalent, and the checker has no rule for ⇒ alone."]]
+            return "undecided", [["The equations are not equivalent, nor was the second proved from the first."]]
         if fails(outcome) and any(map(is_a_probability, guessed)):
             return "undecided", [["The checker knows the rules of probability only for the variables of a chain."]]
         if fails(outcome):
             return self._failure()
-        return "undecided", [[_sentence(outcome.reason if isinstance(outcome, Verdict) else outcome)]]
+        if not isinstance(outcome, Verdict):
+            return "undecided", [[_sentence(outcome)]]
+        [[_, *remainder]] = undecided_notes(outcome.reason, outcome.remainder)
+        return "undecided", [[_sentence(outcome.reason), *remainder]]
 
     def _gives_a_name(self) -> bool:
-        trees = [side.tree for side in self.reading.sides[self.step : self.step + 2]]
-        return self.sign in ("=", ":=", r"\propto") and any(
-            named_side(self.reading, self.step + n) and trees[n] not in list(branches(trees[1 - n])) for n in (0, 1)
-        )
+        places = self.step, self.step + 1
+        is_named = self.reading.new_name(*places) or self.reading.new_name(*reversed(places))
+        return self.sign in ("=", ":=", r"\propto") and is_named is not None
+
+    def _from_conditions(self) -> Judgement | None:
+        if self.run.inline or not (found := follows(self.reading, self.step, self.circumstances.conditions)):
+            return None
+        verdict, lines = found
+        cited = listed([f"the equation on line {line}" for line in lines])
+        return "proved", [["It follows from ", *cited, "."], *verdict.notes(), *self._how_it_was_read(verdict)]
 
     def _by_number(self) -> Judgement | None:
         left, right = (side.tree for side in self.reading.sides[:2])
@@ -145,11 +149,11 @@ class _Step:
         if self.in_the_book and self.circumstances.is_remembered:
             doubt = doubt or ["This passage cites no equation, so its section was guessed. Name it with --section."]
         if line := self.circumstances.hypothesis:
-            doubt = doubt or [f"It may hold under the hypothesis on line {line}, which the checker cannot yet use."]
+            doubt = doubt or [f"It may hold under the hypothesis on line {line}, which could not be used."]
         if isinstance(outcome, Verdict):
             doubt = doubt or next(at_a_given_value(outcome, self.circumstances.conditions), None)
         stands_alone, first = self.is_lone and (not self.result or self.update), self.reading.lines[0].value
-        is_a_name = isinstance(self.reading.sides[0].tree, Name | Call)
+        is_a_name = isinstance(self.reading.sides[0].tree, Name | Call) and not isinstance(first, UnderLaw)
         if stands_alone and is_a_name and not isinstance(first, Named):
             return "given", [["Taken as a condition, since it does not hold for all values."]]
         repaired = None if doubt else self._repair()
@@ -167,7 +171,11 @@ class _Step:
     def _repair(self) -> Phrase | None:
         with suppress(ValueError):
             claim = self.reading.claim(self.step, self.step + 1)
-            if not self.reading.is_loose(self.step, self.step + 1) and (found := repair(*claim)):
+            if (
+                self.sign not in ORDERS
+                and not self.reading.is_loose(self.step, self.step + 1)
+                and (found := repair(*claim))
+            ):
                 slip, left, right = found
                 side, mended = ("right", right) if left == claim[0] else ("left", left)
                 return [f"It is proved after mending {slip} on the {side}: ", Math(latex(mended)), "."]
@@ -175,7 +183,7 @@ class _Step:
 
     def _how_it_was_read(self, verdict: Verdict) -> list[Phrase]:
         notes: list[Phrase] = []
-        names = dict(name for line in self.reading.lines[self.step : self.step + 2] for name in line.names)
+        names = self.reading.names(self.step)
         kinds: dict[str, list[Math]] = {}
         for sense in self.reading.guesses:
             if sense.pattern in names:
@@ -184,7 +192,8 @@ class _Step:
                 kind += f" that varies with {sense.meaning.variable}" if isinstance(sense.meaning, Varying) else ""
                 kinds.setdefault(kind, []).append(Math(written(sense.pattern)))
         notes += [["Read as any ", f"{kind}: ", *listed(own), "."] for kind, own in kinds.items()]
-        notes += [[Math(latex(x.meaning)), f" {x.doubt}."] for x in names.values() if x and x.doubt]
+        doubts = dict.fromkeys((latex(x.meaning), x.doubt) for x in names.values() if x and x.doubt)
+        notes += [[Math(name), f" {doubt}."] for name, doubt in doubts]
         if self.reading.is_loose(self.step, self.step + 1) and verdict.lhs != self.reading.lines[self.step].value:
             variables = [Math(latex(x)) for x in self.reading.variables(self.step, self.step + 1)]
             notes.append(["The sides were compared as functions of ", *listed(variables), "."])

@@ -34,12 +34,15 @@ def said(finding):
         (r"\sum_{n=1}^N f(x_n) = N f(x_n)", "doubtful"),
         (r"\frac{d}{dx} A^{-1} = -A^{-1} \frac{dA}{dx} A^{-1}", "proved"),
         (r"\frac{d}{dx} A^{-1} = -A^{-2} \frac{dA}{dx}", "doubtful"),
-        (r"\frac{d}{dx} \sum_i \ln c_i = \sum_i \frac{d}{dx} c_i", "undecided"),
+        (r"\frac{d}{dx} \sum_i \ln c_i = \sum_i \frac{d}{dx} c_i", "doubtful"),
+        (r"\frac{d}{dx} \sum_i \ln c_i = \sum_i \frac{1}{c_i} \frac{d}{dx} c_i", "proved"),
         (r"\frac{\partial f(x)}{\partial x} = 0", "undecided"),
         (r"\frac{\partial x_j}{\partial x_i} = 0", "doubtful"),
         (r"\sum_z z_k = \sum_z z_k + 0", "undecided"),
         ("2 p(x, y) = 2 p(x | y) p(y)", "undecided"),
-        (r"a + b \geq a", "undecided"),
+        (r"a + b \geq a", "doubtful"),
+        (r"a + b^2 \geq a", "proved"),
+        (r"a + b \approx a", "undecided"),
         (r"a \oplus b = c + 1", "unread"),
         ("M = 25", "given"),
     ],
@@ -93,13 +96,15 @@ def test_an_index_that_changes_is_wrong():
 def test_equivalences_and_implications():
     assert statuses(r"A u = v \iff u = A^{-1} v \iff u^T = v^T A^{-1}", before=LETTERS) == "proved wrong"
     assert statuses(r"A u = v \iff u = A^{-1} v \iff u = A v", before=LETTERS) == "proved wrong"
-    assert statuses(r"u = v \implies A u = A v", before=LETTERS) == "undecided"
+    assert statuses(r"u = v \implies A u = A v", before=LETTERS) == "proved"
+    assert statuses(r"A u = A v \implies u = -v", before=LETTERS) == "undecided"
 
 
 def test_constants_and_proportions():
     square = r"\|u - v\|^2 = (u - v)^2 = u \cdot u - %s u^T v + \text{const}"
     assert statuses(square % 2, square % 3, before=LETTERS + "% const in u\n") == "proved proved proved wrong"
-    assert "% const in" in said(findings(square % 2, before=LETTERS)[-1])
+    assert "as functions of u." in said(findings(square % 2, before=LETTERS)[-1])
+    assert "% const in" in said(findings(square % 3, before=LETTERS)[-1])
     density = r"p(w | \alpha) \propto \exp(-\frac{\alpha}{2} w^T w) \propto \exp(-\alpha w^T w)"
     assert statuses(density, section="3.5") == "proved doubtful"
     assert statuses(density, before="% const in w\n", section="3.5") == "proved wrong"
@@ -143,9 +148,9 @@ def test_a_forgotten_dependence_is_never_ticked(formula):
     assert statuses(formula, section="7.2") in ("wrong", "doubtful")
 
 
-def test_a_constant_that_nobody_declared_is_constant_in_every_argument():
+def test_a_constant_that_nobody_declared_is_constant_in_what_every_term_holds():
     evidence = r"\ln p(t | X, \alpha, \beta) = %s \frac12 \ln|C| - \frac12 t^T C^{-1} t + \text{const}"
-    assert statuses(evidence % "-", evidence % "+", section="7.2") == "proved undecided"
+    assert statuses(evidence % "-", evidence % "+", section="7.2") == "proved doubtful"
 
 
 def test_an_update_is_compared_as_an_update():
@@ -189,13 +194,17 @@ def test_a_definition_with_an_index_holds_at_others():
 def test_a_step_may_rest_on_an_earlier_condition():
     step = r"(\alpha m_N^T m_N + t^T t) \cdot 2 = 2 \alpha m_N^T m_N + 2 t^T t = 2 \gamma + 2 t^T t"
     assert statuses(step, section="3.5") == "proved wrong"
-    assert statuses(r"\alpha m_N^T m_N = \gamma", step, section="3.5") == "doubtful proved doubtful"
+    assert statuses(r"\alpha m_N^T m_N = \gamma", step, section="3.5") == "doubtful proved proved"
+    assert "from the equation on line 1." in said(findings(r"\alpha m_N^T m_N = \gamma", step, section="3.5")[-1])
     other_size = r"\mathrm{Tr}(A A^{-1}) = \mathrm{Tr}(I_M) = \mathrm{Tr}(I_N)"
     assert statuses(r"\alpha m_N^T m_N = \gamma", other_size, section="3.5") == "doubtful proved wrong"
 
 
 def test_nothing_is_wrong_after_a_hypothesis_that_cannot_be_used():
-    assert statuses("2 A = A + A = 2 A^2", before=LETTERS + "% given A^2 = A\n") == "unread proved doubtful"
+    step = "2 A = A + A = 2 A^2"
+    assert statuses(step, before=LETTERS + "% given A is idempotent\n") == "unread proved doubtful"
+    assert statuses(step, before=LETTERS + "% given A^2 = A\n") == "proved proved"
+    assert statuses(step, before=LETTERS + "% given A^2 = A\n% given nothing\n") == "proved wrong"
 
 
 @pytest.mark.parametrize(

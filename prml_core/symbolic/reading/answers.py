@@ -10,6 +10,7 @@ from prml_core.symbolic.printing import latex_to_text, text
 from prml_core.symbolic.reading.context import Context
 from prml_core.symbolic.reading.lines import read_lines
 from prml_core.symbolic.reading.macros import expanded
+from prml_core.symbolic.reading.moments import UNNAMED
 from prml_core.symbolic.reading.parser import parse
 from prml_core.symbolic.reading.syntax import Tree, written
 
@@ -25,6 +26,8 @@ def read_answer(lines: Sequence[Any], names: Iterable[Expr] = ()) -> list[Expr]:
         if line.guessed:
             known = ", ".join(dict.fromkeys(text(sense.meaning) for sense in context.senses))
             raise ValueError(f"line {number}: {latex_to_text(written(line.guessed[0]))} is none of the symbols {known}")
+        if any(sense and sense.meaning.has(UNNAMED) for _, sense in line.names):
+            raise ValueError(f"line {number}: it takes an expectation that the exercise does not have")
         if isinstance(line.value, ValueError):
             raise type(line.value)(f"line {number}: {line.value}")
     return [line.value for line in read]

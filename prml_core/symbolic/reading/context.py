@@ -6,32 +6,66 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sympy import Basic, Expr, Symbol, Tuple
 
-from prml_core.symbolic.expressions import Chain, Distribution, Matrix, Named, Notation, Varying, parts
+from prml_core.symbolic.expressions import (
+    Chain,
+    Distribution,
+    Family,
+    Function,
+    Law,
+    Matrix,
+    Named,
+    Notation,
+    Varying,
+    parts,
+)
 from prml_core.symbolic.printing.latex import latex
 from prml_core.symbolic.reading.macros import expanded
 from prml_core.symbolic.reading.parser import SLOT, parse
-from prml_core.symbolic.reading.syntax import BOLD, UPRIGHT, Brackets, Name, Slot, Tree, branches
+from prml_core.symbolic.reading.syntax import BOLD, DOT, UPRIGHT, Brackets, Call, Lowered, Name, Slot, Tree, branches
 
 INTERCHANGEABLE = {"", BOLD, UPRIGHT}
+ANY_ARGUMENTS = Brackets("(", (DOT,))
 
 
 class Sense(NamedTuple):
     pattern: Tree
     meaning: Expr
     doubt: str = ""  # why this may not be what the writer means
+    indices: tuple[Symbol, ...] = ()  # those of a member or an entry, for which the pattern has slots
+
+    @property
+    def shown(self) -> tuple[Expr, ...]:
+        return self.indices or getattr(self.meaning, "shown", ())
+
+
+class Formula(NamedTuple):
+    """A definition by symbols that nobody declared. It is read afresh with each use, which may tell more of them."""
+
+    name: Tree
+    body: Tree
+    doubt: str
 
 
 class Context:
     """Senses in order of precedence, before those of an outer context."""
 
-    def __init__(self, senses: Iterable[Sense] = (), laws: Iterable[Expr] = (), outer: Context | None = None) -> None:
-        self.senses, self.outer = list(senses), outer
-        self.laws: list[Expr] = [*laws, *(outer.laws if outer else [])]  # chains and distributions
+    def __init__(
+        self,
+        senses: Iterable[Sense] = (),
+        laws: Iterable[Expr] = (),
+        outer: Context | None = None,
+        *,
+        formulas: Iterable[Formula] = (),
+        definite: Iterable[Tree] = (),  # undeclared matrices that have served as covariances
+    ) -> None:
+        self.senses, self.outer, self.formulas, self.definite = list(senses), outer, list(formulas), set(definite)
+        self.laws: list[Expr] = [*laws, *(outer.laws if outer else [])]  # chains, distributions and laws
         self._by_head = defaultdict(list)
         for sense in self.senses:
             self._by_head[_head(sense.pattern)].append(sense)
@@ -42,19 +76,39 @@ class Context:
         everything = dict.fromkeys([*(exprs := list(exprs)), *parts(Tuple(*exprs))])
         senses = []
         for name in everything:
-            if isinstance(name, Symbol | Matrix | Varying | Named):
+            if isinstance(name, Symbol | Matrix | Family | Function | Varying | Named):
                 with suppress(ValueError):  # a name that cannot be typed cannot be meant
-                    senses.append(Sense(pattern(name.name if isinstance(name, Notation) else latex(name)), name))
-        return cls(senses, [x for x in everything if isinstance(x, Chain | Distribution)], outer)
+                    senses.append(sense_of(name, pattern(name.name if isinstance(name, Notation) else latex(name))))
+        return cls(senses, [x for x in everything if isinstance(x, Chain | Distribution | Law)], outer)
 
     def candidates(self, tree: Tree) -> Iterator[tuple[Sense, dict[int, Tree]]]:
         """Yield each sense that fits, with what fills its slots. Bold and plain fall back on each other."""
         own = self._by_head.get(_head(tree), [])
-        for sense in sorted(own, key=lambda sense: getattr(sense.pattern, "font", "") != getattr(tree, "font", "")):
-            if _matches(sense.pattern, tree, slots := {}):  # type: ignore[var-annotated]
+        for sense in sorted(own, key=lambda sense: (font(sense.pattern) != font(tree), bool(sense.indices))):
+            if (slots := slots_of(sense.pattern, tree)) is not None:
                 yield sense, slots
         if self.outer:
             yield from self.outer.candidates(tree)
+
+
+def sense_of(meaning: Expr, name: Tree) -> Sense:
+    """Return the sense of a name. That of a family takes any index, and that of a function any arguments."""
+    if isinstance(meaning, Family):
+        index = Symbol("n", integer=True)
+        is_bare = isinstance(name, Name) and not name.subscripts
+        member = replace(name, subscripts=(Slot(1),)) if is_bare else Lowered(Brackets("(", (name,)), (Slot(1),))  # type: ignore[type-var]
+        return Sense(member, meaning[index], indices=(index,))
+    return Sense(Call(name, ANY_ARGUMENTS) if isinstance(meaning, Function) else name, meaning)
+
+
+def font(tree: Tree) -> str:
+    return next((branch.font for branch in branches(tree) if isinstance(branch, Name)), "")
+
+
+def slots_of(pattern: Tree, tree: Tree) -> dict[int, Tree] | None:
+    """Return what fills a pattern's slots in a tree, or None if it does not fit."""
+    slots: dict[int, Tree] = {}
+    return slots if _matches(pattern, tree, slots) else None
 
 
 @lru_cache(maxsize=10_000)
@@ -78,6 +132,8 @@ def _matches(pattern: Any, tree: Any, slots: dict[int, Tree]) -> bool:
         return False
     if isinstance(pattern, tuple):
         return len(pattern) == len(tree) and all(_matches(a, b, slots) for a, b in zip(pattern, tree, strict=True))
+    if pattern == ANY_ARGUMENTS:
+        return tree.opening == "("
     if isinstance(pattern, Brackets):
         first, second = ((x.opening, x.items, _conditions(x.given)) for x in (pattern, tree))
         return _matches(first, second, slots)

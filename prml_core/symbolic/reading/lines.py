@@ -13,9 +13,11 @@ from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.reading.context import Context, Sense
 from prml_core.symbolic.reading.guesses import Hints
 from prml_core.symbolic.reading.meaning import Reader
+from prml_core.symbolic.reading.moments import UNNAMED, with_guessed_laws
+from prml_core.symbolic.reading.statements import quantified
 from prml_core.symbolic.reading.syntax import Tree
 
-MAX_READINGS = 5  # each knows what the one before it learnt about the undeclared symbols
+MAX_READINGS = 6  # each knows what the one before it learnt about the undeclared symbols
 
 
 class Line(NamedTuple):
@@ -30,23 +32,35 @@ class Line(NamedTuple):
         return [tree for tree, sense in self.names if sense is None]
 
 
-def read_lines(trees: Sequence[Tree | Expr | ValueError], context: Context) -> tuple[list[Line], list[Sense]]:
-    """Read lines that should all have one shape. Return them, and the meanings guessed for undeclared names."""
-    hints = Hints()
+def read_lines(
+    trees: Sequence[Tree | Expr | ValueError], context: Context, given: Sequence[Tree | Expr] = ()
+) -> tuple[list[Line], list[Sense]]:
+    """Read lines that should all have one shape, and then some hypotheses in the same symbols.
+
+    Return them all, and the meanings that were guessed for undeclared names.
+    """
+    hints = Hints(definite=set(context.definite))
     for _ in range(MAX_READINGS):
         before, reader = deepcopy(hints), Reader(context, hints)
-        lines = [_read(tree, reader) for tree in trees]
+        lines = [_read(tree, reader) for tree in (*trees, *given)]
         readable = [place for place, line in enumerate(lines) if isinstance(line.value, Expr)]
-        for pair in pairwise(readable):
+        for pair in pairwise(place for place in readable if place < len(trees)):
             values = [lines[place].value for place in pair]
-            with suppress(ValueError):
+            with suppress(ValueError, TypeError):
                 for place, value in zip(pair, reader.alike(*values), strict=True):
                     lines[place] = lines[place]._replace(value=value)
         if hints == before or not reader.guesses.leaves:
             break
-    settled = reader.sizes.all_settled(*(lines[place].value for place in readable))
-    for place, value, named in zip(readable, settled, reader.sizes.named(Tuple(*settled)), strict=True):
-        lines[place] = Line(named, lines[place].names, value)
+    values = Tuple(*(lines[place].value for place in readable))
+    reader.sizes.fit_ones(values)
+    settled = reader.sizes.settled(values)
+    try:
+        finished = list(with_guessed_laws(reader.sizes.named(settled)))
+    except Unsupported as error:
+        finished = [error if value.has(UNNAMED) else value for value in reader.sizes.named(settled)]
+    for place, value, named in zip(readable, settled, finished, strict=True):
+        is_hypothesis = place >= len(trees) and isinstance(named, Expr)
+        lines[place] = Line(quantified(named) if is_hypothesis else named, lines[place].names, value)
     return lines, [Sense(tree, reader.sizes.settled(leaf)) for tree, leaf in reader.guesses.leaves.items()]
 
 

@@ -8,15 +8,17 @@ from sympy import Expr, Rational, S
 
 from prml_core.symbolic import expressions as nodes
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import SCALAR, as_expression, free_variables, margins, shape, substitute
+from prml_core.symbolic.expressions import SCALAR, as_expression, free_variables, margins, shape
 from prml_core.symbolic.expressions.conversion import defined
 from prml_core.symbolic.printing import text
 from prml_core.symbolic.printing.notations import FUNCTIONS
-from prml_core.symbolic.reading.names import Names, is_index
+from prml_core.symbolic.reading.calls import Calls, over_a_column
+from prml_core.symbolic.reading.grids import assembled
+from prml_core.symbolic.reading.names import is_index
 from prml_core.symbolic.reading.sizes import Sizes
+from prml_core.symbolic.reading.statements import ORDERS, order
 from prml_core.symbolic.reading.syntax import (
     BOLD,
-    UPRIGHT,
     Brackets,
     Call,
     Factors,
@@ -33,13 +35,14 @@ from prml_core.symbolic.reading.syntax import (
     Slope,
     Tree,
     described,
+    index_letters,
 )
-from prml_core.symbolic.vocabulary import max_over, normal, sum_over
+from prml_core.symbolic.vocabulary import max_over, sum_over
 
 EVERYWHERE = ((), ()), ((Prefix("-", Mark(r"\infty")),), (Mark(r"\infty"),))
 
 
-class Reader(Names):
+class Reader(Calls):
     """Reads lines that belong together, so that a symbol has one meaning in all of them."""
 
     def value(self, tree: Tree) -> Expr:
@@ -47,7 +50,11 @@ class Reader(Names):
             return known
         match tree:
             case Number("0", font) if font == BOLD:
-                return nodes.Zero(Sizes.new(may_be_one=True), Sizes.new(may_be_one=True))
+                return self.sizes.zero()
+            case Number("1", r"\mathbf" | r"\mathbb"):
+                return nodes.Ones(Sizes.new(), 1)
+            case Lowered(Number("0" | "1" as digit, r"\mathbf" | r"\mathbb"), subscripts):
+                return self.filled(digit, subscripts)
             case Number(digits, "" | r"\mathrm"):
                 return as_expression(Rational(digits))
             case Name():
@@ -55,6 +62,14 @@ class Reader(Names):
             case Infix("+" | "-" | "=" as sign, left, right):
                 kind = {"+": nodes.Plus, "-": nodes.Minus, "=": nodes.Equation}[sign]
                 return kind(*self.alike(self.value(left), self.value(right)))
+            case Infix(sign, left, right) if sign in ORDERS:
+                a, b = self.alike(self.value(left), self.value(right))
+                return nodes.Inequality(self.sizes.square(a), order(sign, a), self.sizes.square(b))
+            case Infix(r"\odot", left, right):
+                operands = self.value(left), self.value(right)
+                for operand in operands:
+                    self.guesses.is_column(operand, "column")
+                return nodes.Entrywise(*self.sizes.matched(*operands))
             case Infix(r"\cdot", left, right):
                 a, b = self.value(left), self.value(right)
                 is_inner = all(rows != 1 and cols == 1 for rows, cols in map(shape, (a, b)))
@@ -79,35 +94,30 @@ class Reader(Names):
                 return self.size_of(self.value(inside), is_norm=opening != "|")
             case Brackets("(" | "[" | r"\{", [inside], ()):
                 return self.value(inside)
+            case Brackets(r"\langle", [_], ()):
+                return self.under_a_law(tree, (), tree, is_mean=True)
             case Function(name, operand):
                 return self.function(name, operand)
             case Loop(r"\int", lower, upper, body, variables) if (lower, upper) in EVERYWHERE:
-                return reduce(self.integral, map(self.value, variables), self.scalar(body))
-            case Loop(r"\sum" | r"\prod" | r"\max"):
+                return reduce(self.integral, map(self.value, variables), self.value(body))
+            case Loop(r"\sum" | r"\prod" | r"\max" | r"\forall"):
                 return self.loop(tree)
             case Slope(operand, variable, nabla) if variable := variable or _first_argument(operand):
                 return self.slope(operand, variable, nodes.Gradient if nabla else nodes.Derivative)
             case Grid(rows) if len(set(map(len, rows))) == 1:
-                return nodes.Explicit([[self.number(entry) for entry in row] for row in rows])
+                return assembled([[self.value(cell) for cell in row] for row in rows], self.sizes)
         raise Unsupported(f"the checker cannot yet express {described(tree)}")
 
-    def scalar(self, tree: Tree) -> Expr:
-        return self.sizes.fitted(self.value(tree), SCALAR)
-
-    def number(self, tree: Tree) -> Expr:
-        if shape(entry := self.scalar(tree)) != SCALAR:
-            raise Unsupported("the checker cannot yet express a block matrix")
-        return entry
-
-    def alike(self, left: Expr, right: Expr) -> list[Expr]:
-        """Give two terms one shape if they can have it. A bare 0 takes that of the other."""
-        left, right = self.sizes.all_settled(self.sizes.fitted(left, shape(right)), right)
-        for term, other in ((left, right), (right, left)):
-            if shape(term) == SCALAR and shape(other) != SCALAR and shape(other)[1] == 1:
-                self.guesses.is_column(term, "column or number")
-        return [
-            nodes.Zero(*shape(y)) if x == 0 and shape(y) != SCALAR else x for x, y in ((left, right), (right, left))
-        ]
+    def filled(self, digit: str, subscripts: tuple[Tree, ...]) -> Expr:
+        """Return ones or zeros with their size beneath. Zeros of one size may be a column or a square."""
+        match subscripts:
+            case [Infix(r"\cdot", rows, cols)] | [rows, cols]:
+                return (nodes.Zero if digit == "0" else nodes.Ones)(self.index(rows), self.index(cols))
+            case [rows] if digit == "0":
+                return nodes.Zero(self.index(rows), Sizes.new(may_be_one=True))
+            case [rows]:
+                return nodes.Ones(self.index(rows), 1)
+        raise Unsupported("a matrix has at most two sizes")
 
     def product(self, factors: list[Tree]) -> Expr:
         """Multiply from the left. A row that follows a matrix begins a scalar, as in A xᵀy."""
@@ -132,56 +142,6 @@ class Reader(Names):
             case Raised(base) | Lowered(base) if len(pieces := self.apart(base)) > 1:
                 return [pieces[0], replace(tree, base=pieces[1])]
         return [tree]
-
-    def is_call(self, call: Call) -> bool:
-        """f(…) is a call if f is known as one, or else if the bracket holds a list, or one symbol and f is unknown."""
-        if call.arguments.is_list or any(self.context.candidates(call)):
-            return True
-        head = call.head.base if isinstance(call.head, Raised) else call.head
-        assert isinstance(head, Name)
-        if head.font == r"\mathbb" or (head.font == UPRIGHT and (len(head.stem) > 1 or head.stem == "E")):
-            return True
-        if any(self.context.candidates(head)) or head.stem in self.bound:
-            return False
-        if isinstance(call.head, Raised) and call.head.exponent != Number("2"):
-            return False
-        if call.head in (Name(r"\sigma"), Name(r"\Gamma"), Name("p")) or (head, call.arguments.opening) == (
-            Name("E"),
-            "[",
-        ):
-            return True
-        return call.arguments.opening == "(" and isinstance(call.arguments.items[0], Name | Number | Call)
-
-    def call(self, call: Call) -> Expr:
-        match call.head, call.arguments:
-            case Name("N", r"\mathcal" | "" | r"\mathrm", subscripts=()), Brackets(_, [x], [mean, covariance]):
-                return normal(*self.gaussian(self.value(x), mean, covariance))
-            case Name(r"\sigma", "" | r"\mathrm", "", "", (), ()), Brackets(_, [operand], ()):
-                return nodes.Sigmoid(self.sizes.fitted(column := self.value(operand), (shape(column)[0], S.One)))
-            case Name("E", subscripts=[Infix(r"\sim", w, Call(Name("N"), Brackets(_, items, given)))]), Brackets(
-                _, [body], ()
-            ):
-                if len(parameters := given or items) == 2:
-                    variable, mean, covariance = self.gaussian(self.value(w), *parameters)
-                    body, variable = _over_a_column(self.scalar(body), variable)
-                    return nodes.Expectation(*self.sizes.all_settled(variable, body, mean, covariance))
-            case Name("E" | "var" | "cov", font), Brackets(opening) if font == r"\mathbb" or opening == "[":
-                raise Unsupported(r"the checker can take an expectation only as E_{w \sim N(mean, covariance)}[…]")
-            case Name("p" | "P", subscripts=()), arguments if (
-                p := self.probabilities.probability(arguments)
-            ) is not None:
-                return p
-        for sense, _ in self.context.candidates(call):
-            if any(isinstance(x, nodes.Chain) for x in free_variables(sense.meaning)):
-                raise Unsupported(f"this name is defined only for arguments like those of {text(sense.meaning)}")
-        return self.guess(call)
-
-    def gaussian(self, x: Expr, mean: Tree, covariance: Tree) -> list[Expr]:
-        x, centre = self.alike(x, self.value(mean))
-        spread = self.value(covariance)
-        if shape(x) == SCALAR and shape(spread) != SCALAR:
-            self.guesses.is_column(x, "column or number")
-        return self.sizes.all_settled(x, centre, self.sizes.fitted(spread, [shape(x)[0]] * 2))
 
     def function(self, name: str, operand: Tree) -> Expr:
         if name == "exp":
@@ -248,6 +208,8 @@ class Reader(Names):
         if blocks and not others and loop.sign != r"\prod":
             return (sum_over if loop.sign == r"\sum" else max_over)(tuple(blocks), self.scalar(loop.body))
         match loop.lower:
+            case [] if len(free := [x for x in index_letters(loop.body) if x.stem not in self.bound]) == 1:
+                return self.loop(replace(loop, lower=(free[0],)))
             case [Name() as first, _, *_] | [Factors([Name() as first, *_])]:
                 rest = loop.lower[1:] or loop.lower[0].factors[1:]  # type: ignore[attr-defined]
                 return self.loop(replace(loop, lower=(first,), body=replace(loop, lower=rest)))
@@ -265,7 +227,7 @@ class Reader(Names):
         symbol, last = self.index(index), self.index(loop.upper[0]) if loop.upper else None
         self.bound.append(index.stem)
         try:
-            body = self.value(loop.body) if loop.sign == r"\sum" else self.scalar(loop.body)
+            body = self.scalar(loop.body) if loop.sign == r"\prod" else self.value(loop.body)
         finally:
             self.bound.pop()
         ends = sorted(
@@ -275,26 +237,32 @@ class Reader(Names):
         last = last if last is not None else ends[0] if ends else self.range_of(index)
         for end in ends:
             self.sizes.fit(end, last)
-        kind = nodes.Sum if loop.sign == r"\sum" else nodes.Product
+        kind = {r"\sum": nodes.Sum, r"\prod": nodes.Product, r"\forall": nodes.ForAll}[loop.sign]
         return self.sizes.settled(kind(symbol, first, last, body))
 
     def integral(self, body: Expr, variable: Expr) -> Expr:
-        body, variable = _over_a_column(*self.sizes.all_settled(body, variable))
+        body, variable = over_a_column(*self.sizes.all_settled(body, variable))
         return nodes.Integral(variable, body)
 
     def slope(self, of: Tree, by: Tree, kind: type[nodes.Derivative]) -> Expr:
         """What does not show the variable must depend on it unseen, or there would be no point to the derivative."""
         start = len(self.used)
         operand, middle, variable = self.value(of), len(self.used), self.value(by)
-        if self.used[-1:] == [(by, None)] and not isinstance(variable, nodes.Entry):  # xᵢ and xⱼ may be one variable
+        if (
+            self.used[-1:] == [(by, None)] and isinstance(by, Name) and not isinstance(variable, nodes.Entry)
+        ):  # xᵢ and xⱼ may be one variable
             variable = self.guess(by, varies=True)
-            variable = variable.body if isinstance(variable, nodes.Notation) and shape(variable) == SCALAR else variable
+        if isinstance(variable, nodes.Notation) and isinstance(variable.body, nodes.Entry | nodes.Member):
+            variable = variable.body
         derivative = kind(*self.sizes.all_settled(operand, variable))
         unknown = [tree for tree, sense in self.used[start:middle] if sense is None or sense.doubt]
         if unknown and derivative.bound not in free_variables(derivative.operand):
-            if not (variable.is_Symbol and all(isinstance(x, Name) and x in self.guesses.leaves for x in unknown)):
+            keys = [
+                self.guesses.keys.get(x) for x in unknown if not (isinstance(x, Name) and x.stem in self.hints.wholes)
+            ]
+            if not (variable.is_Symbol and keys and all(isinstance(key, Name) for key in keys)):
                 raise Unsupported(f"nothing says how {text(operand)} depends on {text(variable)}")
-            self.hints.varying |= dict.fromkeys(unknown, variable)
+            self.hints.varying |= dict.fromkeys(keys, variable)
         return derivative
 
 
@@ -306,13 +274,3 @@ def _first_argument(operand: Tree) -> Tree | None:
         case Call(_, Brackets(_, [argument])):
             return argument
     return None
-
-
-def _over_a_column(body: Expr, variable: Expr) -> tuple[Expr, Expr]:
-    """The checker integrates over one number as a column of one."""
-    if not variable.is_Symbol:
-        return body, variable
-    if variable.is_positive:
-        raise Unsupported(f"the checker can integrate only over all of space, and {variable} is positive")
-    column = nodes.Matrix(variable.name, 1, 1, "general")
-    return substitute(body, {variable: column}), column

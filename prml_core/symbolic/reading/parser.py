@@ -1,12 +1,13 @@
 """From tokens to a tree of what was typed.
 
-∑, ∏ and ∂ reach to the end of their term, and ln to the next such operator. In four places writers differ, and the
+∑, ∏ and ∂ reach to the end of their term, and ln to the next such operator. In five places writers differ, and the
 parser takes one reading; with `other_scope` it takes the other:
 
     ∂/∂x (a) b    is (∂a/∂x) b
     ln a b        is ln(ab), but ln (a) b is (ln a) b
     ∑ᵢ aᵢ + b     is (∑ᵢ aᵢ) + b
     ∏ᵢ aᵢ b       is ∏ᵢ (aᵢ b), but a second ∏ that does not mention i stands beside the first
+    A B ⊙ C       is (AB) ⊙ C
 """
 
 from collections.abc import Callable, Sequence
@@ -39,7 +40,7 @@ from prml_core.symbolic.reading.syntax import (
     branches,
     grafted,
 )
-from prml_core.symbolic.reading.tokens import Token
+from prml_core.symbolic.reading.tokens import ORDERS, Token
 
 MAX_TOKENS = 5_000  # of one side of a relation
 MAX_DEPTH = 40
@@ -50,12 +51,12 @@ FONTS, ACCENTS = {BOLD, UPRIGHT, r"\mathcal", r"\mathbb"}, {r"\hat", r"\tilde", 
 FUNCTIONS = {*notations.FUNCTIONS, "exp", *(function.__name__.lower() for function in DEFINED)}
 SYNONYMS = {"tr": "Tr", "trace": "Tr", "log": "ln"}
 LOOPS = {r"\sum", r"\prod", r"\max", r"\min", r"\int", r"\iint"}
-MARKS = {r"\ldots", r"\infty", r"\top", r"\vdots", r"\ddots"}
-RELATIONS = {"=", "<", ">", r"\leq", r"\geq", r"\neq", r"\sim", r"\in", r"\to", ":"}
+MARKS = {r"\ldots", r"\infty", r"\top", r"\vdots", r"\ddots", r"\dagger"}
+RELATIONS = {"=", *ORDERS, r"\neq", r"\sim", r"\in", r"\to", ":"}
 BARS = {r"\lvert": ("|", r"\rvert"), r"\lVert": (r"\|", r"\rVert"), "|": ("|", "|"), r"\|": (r"\|", r"\|")}
 SEPARATORS = {"|", r"\mid", r"\|", ";", r"\lvert", r"\rvert"}
 ENDS = {"", "+", "-", ",", ";", "}", ")", "]", r"\}", r"\rangle", r"\rvert", r"\rVert", r"\mid", "&", "\\\\"}
-ENDS |= {*RELATIONS, r"\end{pmatrix}"}
+ENDS |= {*RELATIONS, r"\end{pmatrix}", r"\odot"}
 SLOT = r"\slot"  # and a letter: how a notation's #1, #2 … get past the macro expander
 D = (Name("d"), Name("d", UPRIGHT), Mark(r"\partial"))
 
@@ -140,7 +141,14 @@ class _Parser:
         return Prefix(sign, self.term()) if sign == "-" else self.term()
 
     def term(self) -> Tree:
-        tree = _product(self.factors())
+        factors = self.factors()
+        while self.take(r"\odot"):
+            after = self.factors()
+            if self.other_scope:
+                factors[-1:] = [Infix(r"\odot", factors[-1], after[0]), *after[1:]]
+            else:
+                factors = [Infix(r"\odot", _product(factors), _product(after))]
+        tree = _product(factors)
         if self.peek() in ("|", r"\rvert") and self.peek(1) == "_" and self.peek() not in self.enclosing[-1:]:
             self.place += 2
             return Lowered(tree, self.script())
@@ -259,15 +267,16 @@ class _Parser:
                 tree = _lowered(tree, self.subscripts())
             elif self.take("^"):
                 tree = _raised(tree, self.script())
-            elif (
-                calls
-                and self.peek() in ("(", "[")
-                and isinstance(tree.base if isinstance(tree, Raised) else tree, Name)
-            ):
+            elif calls and self.at_arguments(tree.base if isinstance(tree, Raised) else tree):
                 tree = Call(tree, self.brackets())
             else:
                 return tree
         raise Unread(f"more than {MAX_DEPTH} scripts follow one another")
+
+    def at_arguments(self, head: Tree) -> bool:
+        """Braces follow only an operator such as 𝔼 or cov. After any other name they begin a factor."""
+        is_operator = isinstance(head, Name) and head.font in (UPRIGHT, r"\mathbb") and head.stem != "d"
+        return isinstance(head, Name) and (self.peek() in ("(", "[") or (is_operator and self.peek() == r"\{"))
 
     def script(self) -> tuple[Tree, ...]:
         """Read one token, or a list in braces."""

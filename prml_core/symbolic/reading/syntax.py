@@ -116,7 +116,7 @@ class Function(Tree):
 
 @dataclass(frozen=True)
 class Loop(Tree):
-    """∑, ∏, max, min or ∫. For an integral, `variables` are those of its differentials."""
+    """∑, ∏, max, min, ∫ or ∀. For an integral, `variables` are those of its differentials."""
 
     sign: str
     lower: tuple[Tree, ...]
@@ -139,6 +139,9 @@ class Grid(Tree):
     rows: tuple[tuple[Tree, ...], ...]
 
 
+DOT = Mark(r"\cdot")  # stands for any index or argument
+
+
 def branches(tree: Any) -> Iterator[Tree]:
     """Yield a tree and every tree inside it, in reading order."""
     if isinstance(tree, Tree):
@@ -154,6 +157,17 @@ def grafted(tree: Any, change: Callable[[Tree], Tree | None]) -> Any:
     if not isinstance(tree, Tree):
         return tree
     return change(tree) or type(tree)(*grafted(tuple(vars(tree).values()), change))
+
+
+def index_letters(tree: Tree) -> list[Name]:
+    """Return the small Latin letters in the subscripts and labels of a tree, each once."""
+    scripts = [y for x in branches(tree) if isinstance(x, Name) for y in branches(x.subscripts + x.label)]
+    letters = (x for x in scripts if isinstance(x, Name) and x.is_letter)
+    return list(dict.fromkeys(x for x in letters if len(x.stem) == 1 and x.stem.islower()))
+
+
+def is_a_probability(tree: Tree) -> bool:
+    return isinstance(tree, Call) and isinstance(tree.head, Name) and tree.head.stem in ("p", "P", "q")
 
 
 def written(tree: Tree) -> str:
@@ -185,7 +199,7 @@ def written(tree: Tree) -> str:
             return f"{{{written(base)}}}^{{{written(exponent)}}}"
         case Brackets(opening, items, given):
             inside = listed(items) + (rf" \mid {listed(given)}" if given else "")
-            return f"{opening}{inside}{CLOSING[opening]}"
+            return inside if opening == "{" else f"{opening}{inside}{CLOSING[opening]}"
         case Call(head, arguments):
             return written(head) + written(arguments)
     raise Unsupported("the checker has no unknown functions of such an argument")

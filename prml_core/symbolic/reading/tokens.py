@@ -12,7 +12,8 @@ class Token(NamedTuple):
 
 Tokens = tuple[Token, ...]
 
-SIGNS = frozenset([r"=", r":=", r"\propto", r"\approx", r"\iff", r"\implies", r"<", r">", r"\leq", r"\geq", r"\neq"])
+ORDERS = ("<", ">", r"\leq", r"\geq", r"\prec", r"\succ", r"\preceq", r"\succeq")
+SIGNS = frozenset([r"=", r":=", r"\propto", r"\approx", r"\iff", r"\implies", r"\neq", *ORDERS])
 _PIECE = re.compile(r"\\[a-zA-Z@]+|\\.|%[^\n]*|\s+|.", re.DOTALL)
 
 

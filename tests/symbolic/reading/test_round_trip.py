@@ -2,18 +2,21 @@
 
 import pytest
 
-from prml_core.symbolic import check
-from prml_core.symbolic.expressions import Equation
+from prml_core.symbolic import check, vector
+from prml_core.symbolic.expressions import Equation, ForAll, Inequality
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.reading.answers import read_answer
 from prml_core.symbolic.refuter import refute
 from tests.book_steps import deriving_notebooks, solutions_of, steps_of
+from tests.symbolic.printing.test_notations import CLEAR, LINES, NAMES, D
 
 
 def assert_reads_back(line, neighbour):
     """The neighbour only gives a bare 0 or eᵢ its size."""
     _, read = read_answer([neighbour, latex(line)], [line])
-    for before, after in zip(*(x.args if isinstance(x, Equation) else [x] for x in (line, read)), strict=True):
+    for before, after in zip(
+        *((x.left, x.right) if isinstance(x, Equation | Inequality) else [x] for x in (line, read)), strict=True
+    ):
         assert before == after or refute(before, after) is None, f"{before} was read as {after}"
 
 
@@ -30,3 +33,13 @@ def test_every_exercise_takes_its_answer_as_latex(path):
         _, read = read_answer([task.start, latex(answer)], task.form.pieces)
         assert task.form.is_reached(read, task.start), f"{answer} was read as {read}"
         assert read == answer or check(read, answer)
+
+
+@pytest.mark.parametrize("line", [x for x in (*LINES, *CLEAR.values()) if not isinstance(x, ForAll)], ids=str)
+def test_each_kind_of_line_reads_back(line):
+    assert_reads_back(line, line)
+
+
+def test_each_kind_of_name_reads_back_among_the_others():
+    names = [vector(name, D) for name in (*NAMES, "x", "mu", "t", "w", "Phi")]
+    assert [read_answer([latex(name.T)], names)[0] for name in names] == [name.T for name in names]
