@@ -8,12 +8,15 @@ from sympy import Expr, Symbol
 
 from prml_core.symbolic.expressions import (
     SCALAR,
+    Blocks,
     Derivative,
     Entry,
     Equation,
+    Explicit,
     Indexed,
     Inverse,
     Log,
+    Member,
     Minus,
     Named,
     Negative,
@@ -61,7 +64,7 @@ def variants(expr: Expr, letters: Sequence[Symbol] = (), is_term: bool = True) -
     `letters` may be put in as factors or, if they are integers, for one another as indices.
     """
     edits = [*_undoings(expr), *_additions(expr), *(_term_edits(expr, letters) if is_term else ())]
-    if is_term or isinstance(expr, Named | Entry | Probability):
+    if is_term or isinstance(expr, Named | Entry | Member | Probability):
         wholes = [x for x in letters if x.is_integer]
         pairs = [(old, new) for old in free_indices(expr) for new in wholes if new != old]
         edits += [(INDEX, partial(substitute, expr, {old: new})) for old, new in pairs]
@@ -70,11 +73,21 @@ def variants(expr: Expr, letters: Sequence[Symbol] = (), is_term: bool = True) -
             yield slip, build()
     if not isinstance(expr, Node) or isinstance(expr, Named):
         return
+    if isinstance(expr, Blocks | Explicit):
+        yield from _cell_variants(expr, letters)
     for place, annotation in enumerate(expr._fields.values()):
         holds_terms = not isinstance(expr, Times | Negative | Transpose)
         for slip, part in variants(expr.args[place], letters, holds_terms) if annotation is Expr else ():
             with suppress(ValueError):
                 yield slip, expr.func(*expr.args[:place], part, *expr.args[place + 1 :])
+
+
+def _cell_variants(grid: Blocks | Explicit, letters: Sequence[Symbol]) -> Iterator[tuple[str, Expr]]:
+    for i, row in enumerate(grid.entries):
+        for j, cell in enumerate(row):
+            for slip, part in variants(cell, letters):
+                with suppress(ValueError):
+                    yield slip, grid.func([*grid.entries[:i], (*row[:j], part, *row[j + 1 :]), *grid.entries[i + 1 :]])
 
 
 def _undoings(expr: Expr) -> list[Edit]:

@@ -104,8 +104,8 @@ def _owner(part: Basic) -> tuple[Basic, str, int | str] | None:
             return function, latex(function), "arguments"
         case Sigmoid():
             return E, r"\sigma", "arguments"
-        case Probability():
-            return E, "p", "arguments"
+        case Probability(distribution):
+            return E, distribution.letter, "arguments"
     return None
 
 

@@ -210,6 +210,7 @@ STYLES: dict[str, Callable[[Any], str]] = {
     "entry of a member": _entry_of_member,
     "entry of a function": _entry_of_function,
     "entry of a bracket": lambda entry: _entry(bracket(_whole(entry.matrix)), entry),
+    "letter": lambda distribution: distribution.letter,
     "events": _events,
     "conditions": lambda p: ", ".join(filter(None, [_list(p.given), p.distribution.context])),
     "capital": lambda chain: name_latex(chain.name.upper(), bold=True),

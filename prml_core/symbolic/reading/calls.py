@@ -59,8 +59,8 @@ class Calls(Names):
                 return nodes.Expectation(*self.sizes.all_settled(variable, body, mean, covariance))
             case Name(subscripts=subscripts), arguments if kind := moment(call):
                 return self.under_a_law(call, subscripts, arguments, is_mean=kind == "mean")
-            case Name("p" | "P", subscripts=()), arguments if (
-                p := self.probabilities.probability(arguments)
+            case Name("p" | "P" | "q" as letter, subscripts=()), arguments if (
+                p := self.probabilities.probability(letter, arguments)
             ) is not None:
                 return p
             case Name(subscripts=subscripts), _ if whole := self.column_of(call):

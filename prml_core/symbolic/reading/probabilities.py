@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from sympy import Expr
 
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Chain, Distribution, HiddenMarkov, Span, Variable
+from prml_core.symbolic.expressions import Chain, Distribution, Factorised, Span, Variable
 from prml_core.symbolic.expressions.probability import Block
 from prml_core.symbolic.reading.context import Context, pattern, same
 from prml_core.symbolic.reading.syntax import Brackets, Factors, Infix, Mark, Name, Prefix, Tree
@@ -18,7 +18,7 @@ class Probabilities:
         self.chains = [law for law in context.laws if isinstance(law, Chain)]
         self.distributions = [law for law in context.laws if isinstance(law, Distribution)]
         self.index = index
-        self.parameters: Sequence[Tree] = ()  # those on which these lines condition a hidden Markov model
+        self.parameters: Sequence[Tree] = ()  # those on which these lines condition a factorised model
 
     def variable(self, tree: Tree) -> Expr | None:
         """Return zₙ, zₙₖ, z₁:ₙ, Z or Z without some steps, or None if the tree is none of them."""
@@ -59,18 +59,18 @@ class Probabilities:
                 others.append(tree)
         return blocks, others
 
-    def probability(self, arguments: Brackets) -> Expr | None:
-        """Return the probability under the first distribution that has these variables and this context."""
-        if not self.distributions:
+    def probability(self, letter: str, arguments: Brackets) -> Expr | None:
+        """Return the probability under the first distribution with this letter, these variables and this context."""
+        if not (distributions := [law for law in self.distributions if law.letter == letter.lower()]):
             return None
         of, strangers = self.blocks(arguments.items)
-        for law in self.distributions if not strangers else ():
+        for law in distributions if not strangers else ():
             context = self.context_of(law)
             given, parameters = self.blocks([x for x in _flat(arguments.given) if not any(same(x, y) for y in context)])
             has_context = all(any(same(x, y) for x in _flat(arguments.given)) for y in context)
             if all(isinstance(x, Block) and law.covers(x) for x in of + given):
                 is_its_own = has_context and not parameters
-                if is_its_own or (isinstance(law, HiddenMarkov) and self._are_the_parameters(parameters)):
+                if is_its_own or (isinstance(law, Factorised) and self._are_the_parameters(parameters)):
                     return law(*of, given=tuple(given))
         return None
 
