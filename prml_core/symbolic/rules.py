@@ -52,7 +52,7 @@ class Rule(Enum):
     EQUIVALENCE = "An equation keeps its solutions when it is multiplied by a non-zero scalar or an invertible matrix."
     LINEARITY = "Finite sums are linear and may be taken in any order. A constant sums to itself times the count."
     SUMS_AS_PRODUCTS = "∑ₙ aₙ xₙ yₙᵀ = X diag(a) Yᵀ, where the xₙ are the columns of X and the yₙ those of Y."
-    LIMITS = "A sum or a product keeps its value when its index is shifted, or a term at either end is set apart."
+    LIMITS = "A sum or a product keeps its value when its index is shifted, or its range is cut in two."
     POWER_SUMS = "The sum of a power of the index is a polynomial in the limits, as 1 + … + N = N(N + 1)/2."
     FUNCTIONS = "A function has equal values at equal arguments. Those of a kernel may change places."
     SPLIT = "A sum over paths is a sum over some of the variables, of a sum over the rest."

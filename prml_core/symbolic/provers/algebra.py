@@ -181,6 +181,13 @@ class Algebra:
         self.diagonal_entries[entry] = diagonal, unit
         return entry
 
+    def delta_indices(self, atom: Expr) -> tuple[Expr, ...]:
+        """Return i and j if an atom is eᵢᵀeⱼ, and otherwise nothing."""
+        match self.closed_words.get(atom):
+            case (row, column) if row.T in self.index_of and column in self.index_of:
+                return self.index_of[row.T], self.index_of[column]
+        return ()
+
     def is_invertible(self, word: Word) -> bool:
         return all(letter.definite or letter in self.inverse_of for letter in word)
 

@@ -36,6 +36,13 @@ def natural_limits(term: Expr, loop: Loop) -> Limits | None:
     return -low, high
 
 
+def earlier_start(term: Expr, loop: Loop) -> Expr | None:
+    """Return where a term first has a value, if that is a number and the loop starts at a symbol."""
+    natural = natural_limits(term, loop)
+    is_early = natural and natural[0].is_Integer and not loop.first.is_Integer
+    return natural[0] if is_early and not needs(term, loop.index).requirements else None
+
+
 def offset(term: Expr, loop: Loop) -> Expr:
     """Return the least whole number that is added to the index: in a subscript, or else anywhere."""
     if limits := natural_limits(term, loop):

@@ -1,7 +1,9 @@
 """The matrix prover: bring both sides to a normal form that holds for every size, and compare."""
 
+import itertools
+
 import sympy
-from sympy import Dummy, Expr, S
+from sympy import Dummy, Expr, S, Symbol
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
@@ -39,6 +41,7 @@ from prml_core.symbolic.expressions import (
     Zero,
     parts,
     shape,
+    substitute,
     unfold,
 )
 from prml_core.symbolic.provers import gaussians, leaves, rank_one, reading_back, words
@@ -84,8 +87,20 @@ class MatrixProver(Arithmetic[Polynomial]):
 
     def _vanishes(self, expr: Expr) -> bool:
         """A sum may have taken one form alone and another inside a product, so what is left is formed again, whole."""
-        left = self.form(expr)
-        return not left or (bool(self.algebra.tables) and not self.form(reading_back.node(self.algebra, left)))
+        if (left := self.form(expr)) and self.algebra.tables:
+            left = self.form(reading_back.node(self.algebra, left))
+        return self._vanishes_by_cases(left)
+
+    def _vanishes_by_cases(self, left: Polynomial) -> bool:
+        """A Kronecker delta is zero, or else its two indices are one."""
+        for atom in sympy.ordered(sympy.Tuple(*left.values()).free_symbols):
+            for index, other in itertools.permutations(self.algebra.delta_indices(atom), 2):
+                if index not in other.free_symbols and isinstance(index, Symbol):
+                    self.algebra.used.add(Rule.ENTRIES)
+                    apart = words.collect((word, c.xreplace({atom: S.Zero})) for word, c in left.items())
+                    together = substitute(reading_back.node(self.algebra, left), {index: other})
+                    return self._vanishes_by_cases(apart) and self._vanishes(together)
+        return not left
 
     def _are_equivalent(self, lhs: Equation, rhs: Equation) -> bool:
         """Look for invertible factors, on the left and on the right, that turn one equation into the other."""
@@ -188,8 +203,8 @@ class MatrixProver(Arithmetic[Polynomial]):
         if (split := split_log(operand, self.algebra.used)) is not None:
             return self.scalar(split)
         self.algebra.used.add(Rule.LOG_OF_PRODUCT)
-        if isinstance(product := unfold(operand), Product):  # here ln x is ln|x|, which needs no factor's sign
-            return self.scalar(Sum(product.index, product.first, product.last, Log(product.body)))
+        if isinstance(product := unfold(operand), Product):  # its factors may be negative
+            return self.scalar(Sum(product.index, product.first, product.last, Log(Power(product.body, 2)) / 2))
         return self.scalars.log(self.scalar(operand))
 
     def _sigmoid(self, a: Polynomial, size: Expr) -> Polynomial | Expr:

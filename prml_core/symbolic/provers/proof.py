@@ -18,6 +18,7 @@ from prml_core.symbolic.provers.consequences import consequences
 from prml_core.symbolic.provers.differentiation import carry_out_derivatives
 from prml_core.symbolic.provers.inequalities import Ordering
 from prml_core.symbolic.provers.matrix_prover import MatrixProver
+from prml_core.symbolic.provers.remainders import remainder
 from prml_core.symbolic.provers.signs import Facts, Grade
 from prml_core.symbolic.provers.squares import SignProver
 from prml_core.symbolic.provers.structures import has_constraints, selected, zero_like
@@ -57,7 +58,7 @@ def prove(lhs: Expr, rhs: Expr, *, sign: Sign = "=", given: Sequence[Statement] 
             try:
                 _prove_whole(sides, sign, given, record := Record())
             except Unsupported:
-                raise reason from None
+                raise (Unproved() if isinstance(reason, Unproved) else reason) from None  # it is one block's remainder
     return Proof(conditions(Tuple(sides, *record.defined), (*given, *record.derived)), frozenset(record.rules))
 
 
@@ -113,7 +114,7 @@ def _prove_equal(sides: Tuple, given: Facts, record: Record) -> None:
                 record.rules |= used
                 record.defined += map(Inverse, prover.assumed_nonzero)
                 return
-            failures.append(Unproved())
+            failures.append(Unproved(remainder(prover, *compared) if kind is MatrixProver and not failures else None))
         except Unsupported as reason:
             failures.append(reason)
     raise failures[0]

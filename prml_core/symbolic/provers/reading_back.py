@@ -116,8 +116,10 @@ def _atom(algebra: Algebra, atom: Expr) -> Expr:
             return Entry(_letter(algebra, diagonal).operand, algebra.index_of[unit], 1)
         case ("positive", key):
             return _leaf(algebra, key)
+        case ("ln", factor) if factor.is_positive or factor in algebra.scalars.signs:
+            return Log(_scalar(algebra, algebra.scalars.signs.get(factor, 1) * factor))
         case ("ln", factor):
-            return Log(_scalar(algebra, factor))
+            return Log(Power(_scalar(algebra, factor), 2)) / 2
         case ("sigmoid", terms):
             return Sigmoid(node(algebra, dict(terms)))
         case ("determinant", variants):

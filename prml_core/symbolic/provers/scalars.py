@@ -43,6 +43,7 @@ class Scalars:
         self.keys: dict[Expr, Hashable] = {}
         self.hidden: dict[Dummy, frozenset[Symbol]] = {}
         self.logarithms: dict[Expr, Expr] = {}  # for each atom ln|x|, its x
+        self.signs: dict[Expr, int] = {}  # for each such x whose sign the claim's logarithms settle
         self.nonzero: set[Expr] = set()
         self.assumed_nonzero: list[Expr] = []
 
@@ -81,9 +82,15 @@ class Scalars:
         return self.is_nonzero(value)
 
     def log(self, value: Expr) -> Expr:
-        """Return ln|value| as ∑ exponent·ln|factor|, which needs no factor's sign."""
+        """Return the logarithm of a positive value as ∑ exponent·ln|factor|, which needs no factor's sign."""
         self.note_nonzero(value)
-        return sympy.Add(*(exponent * self._log_magnitude(base) for base, exponent in factorise(value).items()))
+        powers = factorise(value)
+        match [
+            base for base, exponent in powers.items() if not (base.is_positive or base.is_number or exponent.is_even)
+        ]:
+            case [base] if powers[base].is_odd and (sign := S.NegativeOne ** powers.get(S.NegativeOne, 0)).is_Integer:
+                self.signs.setdefault(base, sign)
+        return sympy.Add(*(exponent * self._log_magnitude(base) for base, exponent in powers.items()))
 
     def exp(self, value: Expr) -> Expr:
         """Return the exponential, with exp(c ln x) as a power of x wherever x is positive and c is a number."""

@@ -1,12 +1,13 @@
 """Sums and products over an index: term by term, between standard limits, and nested in a standard order."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 
 import sympy
 from sympy import Expr, S
 
-from prml_core.symbolic.expressions import Indexed, Product, Sum, Times, free_variables, substitute
+from prml_core.symbolic.expressions import Diagonal, Indexed, Product, Sum, Times, free_variables, substitute
 from prml_core.symbolic.provers import limits, reading_back, words
 from prml_core.symbolic.provers.algebra import Algebra
 from prml_core.symbolic.provers.contraction import Contraction
@@ -65,6 +66,9 @@ class Sums:
         if (contraction := self._over(loop)).is_power_of_index(powers) and not contraction.holds_index(word):
             return self._contracted(loop, powers, word)
         term = reading_back.node(self.algebra, {word: product_of(powers)})
+        if (start := limits.earlier_start(term, loop)) is not None:
+            self.algebra.used.add(Rule.LIMITS)
+            return self.form(Sum(loop.index, start, loop.last, term) - Sum(loop.index, start, loop.first - 1, term))
         new, body, ends = self._standard(loop, term)
         total = self._sum(new, self.form(body), self._in_any_order)
         for end, count in ends:
@@ -104,8 +108,9 @@ class Sums:
             results.append((self._sum(outer, inside, self._contracted), sympy.default_sort_key(outer.limits)))
         return min(results, key=lambda x: (self._sums_left(x[0]), x[1], words.polynomial_order(x[0])))[0]
 
-    def _sums_left(self, P: Polynomial) -> int:
-        return sum(isinstance(x, Sum) for x in sympy.preorder_traversal(reading_back.node(self.algebra, P)))
+    def _sums_left(self, P: Polynomial) -> tuple[int, int]:
+        kinds = Counter(map(type, sympy.preorder_traversal(reading_back.node(self.algebra, P))))
+        return kinds[Sum], kinds[Diagonal]
 
     def _inner_sum(self, loops: Sequence[Loop], body: Polynomial) -> tuple[Loop, Polynomial] | None:
         """Write a lone term as a sum over one more index, if it has a factor that is a sum and depends on the loops."""

@@ -3,7 +3,7 @@
 from functools import reduce
 
 import sympy
-from sympy import Expr, S
+from sympy import Dummy, Expr, S
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.expressions import (
@@ -15,7 +15,9 @@ from prml_core.symbolic.expressions import (
     Indexed,
     Inverse,
     Matrix,
+    Member,
     Negative,
+    Ones,
     OverVector,
     Plus,
     Power,
@@ -23,6 +25,8 @@ from prml_core.symbolic.expressions import (
     Sigmoid,
     Sum,
     Times,
+    UnderLaw,
+    Unit,
     map_arguments,
     shape,
     unfold,
@@ -34,10 +38,10 @@ COST = 5  # of one node, in rewriting steps
 
 
 def written_out(expr: Expr, budget: Budget) -> Expr:
-    """Return an equal expression without scalar sigmoids, and with small matrices and short sums given in full."""
+    """Return an equal expression without sigmoids, and with small matrices and short sums given in full."""
     budget.spend(COST)
     match expr:
-        case OverVector():
+        case OverVector() | UnderLaw():
             return expr
         case Entry(column, row, _) if isinstance(sigmoid := unfold(column), Sigmoid):
             return written_out(Sigmoid(Entry(sigmoid.operand, row, 1)), budget)
@@ -47,7 +51,10 @@ def written_out(expr: Expr, budget: Budget) -> Expr:
     match expr := map_arguments(lambda argument: written_out(argument, budget), expr):
         case Sigmoid(operand) if shape(operand) == SCALAR:
             return Quotient(1, Plus(1, Power(sympy.E, Negative(operand))))
-        case Matrix() | Identity() if _is_small(expr):
+        case Sigmoid(operand):
+            size, i = shape(operand)[0], Dummy("i", integer=True)
+            return written_out(Sum(i, 1, size, Sigmoid(operand[i]) * Unit(i, size)), budget)
+        case Matrix() | Member() | Identity() | Ones() if _is_small(expr):
             return Explicit(_entries(expr))
         case Determinant(operand) if _is_small(operand):
             return _determinant(_entries(operand))
