@@ -61,10 +61,12 @@ class Rule(Enum):
     ONE_OF_K = "In the 1-of-K coding, ∑ₖ zₖ f(k) is f at the state of z. So is the product of f(k) to the powers zₖ."
     MARKOV_FACTORS = (
         "In a hidden Markov model p(X, Z) = p(z₁) ∏ p(zₙ | zₙ₋₁) ∏ p(xₙ | zₙ). "
+        "A mixture has p(zₙ) for p(zₙ | zₙ₋₁), a Markov chain has no xₙ, and in any other model each variable "
+        "is conditioned on all those before it. "
         "Each factor is positive, and sums to one over its first variable."
     )
     MERGING = (
-        "Neighbouring steps of a hidden Markov model merge into one step with more states. "
+        "Neighbouring steps of any such model merge into one step with more states. "
         "So a claim holds for every n and N if it holds for each order in which its positions can stand."
     )
     TELESCOPING = "If F(m) = F(m − 1) f(m) for m from a to b, then the product of those f(m) is F(b) / F(a − 1)."

@@ -1,6 +1,7 @@
 """What every prover makes of names and of + − × ÷, in terms of its own normal form."""
 
 from abc import ABC, abstractmethod
+from functools import reduce
 from typing import Generic, TypeVar
 
 import sympy
@@ -8,10 +9,28 @@ from sympy import Expr, S
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Inverse, Minus, Named, Negative, Plus, Quotient, Times
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Determinant,
+    Identity,
+    Inverse,
+    Minus,
+    Named,
+    Negative,
+    Plus,
+    Power,
+    Quotient,
+    SquaredNorm,
+    Times,
+    Trace,
+    Transpose,
+    Zero,
+    shape,
+)
 
 Form = TypeVar("Form")
 MAX_EXPONENT = 32
+MAX_REPEATS = 6  # of a factor, when a power is multiplied out
 MAX_BITS = 100_000  # of a number that a power may multiply out to
 
 
@@ -50,6 +69,26 @@ class Arithmetic(ABC, Generic[Form]):
     @abstractmethod
     def own_form(self, expr: Expr) -> Form:
         """Return the form of any other node, or raise Unsupported."""
+
+
+class ScalarArithmetic(Arithmetic[Form]):
+    """For a prover whose forms are scalars. A product of matrices that comes to a scalar reaches `own_form` whole."""
+
+    def form(self, expr: Expr) -> Form:
+        match expr:
+            case Zero():
+                return self.constant(S.Zero)
+            case Identity():
+                return self.constant(S.One)
+            case Transpose(operand) | Trace(operand) | Determinant(operand) if shape(operand) == SCALAR:
+                return self.form(operand)
+            case SquaredNorm(column):
+                return self.form(Transpose(column) * column)
+            case Power(base, sympy.Integer() as exponent) if 0 <= exponent <= MAX_REPEATS:
+                return self.form(reduce(Times, [base] * exponent, S.One))
+            case Times(left) if shape(left) != SCALAR:
+                return self.own_form(expr)
+        return super().form(expr)
 
 
 def require_small(exponent: Expr) -> None:

@@ -1,9 +1,10 @@
-"""The chain prover: claims about a hidden Markov model, for every length and every position in it.
+"""The chain prover: claims about a factorised model of a chain, for every length and every position in it.
 
 `cuts` leaves a few short chains, and on each `factors` brings both sides to one form. Neither counts a variable's
 states or ties one step's factors to another's, so a proof also holds for a model whose factors depend on inputs.
 """
 
+import itertools
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -14,14 +15,18 @@ from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
+    Chain,
     Distribution,
-    HiddenMarkov,
+    Factorised,
     Indexed,
+    Indicator,
     Inverse,
     Log,
     MaxOver,
     Minus,
+    Named,
     Next,
+    Node,
     Observations,
     Plus,
     Power,
@@ -33,43 +38,59 @@ from prml_core.symbolic.expressions import (
     SumOver,
     Times,
     Variable,
+    as_expression,
     map_arguments,
     margins,
+    model_factors,
     parts,
     shape,
     unfold,
 )
-from prml_core.symbolic.provers.arithmetic import Arithmetic, raised
+from prml_core.symbolic.provers.arithmetic import ScalarArithmetic
 from prml_core.symbolic.provers.cuts import Cutting, cuttings
 from prml_core.symbolic.provers.factors import Factors, Variables, logarithm
+from prml_core.symbolic.provers.matrix_prover import MatrixProver
 from prml_core.symbolic.provers.signs import is_definite
 from prml_core.symbolic.rules import Rule
 
-MAX_POWER = 6
 ALWAYS_USED = {Rule.MARKOV_FACTORS, Rule.MERGING, Rule.PRODUCT_RULE, Rule.SUM_RULE, Rule.LINEARITY}
 USED_FOR = {Indexed: Rule.TELESCOPING, MaxOver: Rule.MAXIMUM, Log: Rule.LOG_OF_PRODUCT}
 
 
 def needs_chain_prover(claim: Expr) -> bool:
-    return any(isinstance(part, Observations | Span | Next | MaxOver) for part in parts(claim))
+    return any(isinstance(part, Factorised | Observations | Span | Next | MaxOver) for part in parts(claim))
 
 
 class ChainProver:
     def __init__(self, used: set[Rule]) -> None:
-        self.used = used
-        self.assumed_nonzero: list[Expr] = []
+        self.used, self.matrices = used, MatrixProver(used)
+
+    @property
+    def assumed_nonzero(self) -> list[Expr]:
+        return self.matrices.assumed_nonzero
 
     def proves(self, lhs: Expr, rhs: Expr) -> bool:
         claim = parts(Tuple(lhs, rhs))
         models = [part for part in claim if isinstance(part, Distribution)]
-        if len(models) != 1 or not isinstance(models[0], HiddenMarkov):
-            raise Unsupported("the chain prover needs exactly one hidden Markov model, and no other distribution")
+        if len(models) != 1 or not isinstance(models[0], Factorised):
+            raise Unsupported("the rules for chains need exactly one model that factorises, and no other distribution")
+        if shape(lhs) != SCALAR:
+            raise Unsupported("the rules for chains compare only scalars")
         self.used |= ALWAYS_USED | {rule for kind, rule in USED_FOR.items() if any(isinstance(x, kind) for x in claim)}
-        return _agree(models[0], lhs, rhs)
+        return _agree(models[0], self._with_atoms(lhs), self._with_atoms(rhs))
+
+    def _with_atoms(self, expr: Expr) -> Expr:
+        """Put the matrix prover's normal form in place of each scalar in which no chain plays a part."""
+        if not any(isinstance(part, Chain) for part in parts(expr)):
+            is_scalar = isinstance(expr, Node) and shape(expr) == SCALAR
+            return as_expression(self.matrices.scalar(expr)) if is_scalar else expr
+        if isinstance(expr, Named):
+            return self._with_atoms(expr.body)
+        return expr if isinstance(expr, Probability) else map_arguments(self._with_atoms, expr)
 
 
 @lru_cache(maxsize=1_000)
-def _agree(model: HiddenMarkov, lhs: Expr, rhs: Expr) -> bool:
+def _agree(model: Factorised, lhs: Expr, rhs: Expr) -> bool:
     """Say whether the sides have one form on every short chain that their ranges allow."""
     gap = Minus(_without_loops(model, lhs), _without_loops(model, rhs))
     cases = [_ShortChain(model, cutting) for cutting in cuttings(gap, margins(Tuple(lhs, rhs)))]
@@ -78,7 +99,7 @@ def _agree(model: HiddenMarkov, lhs: Expr, rhs: Expr) -> bool:
     return all((form := case.form(gap)) == 0 or sympy.cancel(form) == 0 for case in cases)
 
 
-def _without_loops(model: HiddenMarkov, expr: Expr) -> Expr:
+def _without_loops(model: Factorised, expr: Expr) -> Expr:
     """Replace each product over time, and each sum of logarithms over time, by what it telescopes to."""
     if not any(isinstance(part, Indexed) for part in parts(expr)):
         return expr
@@ -100,15 +121,16 @@ def _without_loops(model: HiddenMarkov, expr: Expr) -> Expr:
     raise Unsupported(f"the chain prover can sum over time only logarithms, not {expr.body}")
 
 
-def _telescoped(model: HiddenMarkov, product: Product) -> Expr:
+def _telescoped(model: Factorised, product: Product) -> Expr:
     """Return F(last) / F(first − 1), for a guess F that is proved to obey F(m) = F(m − 1) × body."""
     m = product.index
     if not any((model.chain.length - m - margin).is_nonnegative for margin in margins(product.body)):
         raise Unsupported(f"the factors of {product} must keep {m} within the chain")
 
     def guesses(time: Expr) -> list[Probability]:
-        x, z = model.observations.span(1, time), model.chain.span(1, time)
-        return [model(x), model(z), model(x, given=z), model(x, z)]
+        spans = [chain.span(1, time) for chain in model.chains]
+        pairs = itertools.permutations(spans, 2)
+        return [*map(model, spans), *(model(of, given=given) for of, given in pairs), model(*spans)]
 
     for now, before, end, start in zip(*map(guesses, (m, m - 1, product.last, product.first - 1)), strict=True):
         if _agree(model, now, before * product.body):
@@ -116,19 +138,16 @@ def _telescoped(model: HiddenMarkov, product: Product) -> Expr:
     raise Unsupported(f"the chain prover cannot telescope {product}")
 
 
-class _ShortChain(Arithmetic[Expr]):
-    """The model on one cutting. A variable is a chain and one of its merged steps."""
+class _ShortChain(ScalarArithmetic[Expr]):
+    """The model on one cutting. Its variables are the merged steps of each chain."""
 
-    def __init__(self, model: HiddenMarkov, cutting: Cutting) -> None:
+    def __init__(self, model: Factorised, cutting: Cutting) -> None:
         self.model, self.cutting, self.factors, self.budget = model, cutting, Factors(), Budget()
-        Z, X, steps = model.chain, model.observations, range(cutting.length)
-        transitions = [self.factors.conditional((Z, n), *([(Z, n - 1)] if n else [])) for n in steps]
-        self.joint = Mul(*transitions, *(self.factors.conditional((X, n), (Z, n)) for n in steps))
-        self.everything = frozenset((chain, n) for chain in (Z, X) for n in steps)
+        laws = list(itertools.chain(*model_factors(model, cutting.length)))
+        self.joint = Mul(*(self.factors.conditional(*law.of, *law.given) for law in laws))
+        self.everything = frozenset(variable for law in laws for variable in law.of)
 
     def constant(self, value: Expr) -> Expr:
-        if not value.is_Integer:
-            raise Unsupported(f"no rule for chains covers {value}")
         return value
 
     def add(self, first: Expr, second: Expr, times: Expr) -> Expr:
@@ -138,13 +157,15 @@ class _ShortChain(Arithmetic[Expr]):
         return left * right
 
     def own_form(self, expr: Expr) -> Expr:
-        match expr if shape(expr) == SCALAR else None:
+        match expr:
             case Probability(_, of, given):
                 return self._marginal(of + given) / self._marginal(given)
-            case Inverse(operand) if (divisor := self.form(operand)).is_positive:
+            case Indicator(self.model.chain, position, state):
+                return self.factors.indicator(state, self._variables([expr.chain[position]]))
+            case Inverse(operand) if self.factors.may_divide_by(divisor := self.form(operand)):
                 return 1 / divisor
-            case Power(base, sympy.Integer() as exponent) if exponent <= MAX_POWER:
-                return raised(self.form(base), exponent)
+            case Power(base, sympy.Integer() as exponent) if exponent < 0:
+                return self.form(Inverse(Power(base, -exponent)))
             case Log(operand):
                 return logarithm(self.form(operand))
             case SumOver(block, body) if self.model.covers(block):
@@ -157,4 +178,4 @@ class _ShortChain(Arithmetic[Expr]):
         return self.factors.total(self.everything - self._variables(blocks), self.joint)
 
     def _variables(self, blocks: Iterable[Variable | Span | Rest]) -> Variables:
-        return frozenset((block.chain, n) for block in blocks for n in self.cutting.steps(block))
+        return frozenset(block.chain[n + 1] for block in blocks for n in self.cutting.steps(block))

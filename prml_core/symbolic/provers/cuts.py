@@ -1,7 +1,7 @@
 """Reducing a claim about every n and N to finitely many short chains.
 
 Cut the chain wherever a list of variables in the claim begins or ends. The claim treats all the steps between two
-neighbouring cuts alike, so they merge into one step with more states, and the result is a hidden Markov model again.
+neighbouring cuts alike, so they merge into one step with more states, and the result is a model of the same kind again.
 What the claim says then depends only on the order of the cuts, and they can stand in only a few orders.
 """
 
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from sympy import Expr, S, Symbol, default_sort_key
 
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Rest, Span, Variable, parts
+from prml_core.symbolic.expressions import Indicator, Rest, Span, Variable, parts
 
 MAX_ASSIGNMENTS = 200_000
 
@@ -44,6 +44,7 @@ class Cutting:
 def cuttings(claim: Expr, margins: Iterable[Expr]) -> Iterator[Cutting]:
     """Yield each order in which the claim's cuts can stand while no margin is negative."""
     blocks = [part for part in parts(claim) if isinstance(part, Variable | Span | Rest)]
+    blocks += [part.chain[part.position] for part in parts(claim) if isinstance(part, Indicator)]
     cuts = {cut: _linear(cut) for block in blocks for ends in _stretches(block) for cut in (S.One, *ends)}
     forms = [form for form in cuts.values() if form and form[1] is None]
     if len(forms) < len(cuts):

@@ -1,6 +1,6 @@
 """The chain prover's normal form: products of a model's factors, summed or maximised over some of their variables.
 
-Each factor, and each sum or maximum that cannot be split, is one positive symbol. SymPy then cancels what it can.
+Each factor, and each sum or maximum that cannot be split, is one symbol. SymPy then cancels what it can.
 """
 
 from collections.abc import Hashable, Iterator
@@ -25,6 +25,14 @@ class Conditional:
 
 
 @dataclass(frozen=True)
+class Selector:
+    """Whether a variable is in a state, of which we know only that it is not negative."""
+
+    state: Hashable
+    variables: Variables
+
+
+@dataclass(frozen=True)
 class Reduction:
     """The sum or maximum of a product over the `bound` variables. It depends on the other `variables`."""
 
@@ -34,13 +42,22 @@ class Reduction:
     variables: Variables
 
 
+Meaning = Conditional | Selector | Reduction
+
+
 class Factors:
     def __init__(self) -> None:
-        self.symbols: dict[Conditional | Reduction, Dummy] = {}
-        self.meanings: dict[Dummy, Conditional | Reduction] = {}
+        self.symbols: dict[Meaning, Dummy] = {}
+        self.meanings: dict[Dummy, Meaning] = {}
 
     def conditional(self, child: Hashable, *parents: Hashable) -> Expr:
         return self._symbol(Conditional(child, frozenset([child, *parents])))
+
+    def indicator(self, state: Hashable, variables: Variables) -> Expr:
+        return self._symbol(Selector(state, variables), positive=False)
+
+    def may_divide_by(self, value: Expr) -> bool:
+        return bool(value.is_positive) or (value != 0 and self.meanings.keys().isdisjoint(value.free_symbols))
 
     def total(self, bound: Variables, body: Expr) -> Expr:
         return Add(*(self._reduce("sum", bound, term) for term in Add.make_args(_expanded(body)) if term != 0))
@@ -97,14 +114,16 @@ class Factors:
             else:
                 yield product
         for links, product in groups.items():
-            yield self._symbol(Reduction(operation, links, product, self._variables(product) - links))
+            reduction = Reduction(operation, links, product, self._variables(product) - links)
+            yield self._symbol(reduction, positive=bool(product.is_positive))
 
     def _variables(self, *exprs: Expr) -> Variables:
-        return frozenset(x for expr in exprs for symbol in expr.free_symbols for x in self.meanings[symbol].variables)
+        symbols = (symbol for expr in exprs for symbol in expr.free_symbols if symbol in self.meanings)
+        return frozenset(x for symbol in symbols for x in self.meanings[symbol].variables)
 
-    def _symbol(self, meaning: Conditional | Reduction) -> Dummy:
+    def _symbol(self, meaning: Meaning, *, positive: bool = True) -> Dummy:
         if meaning not in self.symbols:
-            self.symbols[meaning] = symbol = Dummy(positive=True)
+            self.symbols[meaning] = symbol = Dummy(nonnegative=True, positive=positive or None)
             self.meanings[symbol] = meaning
         return self.symbols[meaning]
 

@@ -1,18 +1,17 @@
 """The sum prover: sums over indices and over the variables of a chain, for every length and number of states."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Iterable
-from functools import reduce
 
 import sympy
-from sympy import Dummy, Expr, S, Tuple
+from sympy import Basic, Dummy, Expr, S, Tuple, default_sort_key
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
     Chain,
+    Distribution,
     Entry,
     Equation,
     Identity,
@@ -21,47 +20,63 @@ from prml_core.symbolic.expressions import (
     Log,
     Matrix,
     Minus,
+    Negative,
+    Next,
+    Observations,
     Plus,
     Power,
     Probability,
     Product,
+    Quotient,
     Rest,
+    Span,
     Sum,
     SumOver,
     Times,
+    Trace,
     Transpose,
     Unit,
     Variable,
     Zero,
+    free_variables,
+    map_arguments,
     parts,
     shape,
     unfold,
 )
-from prml_core.symbolic.provers.arithmetic import Arithmetic, raised
+from prml_core.symbolic.provers.arithmetic import ScalarArithmetic, raised
 from prml_core.symbolic.provers.logarithms import split_log
+from prml_core.symbolic.provers.naming import Names
 from prml_core.symbolic.provers.scalars import factorise
 from prml_core.symbolic.provers.selection import product_as_sum
-from prml_core.symbolic.provers.signs import is_definite
-from prml_core.symbolic.provers.terms import Marginal, Path, PositiveEntry, Range, Same, State, TableEntry, Term
+from prml_core.symbolic.provers.signs import has_positive_entries, is_definite
+from prml_core.symbolic.provers.terms import (
+    HIDDEN,
+    Marginal,
+    OverPaths,
+    Path,
+    PositiveEntry,
+    Same,
+    State,
+    TableEntry,
+    Term,
+)
 from prml_core.symbolic.provers.words import cancel
 from prml_core.symbolic.rules import Rule
 
-MAX_POWER = 6
 
+class SumProver(ScalarArithmetic[list[Term]]):
+    """Whatever it has no rule for is opaque to it, provided that the chain plays no part there."""
 
-class SumProver(Arithmetic[list[Term]]):
-    def __init__(self, used: set[Rule]) -> None:
-        self.used, self.budget = used, Budget()
+    def __init__(self, used: set[Rule], chain: Chain | None = None) -> None:
+        self.used, self.chain, self.budget, self.names = used, chain, Budget(), Names()
         self.assumed_nonzero: list[Expr] = []
-        self.tags: dict[Expr, Dummy] = defaultdict(Dummy)  # one for each matrix and distribution
-        self.states: Range | None = None
         self.divisors: set[Expr] = set()  # the factors of whatever the claim divides by, and so states not to be zero
 
     def proves(self, lhs: Expr, rhs: Expr) -> bool:
-        chains = [part for part in parts(Equation(lhs, rhs)) if isinstance(part, Chain)]
-        if len(chains) > 1:
-            raise Unsupported("the sum prover handles one chain at a time")
-        self.states = (S.One, chains[0].states) if chains else None
+        if shape(lhs) != SCALAR:
+            raise Unsupported("the rules for sums and probabilities compare only scalars")
+        self.chain = latent_chain(Tuple(lhs, rhs))
         if isinstance(lhs, Equation):
             return self._are_equivalent(lhs, rhs)
         return self.value(Minus(lhs, rhs)) == 0
@@ -76,7 +91,11 @@ class SumProver(Arithmetic[list[Term]]):
 
     def value(self, expr: Expr) -> Expr:
         """Return the expression as a ratio of polynomials in entries, probabilities and the sums that remain."""
-        return cancel(sympy.Add(*(term.simplified(self.states, self.used).closed() for term in self.form(expr))))
+        return cancel(sympy.Add(*self.summands(expr)))
+
+    def summands(self, expr: Expr) -> list[Expr]:
+        states = None if self.chain is None else (S.One, self.chain.states)
+        return [term.simplified(states, self.used).closed() for term in self.form(expr)]
 
     def constant(self, value: Expr) -> list[Term]:
         return [Term({}, value)] if value != 0 else []
@@ -90,49 +109,54 @@ class SumProver(Arithmetic[list[Term]]):
 
     def own_form(self, expr: Expr) -> list[Term]:
         """Return a scalar as a sum of terms, whose indices are all new."""
-        match expr if shape(expr) == SCALAR else None:
-            case Zero():
-                return []
-            case Identity():
-                return [Term({}, S.One)]
-            case Transpose(operand):
-                return self.form(operand)
+        match expr:
             case Entry(matrix, row, col):
                 return self._entry(unfold(matrix), row, col)
-            case Indicator(chain, position, state):
+            case Times() if self._holds_chain(expr):
+                return self._entry_of_product(expr, S.One, S.One)
+            case Trace(operand) if self._holds_chain(expr):
+                return self.form(Sum(i := Dummy(integer=True), 1, shape(operand)[0], operand[i, i]))
+            case Indicator(self.chain, position, state):
                 self.used.add(Rule.ONE_OF_K)
-                return [Term({}, Same(State(position), state, chain.states))]
+                return [Term({}, Same(State(position), state, expr.chain.states))]
             case Probability(distribution, of, given):
                 self.used.update([Rule.PRODUCT_RULE] if given else [])
-                tag = self.tags[distribution]
-                return [Term({}, _joint(tag, of + given) / _joint(tag, given))]
+                return [Term({}, self._joint(distribution, of + given) / self._joint(distribution, given))]
             case Inverse(operand) if (divisor := self.value(operand)) != 0:
                 self.divisors.update(factorise(sympy.numer(divisor)))
                 return [Term({}, 1 / divisor)]
-            case Power(base, sympy.Integer() as exponent) if 0 <= exponent <= MAX_POWER:
-                return self.form(reduce(Times, [base] * exponent, S.One))
             case Power(sympy.E, exponent):
                 return [Term({}, sympy.Mul(*map(_exponential, sympy.Add.make_args(self.value(exponent)))))]
             case Power(base, exponent) if is_definite(base) and not exponent.is_Number:
                 return [Term({}, raised(self.value(base), self.value(exponent)))]
             case Product() if (selected := product_as_sum(expr)) is not None:
                 return self.form(selected)
+            case Product(index, first, last, body) if self._holds_chain(body) and is_definite(body):
+                return self.form(Power(sympy.E, Sum(index, first, last, Log(body))))
             case Log(operand):
                 return self._log(operand)
             case Sum(_, first, last):
                 self.used.add(Rule.LINEARITY)
                 fresh = Dummy(integer=True)
                 return [term.summed(fresh, (first, last)) for term in self.form(expr.opened(fresh))]
-            case SumOver(block, body):
+            case SumOver(block, body) if block.chain == self.chain and _is_plain(block):
                 self.used.add(Rule.LINEARITY)
                 return [self._sum_over(block, term) for term in self.form(body)]
-        raise Unsupported(f"no rule for sums covers {expr}")
+        return self._opaque(expr)
+
+    def _holds_chain(self, expr: Expr) -> bool:
+        return self.chain in free_variables(expr)
+
+    def _opaque(self, expr: Expr) -> list[Term]:
+        if self._holds_chain(expr):
+            raise Unsupported(f"no rule for sums covers {expr}")
+        return [Term({}, self.names.opaque(expr))]
 
     def _entry(self, matrix: Expr, row: Expr, col: Expr) -> list[Term]:
         """Return an entry of a table, or of the sums and products of unit vectors that a derivative leaves."""
         if isinstance(matrix, Matrix):
-            kind = PositiveEntry if matrix.structure == "positive" else TableEntry
-            return [Term({}, kind(self.tags[matrix], row, col))]
+            kind = PositiveEntry if has_positive_entries(matrix) else TableEntry
+            return [Term({}, kind(self.names.tag(matrix), row, col))]
         self.used.add(Rule.ENTRIES)
         match matrix:
             case _ if shape(matrix) == SCALAR:
@@ -145,14 +169,39 @@ class SumProver(Arithmetic[list[Term]]):
                 return [Term({}, Same(row, col, size))]
             case Transpose(operand):
                 return self.form(operand[col, row])
-            case Plus(left, right) | Minus(left, right):
-                return self.form(matrix.func(left[row, col], right[row, col]))
+            case Plus() | Minus() | Negative():
+                return self.form(map_arguments(lambda x: x[row, col], matrix))
+            case Quotient(numerator, denominator):
+                return self.form(numerator[row, col] / denominator)
+            case Sum():
+                loop = matrix.rebound(Dummy(integer=True))
+                return self.form(loop.with_scope(loop.body[row, col]))
             case Times(left, right) if SCALAR in (shape(left), shape(right)):
                 return self.form(Times(*(x if shape(x) == SCALAR else x[row, col] for x in (left, right))))
-            case Times(left, right):
-                inner = Dummy(integer=True)
-                return self.form(Sum(inner, 1, shape(left)[1], left[row, inner] * right[inner, col]))
-        raise Unsupported(f"no rule for sums covers the entries of {matrix}")
+            case Times(left) if shape(left)[1] == 1 or self._holds_chain(matrix):
+                return self._entry_of_product(matrix, row, col)
+        return self._opaque(matrix[row, col])
+
+    def _entry_of_product(self, product: Times, row: Expr, col: Expr) -> list[Term]:
+        size = shape(product.left)[1]
+        inner = S.One if size == 1 else Dummy(integer=True)
+        term = product.left[row, inner] * product.right[inner, col]
+        return self.form(term if size == 1 else Sum(inner, 1, size, term))
+
+    def _joint(self, distribution: Distribution, blocks: tuple[Variable | Span | Rest, ...]) -> Expr:
+        """Return the probability of some variables. Any observations among them become part of the distribution."""
+        own = [block for block in blocks if block.chain == self.chain]
+        seen = sorted(set(blocks) - set(own), key=default_sort_key)
+        law = self.names.opaque(distribution(*seen)) if seen else self.names.tag(distribution)
+        positions = {block.position for block in own if isinstance(block, Variable)}
+        rests = [block for block in own if isinstance(block, Rest)]
+        if not all(map(_is_plain, own)):
+            raise Unsupported(f"no rule for sums covers {distribution(*own)}")
+        if not rests:
+            return _marginal(law, positions)
+        if any(set(rest.positions) <= positions for rest in rests):
+            return Path(law)
+        raise Unsupported(f"the sum prover needs {rests[0]} together with the variables that it leaves out")
 
     def _log(self, operand: Expr) -> list[Term]:
         """Split a logarithm. No probability is negative, so each that is a factor of a positive product is positive."""
@@ -166,6 +215,8 @@ class SumProver(Arithmetic[list[Term]]):
 
     def _sum_over(self, block: Variable | Rest, term: Term) -> Term:
         """Sum out the variables that the term does not mention, then sum over the states of those that it does."""
+        if block == block.chain.without() and (left_whole := _over_paths(term)) is not None:
+            return left_whole
         chain, mentioned = block.chain, term.positions()
         if isinstance(block, Variable):
             summed = {block.position}
@@ -198,18 +249,31 @@ def _exponential(exponent: Expr) -> Expr:
     return raised(logarithm.args[0], c) if isinstance(logarithm, sympy.log) else raised(sympy.E, exponent)
 
 
-def _joint(tag: Dummy, blocks: tuple[Variable | Rest, ...]) -> Expr:
-    positions = {block.position for block in blocks if isinstance(block, Variable)}
-    rests = [block for block in blocks if isinstance(block, Rest)]
-    if not rests:
-        return _marginal(tag, positions)
-    if any(set(rest.positions) <= positions for rest in rests):
-        return Path(tag)
-    raise Unsupported(f"the sum prover needs {rests[0]} together with the variables that it leaves out")
+def latent_chain(claim: Basic) -> Chain | None:
+    """Return the chain whose states are summed over. Observations are never: their values cannot be counted."""
+    chains = [part for part in parts(claim) if isinstance(part, Chain) and not isinstance(part, Observations)]
+    if len(chains) > 1:
+        raise Unsupported("the sum prover handles one chain at a time")
+    return next(iter(chains), None)
 
 
-def _marginal(tag: Dummy, positions: set[Expr]) -> Expr:
-    return Marginal(tag, *(Tuple(position, State(position)) for position in positions))
+def _is_plain(block: Variable | Span | Rest) -> bool:
+    return not isinstance(block, Span | Next)
+
+
+def _over_paths(term: Term) -> Term | None:
+    """Return the sum over all paths as one number, if the sum rule cannot shorten it."""
+    constant, varying = term.product.as_independent(*HIDDEN, as_Add=False)
+    paths = varying.as_independent(Path, as_Add=False)[1]
+    if paths == 1 or isinstance(paths, Path):
+        return None
+    for kind, hidden in HIDDEN.items():
+        varying = varying.replace(kind, hidden)
+    return Term(term.ranges, constant * OverPaths(varying))
+
+
+def _marginal(law: Expr, positions: set[Expr]) -> Expr:
+    return Marginal(law, *(Tuple(position, State(position)) for position in positions))
 
 
 def _require_distinct(pairs: Iterable[tuple[Expr, Expr]]) -> None:

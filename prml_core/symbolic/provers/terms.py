@@ -35,6 +35,29 @@ class PositiveEntry(TableEntry):
     is_positive = True
 
 
+class Opaque(Function):
+    """Opaque(tag, i, j, …): a scalar in which the chain plays no part, at some values of its indices."""
+
+
+class PositiveOpaque(Opaque):
+    is_positive = True
+
+
+class OverPaths(Function):
+    """OverPaths(body): a sum over all paths that no rule carries out. In its body, `HIDDEN` marks what it binds."""
+
+
+class BoundState(Function):
+    pass
+
+
+class BoundPath(Function):
+    pass
+
+
+HIDDEN = {State: BoundState, Path: BoundPath}
+
+
 class Same(Function):
     """Same(a, b, size): Kronecker's delta, for two states or indices that lie between 1 and the size."""
 
@@ -54,18 +77,22 @@ class Total(Expr):
     is_commutative = True
 
     @property
-    def bound_indices(self) -> set[Dummy]:
+    def bound_indices(self) -> list[Dummy]:
         height, ranges, _ = self.args
-        return {_bound_index(height, place) for place in range(len(ranges))}
+        return [_bound_index(height, place) for place in range(len(ranges))]
 
 
 class Marginal(Expr):
-    """Marginal(p, (n, s), …): the probability under p that each variable n is in its state s."""
+    """Marginal(p, (n, s), …): the probability under p that each variable n is in its state s.
+
+    If p is `Opaque`, it is the probability of some observations, and the marginal is that of them and the states.
+    """
 
     is_commutative = True
 
     def __new__(cls, distribution: Expr, *events: Tuple) -> Expr:
-        return super().__new__(cls, distribution, *sorted(set(events), key=default_sort_key)) if events else S.One
+        is_certain = not events and not isinstance(distribution, Opaque)
+        return S.One if is_certain else super().__new__(cls, distribution, *sorted(set(events), key=default_sort_key))
 
 
 @dataclass(frozen=True)
@@ -114,7 +141,7 @@ class Term:
 
     def _by_sum_rule(self, index: Dummy, used: set[Rule]) -> Expr | None:
         constant, varying = self.product.as_independent(index, as_Add=False)
-        if isinstance(varying, Marginal):
+        if isinstance(varying, Marginal) and not varying.args[0].has(index):
             distribution, *events = varying.args
             match [event for event in events if event.has(index)]:
                 case [event] if event[1] == index and not event[0].has(index):
