@@ -135,7 +135,8 @@ class Term:
                 *pair, size = factor.args
                 if index in pair and limits == (1, size):
                     [other] = set(pair) - {index}
-                    if not other.has(index):
+                    is_captured = other.has(State) and any(x.has(index) for x in self.product.atoms(OverPaths))
+                    if not other.has(index) and not is_captured:
                         return self.product.xreplace({index: other})
         return None
 
