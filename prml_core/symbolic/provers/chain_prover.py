@@ -25,9 +25,7 @@ from prml_core.symbolic.expressions import (
     MaxOver,
     Minus,
     Named,
-    Next,
     Node,
-    Observations,
     Plus,
     Power,
     Probability,
@@ -57,8 +55,10 @@ ALWAYS_USED = {Rule.MARKOV_FACTORS, Rule.MERGING, Rule.PRODUCT_RULE, Rule.SUM_RU
 USED_FOR = {Indexed: Rule.TELESCOPING, MaxOver: Rule.MAXIMUM, Log: Rule.LOG_OF_PRODUCT}
 
 
-def needs_chain_prover(claim: Expr) -> bool:
-    return any(isinstance(part, Factorised | Observations | Span | Next | MaxOver) for part in parts(claim))
+def suits_chain_prover(sides: Tuple) -> bool:
+    """Say whether scalars are compared, under one model that factorises and no other distribution."""
+    models = [part for part in parts(sides) if isinstance(part, Distribution)]
+    return len(models) == 1 and isinstance(models[0], Factorised) and shape(sides[0]) == SCALAR
 
 
 class ChainProver:
@@ -71,13 +71,9 @@ class ChainProver:
 
     def proves(self, lhs: Expr, rhs: Expr) -> bool:
         claim = parts(Tuple(lhs, rhs))
-        models = [part for part in claim if isinstance(part, Distribution)]
-        if len(models) != 1 or not isinstance(models[0], Factorised):
-            raise Unsupported("the rules for chains need exactly one model that factorises, and no other distribution")
-        if shape(lhs) != SCALAR:
-            raise Unsupported("the rules for chains compare only scalars")
+        [model] = (part for part in claim if isinstance(part, Distribution))
         self.used |= ALWAYS_USED | {rule for kind, rule in USED_FOR.items() if any(isinstance(x, kind) for x in claim)}
-        return _agree(models[0], self._with_atoms(lhs), self._with_atoms(rhs))
+        return _agree(model, self._with_atoms(lhs), self._with_atoms(rhs))
 
     def _with_atoms(self, expr: Expr) -> Expr:
         """Put the matrix prover's normal form in place of each scalar in which no chain plays a part."""

@@ -12,7 +12,7 @@ from prml_core.symbolic.errors import Unproved, Unsupported
 from prml_core.symbolic.expressions import Chain, Inequality, Inverse, Sign, Statement, parts, related
 from prml_core.symbolic.provers.assuming import AssumingProver
 from prml_core.symbolic.provers.blocks import Opening, has_blocks
-from prml_core.symbolic.provers.chain_prover import ChainProver, needs_chain_prover
+from prml_core.symbolic.provers.chain_prover import ChainProver, suits_chain_prover
 from prml_core.symbolic.provers.conditions import Condition, conditions, positive_by_condition
 from prml_core.symbolic.provers.consequences import consequences
 from prml_core.symbolic.provers.differentiation import carry_out_derivatives
@@ -24,6 +24,7 @@ from prml_core.symbolic.provers.squares import SignProver
 from prml_core.symbolic.provers.structures import has_constraints, selected, zero_like
 from prml_core.symbolic.provers.substitution import redeclared, substituted
 from prml_core.symbolic.provers.sum_prover import SumProver
+from prml_core.symbolic.provers.summing_out import summed_out
 from prml_core.symbolic.provers.writing_out import written_out
 from prml_core.symbolic.rules import Rule
 
@@ -132,14 +133,16 @@ def _attempts(sides: Tuple, given: Facts) -> Iterator[Attempt]:
     implied = tuple(consequences(left_over, solved))
     cases = [(solved, left_over), (solved, implied + left_over), (sides, given), *((sides, (one,)) for one in given)]
     for compared, known in dict.fromkeys(cases):
-        yield partial(AssumingProver, given=known), compared, rules
+        compared, facts = summed_out(Tuple(compared, Tuple(*known)), used := set(rules))
+        yield partial(AssumingProver, given=tuple(facts)), compared, used
 
 
 def _unaided(sides: Tuple, rules: set[Rule]) -> Iterator[Attempt]:
-    if needs_chain_prover(sides):
-        yield ChainProver, sides, rules
-    elif any(isinstance(part, Chain) for part in parts(sides)):
+    if any(isinstance(part, Chain) for part in parts(sides)):
+        if suits_chain_prover(sides):
+            yield ChainProver, sides, rules
         yield SumProver, sides, rules
+        yield MatrixProver, summed_out(sides, used := set(rules)), used
     else:
         yield MatrixProver, sides, rules
         yield SumProver, sides, rules

@@ -28,7 +28,10 @@ from prml_core.symbolic.rules import Rule
 
 def summed_out(claim: Expr, used: set[Rule]) -> Expr:
     """Return the claim with each outermost sum, product or probability that holds the chain in its normal form."""
-    chain = latent_chain(claim)
+    try:
+        chain = latent_chain(claim)
+    except Unsupported:
+        return claim
     prover = SumProver(used, chain)
 
     def rewritten(expr: Expr) -> Expr:
