@@ -19,6 +19,7 @@ from prml_core.symbolic.expressions import (
     Expectation,
     Explicit,
     Identity,
+    Indicator,
     Integral,
     Inverse,
     Log,
@@ -26,7 +27,9 @@ from prml_core.symbolic.expressions import (
     Member,
     Minus,
     Ones,
+    OverStates,
     Power,
+    Probability,
     Product,
     Quotient,
     Sigmoid,
@@ -147,7 +150,7 @@ class MatrixProver(Arithmetic[Polynomial]):
     def _normalise(self, expr: Expr) -> Polynomial | Expr:
         algebra = self.algebra
         match expr:
-            case Matrix() | Member() | Varying() | Derivative() | Blocks():
+            case Matrix() | Member() | Varying() | Derivative() | Blocks() | Probability() | Indicator() | OverStates():
                 return leaves.unknown(algebra, expr)
             case Applied():
                 return leaves.applied(algebra, self.form, expr)

@@ -192,12 +192,7 @@ CLAIMS = {
         "an integral": (gradient(ln(integral(exp(a.T * x) * normal(x, mu, S), x)), a), mu + S * a, mu),
     },
 }
-BEYOND = ("9.49", "a random matrix t", "equal arg", "3.40", "either order", "13.11", "noisy")
-CASES = [
-    pytest.param(rule, *claim, id=name, marks=[pytest.mark.xfail] * name.startswith(BEYOND))
-    for rule, claims in CLAIMS.items()
-    for name, claim in claims.items()
-]
+CASES = [pytest.param(rule, *claim, id=name) for rule, claims in CLAIMS.items() for name, claim in claims.items()]
 FALSE = {rule: {name: (lhs, slip) for name, (lhs, _, slip) in claims.items()} for rule, claims in CLAIMS.items()}
 
 
