@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial, reduce
+from functools import cache, partial, reduce
 
 import sympy
 from sympy import Expr, S
@@ -67,26 +67,31 @@ def _integral(algebra: Algebra, form: NormalForm, body: Expr, w: Matrix) -> Expr
     """Integrate term by term: each is the mass of a Gaussian, times the mean of a polynomial under it."""
     expansion = Expansion({w}, algebra.used, partial(averaged, used=algebra.used))
 
-    def of_term(term: Multilinear) -> Expr:
-        bells = [factor for factor in term.factors if factor != w]
+    @cache
+    def gaussian(*bells: Expr) -> tuple[Expr, Expr, Expr]:
+        """Return the mass, the mean and the covariance of a product of factors."""
         if not all(shape(bell) == SCALAR and is_definite(bell) for bell in bells):
             raise Unsupported(f"the integral over {w} is not that of a Gaussian times a polynomial")
+        f, g, H = _quadratic(expansion.terms(added([S.Zero, *map(Log, bells)])), w)
+        if not _is_definite(algebra, form(H)):
+            raise Unsupported(f"cannot tell that the integral over {w} converges")
+        algebra.used.add(Rule.GAUSSIAN_INTEGRAL)
+        mean, volume = Inverse(H) * g, Power(2 * sympy.pi, w.rows / 2) / Power(Determinant(H), S.Half)
+        return Power(sympy.E, f + Transpose(g) * mean / 2) * volume, mean, Inverse(H)
 
+    def of_term(term: Multilinear) -> Expr:
         def polynomial(*values: Expr) -> Expr:
             remaining = iter(values)
             return term.value(*(next(remaining) if factor == w else S.One for factor in term.factors))
 
-        f, g, H = _quadratic(expansion.terms(added([S.Zero, *map(Log, bells)])), w)
-        degree = len(term.factors) - len(bells)
-        if not _is_definite(algebra, form(H)):
-            if not form(polynomial(*[w] * degree)):
-                return Zero(*shape(body))
-            raise Unsupported(f"cannot tell that the integral over {w} converges")
-        algebra.used.add(Rule.GAUSSIAN_INTEGRAL)
-        mean = Inverse(H) * g
-        volume = Power(2 * sympy.pi, w.rows / 2) / Power(Determinant(H), S.Half)
-        mass = Power(sympy.E, f + Transpose(g) * mean / 2) * volume
-        height = gaussian_mean(polynomial, degree, mean, Inverse(H), algebra.used) if degree else polynomial()
+        degree = term.factors.count(w)
+        try:
+            mass, mean, covariance = gaussian(*(factor for factor in term.factors if factor != w))
+        except Unsupported:
+            if form(polynomial(*[w] * degree)):
+                raise
+            return Zero(*shape(body))  # as many terms of a derivative are
+        height = gaussian_mean(polynomial, degree, mean, covariance, algebra.used) if degree else polynomial()
         return term.summed(Times(mass, height))
 
     return added(map(of_term, expansion.terms(body)))

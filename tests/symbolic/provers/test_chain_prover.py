@@ -176,8 +176,9 @@ def test_a_claim_that_fails_only_on_long_chains_is_not_proved():
     assert check(p(X), p(*ends)).status == "undecided"  # false from N = 9
 
 
-def test_a_claim_that_counts_states_is_left_undecided():
-    assert check(sum_over(Z[n + 1], alpha), K * alpha).status == "undecided"
+def test_a_claim_that_counts_states_is_left_to_the_sum_prover():
+    assert Rule.MERGING not in check(sum_over(Z[n + 1], alpha), K * alpha).rules
+    assert check(sum_over(Z[n + 1], alpha), K * alpha)
 
 
 def test_two_distributions_are_not_taken_for_one():

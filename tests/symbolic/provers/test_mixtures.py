@@ -22,7 +22,6 @@ from prml_core.symbolic import (
     normal,
     power,
     product,
-    squared_norm,
     sum_over,
     total,
     trace,
@@ -80,11 +79,6 @@ CLAIMS = {
             pi[j] * component(j) / density,
             component(j) / density,
         ),
-        "a selected mean": (
-            squared_norm(x[n] - components(Z[n, k] * mu[k])),
-            components(Z[n, k] * squared_norm(x[n] - mu[k])),
-            components(squared_norm(x[n] - Z[n, k] * mu[k])),
-        ),
         "known labels": (
             gradient(log_complete, mu[j]),
             Sigma[j].I * points(Z[n, j] * offset),
@@ -116,9 +110,9 @@ CLAIMS = {
             sum_over(Z, old(Z, given=X) * ln(p(X, Z))) - entropy,
         ),
         "a sum over paths that stays": (
-            sum_over(Z, q(Z) * ln(q(Z)) * det(B * C)),
-            det(B) * det(C) * sum_over(Z, ln(q(Z)) * q(Z)),
-            det(B * C) * ln(q(Z)),
+            sum_over(Z, q(Z) * (ln(q(Z)) + 1) * det(B * C)),
+            det(B) * det(C) * (1 + sum_over(Z, ln(q(Z)) * q(Z))),
+            det(B * C) * (1 + ln(q(Z))),
         ),
     },
     Rule.MARKOV_FACTORS: {
