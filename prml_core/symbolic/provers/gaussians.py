@@ -88,7 +88,7 @@ def _integral(algebra: Algebra, form: NormalForm, body: Expr, w: Matrix) -> Expr
         try:
             mass, mean, covariance = gaussian(*(factor for factor in term.factors if factor != w))
         except Unsupported:
-            if form(polynomial(*[w] * degree)):
+            if form(term.value(*term.factors)):
                 raise
             return Zero(*shape(body))  # as many terms of a derivative are
         height = gaussian_mean(polynomial, degree, mean, covariance, algebra.used) if degree else polynomial()
