@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 from sympy import E, Expr, S, Tuple
 
@@ -26,12 +27,13 @@ from prml_core.symbolic.expressions import (
     Sigmoid,
     Sum,
     Times,
+    Transpose,
     UnderLaw,
     margins,
     shape,
 )
 from prml_core.symbolic.provers.scopes import at_fixed_indices, bound_by, inside, lies_within, picks
-from prml_core.symbolic.provers.signs import Facts, Grade, grade, grade_of_sum, is_definite, is_semidefinite
+from prml_core.symbolic.provers.signs import Facts, Grade, flat_factors, grade, grade_of_sum, is_definite, is_semidefinite
 from prml_core.symbolic.provers.structures import zero_like
 from prml_core.symbolic.provers.summands import Summand, added, summands
 from prml_core.symbolic.rules import Rule
@@ -49,7 +51,7 @@ class Ordering:
     def shows(self, surplus: Expr, facts: Facts, wanted: Grade) -> bool:
         """Try the surplus, then the lower bound that the tangents of its logarithms give, then of its exponentials."""
         self.used.add(Rule.SQUARES)
-        if self._by_squares(surplus, facts, wanted):
+        if self._by_squares(surplus, facts, wanted) or self._by_other_complement(surplus, facts, wanted):
             return True
         bounds = (_tangents(summands(surplus, facts), kind) for kind in (Log, Power))
         if any(self._by_squares(added(bound, surplus), facts, wanted) for bound in bounds if bound):
@@ -66,6 +68,20 @@ class Ordering:
             or self._termwise(terms, facts, wanted)
             or self._by_spare_terms(terms, surplus, facts, wanted)
         )
+
+    def _by_other_complement(self, surplus: Expr, facts: Facts, wanted: Grade) -> bool:
+        """If X and Y are definite, X − BᵀY⁻¹B has the sign of Y − BX⁻¹Bᵀ: both are complements in [X Bᵀ; B Y]."""
+        terms = summands(surplus, facts)
+        for place, term in enumerate(terms):
+            X = added(terms[:place] + terms[place + 1 :], surplus)
+            for left, Y, right in _round_inverses(term):
+                is_symmetric = is_definite(Y, facts) and self.is_zero(Transpose(left) - right, facts)
+                if is_symmetric and self._by_squares(X, facts, Grade.DEFINITE):
+                    lost = term._replace(core=right * Inverse(X) * left)
+                    if self._by_squares(Y + lost.whole(), facts, wanted):
+                        self.used.add(Rule.ELIMINATION)
+                        return True
+        return False
 
     def _termwise(self, terms: list[Summand], facts: Facts, wanted: Grade) -> bool:
         """Compare inside a sum, an average or a multiple that all the terms share."""
@@ -114,6 +130,16 @@ def _grade(term: Summand, facts: Facts) -> Grade:
     if term.sign < 0:
         return Grade.UNKNOWN
     return min(grade(term.core, term.facts), grade(term._replace(core=S.One).whole(), facts))
+
+
+def _round_inverses(term: Summand) -> Iterator[tuple[Expr, Expr, Expr]]:
+    """Yield each way to read a subtracted term as a multiple of L Y⁻¹ R."""
+    if term.sign < 0 and all(isinstance(layer, Times) for layer in term.layers):
+        chain = list(flat_factors(term.core))
+        if all(shape(left)[1] == shape(right)[0] for left, right in itertools.pairwise(chain)):
+            for place, middle in enumerate(chain[1:-1], 1):
+                if isinstance(middle, Inverse):
+                    yield reduce(Times, chain[:place]), middle.operand, reduce(Times, chain[place + 1 :])
 
 
 def _tangents(terms: list[Summand], kind: type[Log | Power]) -> list[Summand]:

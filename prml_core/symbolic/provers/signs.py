@@ -157,7 +157,7 @@ def _constructed(expr: Expr, facts: Facts) -> Grade:
         case Times(left, right):
             commute = SCALAR in (shape(left), shape(right)) or (_is_diagonal(left) and _is_diagonal(right))
             by_halves = min(grade(left, facts), grade(right, facts)) if commute else Grade.UNKNOWN
-            return by_halves or _of_product(list(_flat_factors(expr)), facts)
+            return by_halves or _of_product(list(flat_factors(expr)), facts)
     return Grade.UNKNOWN if isinstance(expr, Node) else grade_of_number(expr)
 
 
@@ -202,14 +202,14 @@ def _of_sandwich(product: list[Expr], facts: Facts) -> Grade:
     return min(_of_sandwich(filling, facts), Grade.DEFINITE if keeps_rank else Grade.SEMIDEFINITE)
 
 
-def _flat_factors(expr: Expr) -> Iterator[Expr]:
+def flat_factors(expr: Expr) -> Iterator[Expr]:
     match expr := unfold(expr):
         case Times(left, right):
-            yield from (*_flat_factors(left), *_flat_factors(right))
+            yield from (*flat_factors(left), *flat_factors(right))
         case Quotient(numerator, denominator):
-            yield from (*_flat_factors(numerator), Inverse(denominator))
+            yield from (*flat_factors(numerator), Inverse(denominator))
         case Transpose(operand):
-            yield from map(_transposed, reversed(list(_flat_factors(operand))))
+            yield from map(_transposed, reversed(list(flat_factors(operand))))
         case _:
             yield expr
 
