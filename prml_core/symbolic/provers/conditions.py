@@ -150,13 +150,21 @@ def _requirements(expr: Expr) -> Iterator[Requirement]:
         case At(_, variable, value) if variable.is_positive:
             yield Requirement("positive", value)
         case Log(operand) | Expectation(covariance=operand) | LawWithMoments(covariance=operand):
-            yield Requirement("positive", operand)
+            yield Requirement("positive", _without_positive_factors(operand))
         case Power(base, exponent) if not is_whole(exponent):
-            yield Requirement("positive", base)
+            yield Requirement("positive", _without_positive_factors(base))
         case Power(base, exponent) if not exponent.is_Atom or not exponent.is_nonnegative:
             yield from _invertible(base)
         case Probability(distribution, _, given) if given:
             yield Requirement("positive", distribution(*given))
+
+
+def _without_positive_factors(expr: Expr) -> Expr:
+    if isinstance(expr, Times):
+        for factor, rest in (expr.args, reversed(expr.args)):
+            if shape(factor) == SCALAR and is_definite(factor):
+                return _without_positive_factors(rest)
+    return expr
 
 
 def _invertible(expr: Expr) -> Iterator[Requirement]:

@@ -29,6 +29,8 @@ def consequences(given: Sequence[Statement], claim: Basic) -> Iterator[Equation]
         match hypothesis:
             case ForAll(body=Equation()):
                 yield from _weighted_sums(hypothesis, claim)
+                ends = (hypothesis.first, hypothesis.last)  # a sum between other limits may shed these terms
+                yield from map(hypothesis.opened, ends) if (ends[1] - ends[0]).is_nonnegative else ()
             case Equation() if hypothesis.shape[0] == hypothesis.shape[1] != 1:
                 yield from _of_square_matrices(*map(unfold, hypothesis.args))
 
@@ -42,7 +44,7 @@ def _of_square_matrices(left: Expr, right: Expr) -> Iterator[Equation]:
 def _weighted_sums(loop: ForAll, claim: Basic) -> Iterator[Equation]:
     """Sum an equation over its index: as it is, and times each scalar or row that has the same index."""
     yield Equation(*(Sum(loop.index, loop.first, loop.last, side) for side in loop.body.args))
-    for weight in _weights(loop, claim) if loop.first == 1 else ():
+    for weight in _weights(loop, claim) if loop.first.is_positive else ():
         if weight.shape == SCALAR or loop.body.shape[1] == 1:
             yield Equation(*(Sum(loop.index, loop.first, loop.last, side * weight.T) for side in loop.body.args))
 
