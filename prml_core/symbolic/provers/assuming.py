@@ -1,7 +1,8 @@
 """The matrix prover under hypotheses: each equation that is given or declared becomes a rule on normal forms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from sympy import Basic, Expr, Tuple
 
@@ -14,6 +15,7 @@ from prml_core.symbolic.expressions import (
     Inverse,
     Minus,
     Statement,
+    Transpose,
     free_variables,
     margins,
 )
@@ -49,9 +51,7 @@ class AssumingProver(MatrixProver):
         for _ in range(READINGS):
             known = [*given, *(x for own in self.declared.values() for x in own)]
             self.cases = [x for x in instances(known, *self._indices(claim)) if not isinstance(x, ForAll)]
-            for case in sorted(self.cases, key=lambda case: isinstance(case, Equation)):  # signs say what may divide
-                with suppress(Unsupported):  # the proof may not need it
-                    self._learn(case)
+            self._learn(self.cases)
             for side in sides:
                 self.form(side)
 
@@ -75,20 +75,29 @@ class AssumingProver(MatrixProver):
     def _private(self) -> dict[Expr, tuple[Expr, Expr]]:
         return {x: limits for limits, own in self.indices.items() for x in own}
 
-    def _learn(self, case: Equation | Inequality) -> None:
-        if isinstance(case, Inequality):
-            if case.shape != SCALAR:
-                self._learn(Equation(case.surplus.T, case.surplus))
-            if case.strict:
-                self.form(Inverse(case.surplus))
-        elif gap := self.form(Minus(case.left, case.right)):
-            if case.shape == SCALAR:
-                on_left = self.form(case.left).get((), gap[()]).free_symbols
-                self.relations.add(gap[()], lambda x: self._merit(x, on_left))
-            else:
+    def _learn(self, cases: Sequence[Equation | Inequality]) -> None:
+        """Form every equation before any becomes a rule, or the terms of a sum of them would vanish one by one."""
+        gaps = []
+        for case in cases:
+            with suppress(Unsupported):  # the proof may not need it
+                gaps += self._gaps(case)
+        for gap, on_left in gaps:
+            if on_left is None:
                 self.algebra.rewriting.pending += [gap, words.transpose(gap)]
-                self.algebra.rewriting.complete()
+            else:
+                self.relations.add(gap[()], partial(self._merit, on_left=on_left))
+        if gaps:
+            self.algebra.rewriting.complete()
             self.forms.clear()
+
+    def _gaps(self, case: Equation | Inequality) -> Iterator[tuple[Polynomial, set[Expr] | None]]:
+        """Yield what a statement says is zero. A scalar comes with the atoms on the left of its equation."""
+        if isinstance(case, Inequality):
+            if case.strict:
+                self.form(Inverse(case.surplus))  # the rules may now divide by it
+            yield from self._gaps(Equation(Transpose(case.surplus), case.surplus)) if case.shape != SCALAR else ()
+        elif gap := self.form(Minus(case.left, case.right)):
+            yield gap, self.scalar(case.left).free_symbols if case.shape == SCALAR else None
 
     def _merit(self, x: Expr, on_left: set[Expr]) -> tuple[int, bool, bool]:
         """Remove first what depends on the most indices, then what the reader wrote on the left, then an atom."""

@@ -49,7 +49,7 @@ class Ordering:
     used: set[Rule]
 
     def shows(self, surplus: Expr, facts: Facts, wanted: Grade) -> bool:
-        """Try the surplus, then the lower bound that the tangents of its logarithms give, then of its exponentials."""
+        """Try the surplus itself, then the lower bound that the tangents of its logarithms or exponentials give."""
         self.used.add(Rule.SQUARES)
         if self._by_squares(surplus, facts, wanted) or self._by_other_complement(surplus, facts, wanted):
             return True

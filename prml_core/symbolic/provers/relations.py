@@ -20,7 +20,8 @@ class Relations:
 
     def add(self, gap: Expr, merit: Callable[[Expr], Any]) -> None:
         """Take a value to be zero. If it can be solved for several things, the one of most merit is removed."""
-        numerator = sympy.numer(words.cancel(gap))
+        if (numerator := sympy.numer(words.cancel(self.reduced(gap)))) == 0:
+            return
         zero = sympy.Mul(*(base for base in factorise(numerator) if not self.scalars.is_nonzero(base))).expand()
         if zero.is_number:
             raise Unsupported("the hypotheses contradict each other, or the claim's conditions")
@@ -30,6 +31,9 @@ class Relations:
             if not x.is_integer and not slope.has(x) and self.scalars.is_nonzero(slope):
                 solution = {x: -rest / slope}
                 self.values = {old: value.xreplace(solution) for old, value in self.values.items()} | solution
+                earlier, self.products = self.products, {}
+                for head, value in earlier.items():
+                    self.add(head - value, merit)
                 return
         c, head = max(map(Expr.as_coeff_Mul, sympy.Add.make_args(zero)), key=lambda term: _order(term[1]))
         self.products[head] = head - zero / c

@@ -16,6 +16,7 @@ from prml_core.symbolic.expressions import (
     free_variables,
     margins,
     parts,
+    shape,
 )
 
 
@@ -63,8 +64,8 @@ def picks(expr: Basic) -> list[Expr]:
     found: set[Expr] = set()
     for part in parts(expr):
         match part:
-            case Entry(_, row, col):
-                found |= {row, col}
+            case Entry(matrix, row, col):
+                found |= {index for index, size in zip((row, col), shape(matrix), strict=True) if size != 1}
             case Member(_, index) | Unit(index):
                 found.add(index)
     return sorted((index for index in found if index.free_symbols <= free_variables(expr)), key=default_sort_key)

@@ -14,7 +14,7 @@ from prml_core.symbolic.provers.words import Polynomial, Word, constant, monomia
 from prml_core.symbolic.rules import Rule
 
 DEPTH = 3  # how many squares and facts one step may take away
-COST = 100  # of one try, in rewriting steps
+COST = 400  # of one try, in rewriting steps
 Piece = tuple[Polynomial, Grade]
 
 

@@ -6,12 +6,14 @@ from sympy import Dummy, Expr, S
 
 from prml_core.symbolic.expressions import (
     SCALAR,
+    Average,
     Diagonal,
     Entry,
     Equation,
     ForAll,
     Identity,
     Inequality,
+    Law,
     Ones,
     Power,
     Product,
@@ -43,7 +45,11 @@ def has_constraints(claim: Expr) -> bool:
 
 
 def constraints(unknown: Expr) -> Iterator[Statement]:
-    """Yield the equations that hold of a matrix, a member or a function's value, and that no prover knows."""
+    """Yield the equations that hold of a matrix, a member or a function's value, and so of their averages."""
+    if isinstance(unknown, Average):
+        for part in parts(unknown.body):
+            if structure_of(part) in CONSTRAINED and part.free_symbols <= unknown.free_symbols:
+                yield from (_averaged(unknown.law, statement) for statement in constraints(part))
     if (structure := structure_of(unknown)) not in CONSTRAINED:
         return
     columns = Transpose(unknown) if structure.endswith("rows") else unknown
@@ -59,6 +65,12 @@ def constraints(unknown: Expr) -> Iterator[Statement]:
         exclusive = Equation(columns[j, n] * columns[k, n], Identity(size)[j, k] * columns[k, n])
         pairs = ForAll(j, 1, size, ForAll(k, 1, size, exclusive))
         yield substitute(pairs, {n: 1}) if count == 1 else ForAll(n, 1, count, pairs)
+
+
+def _averaged(law: Law, statement: Statement) -> Statement:
+    if isinstance(statement, ForAll):
+        return statement.with_scope(_averaged(law, statement.body))
+    return map_arguments(law, statement)
 
 
 def declaration(unknown: Expr) -> Iterator[Statement]:
