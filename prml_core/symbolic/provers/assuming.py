@@ -60,6 +60,8 @@ class AssumingProver(MatrixProver):
             if expr not in self.declared and (own := list(constraints(expr))):
                 self.algebra.used.add(Rule.STRUCTURE)
                 self.declared[expr] = own
+                for right in (statement.right for statement in own if isinstance(statement, Equation)):
+                    self.form(right)  # first, since rules lead to the older letter
             self.forms[expr] = self.reduced(super().form(expr))
         return self.forms[expr]
 

@@ -33,7 +33,15 @@ from prml_core.symbolic.expressions import (
     shape,
 )
 from prml_core.symbolic.provers.scopes import at_fixed_indices, bound_by, inside, lies_within, picks
-from prml_core.symbolic.provers.signs import Facts, Grade, flat_factors, grade, grade_of_sum, is_definite, is_semidefinite
+from prml_core.symbolic.provers.signs import (
+    Facts,
+    Grade,
+    flat_factors,
+    grade,
+    grade_of_sum,
+    is_definite,
+    is_semidefinite,
+)
 from prml_core.symbolic.provers.structures import zero_like
 from prml_core.symbolic.provers.summands import Summand, added, summands
 from prml_core.symbolic.rules import Rule

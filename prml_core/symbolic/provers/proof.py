@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from sympy import Expr, Tuple
+from sympy import Expr, Tuple, preorder_traversal
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unproved, Unsupported
-from prml_core.symbolic.expressions import Chain, Inequality, Inverse, Sign, Statement, parts, related
+from prml_core.symbolic.expressions import Chain, Inequality, Inverse, Sign, Statement, free_variables, parts, related
 from prml_core.symbolic.provers.assuming import AssumingProver
 from prml_core.symbolic.provers.blocks import Opening, has_blocks
 from prml_core.symbolic.provers.chain_prover import ChainProver, suits_chain_prover
@@ -107,7 +107,7 @@ def _prove_order(sides: Tuple, sign: Sign, given: Facts, record: Record) -> None
 
 
 def _prove_equal(sides: Tuple, given: Facts, record: Record) -> None:
-    failures: list[Unsupported] = []
+    stuck, obstacles = [], []
     for kind, compared, rules in _attempts(sides, given):
         prover = kind(used := set(rules))
         try:
@@ -115,10 +115,18 @@ def _prove_equal(sides: Tuple, given: Facts, record: Record) -> None:
                 record.rules |= used
                 record.defined += map(Inverse, prover.assumed_nonzero)
                 return
-            failures.append(Unproved(remainder(prover, *compared) if kind is MatrixProver and not failures else None))
+            stuck.append((prover, compared))
         except Unsupported as reason:
-            failures.append(reason)
-    raise failures[0]
+            obstacles.append(reason)
+    if not stuck:
+        raise obstacles[0]
+    own = free_variables(Tuple(sides, *given))  # a prover may have been handed stand-ins
+    left = [remainder(prover, *compared) for prover, compared in stuck if isinstance(prover, MatrixProver)]
+    raise Unproved(min((x for x in left if x is not None and free_variables(x) <= own), key=_length, default=None))
+
+
+def _length(expr: Expr) -> int:
+    return len(list(preorder_traversal(expr)))
 
 
 def _attempts(sides: Tuple, given: Facts) -> Iterator[Attempt]:

@@ -1,13 +1,14 @@
 """Claims under hypotheses, and false ones aimed at each way in which a hypothesis is used."""
 
 import pytest
-from sympy import Rational, Symbol, symbols
+from sympy import Dummy, Rational, Symbol, symbols
 
 from prml_core.symbolic import (
     Chain,
     Distribution,
     Rule,
     blocks,
+    check,
     d,
     det,
     diag,
@@ -36,6 +37,9 @@ from prml_core.symbolic import (
     vector,
     zeros,
 )
+from prml_core.symbolic.errors import Unproved
+from prml_core.symbolic.provers import prove
+from prml_core.symbolic.well_formed import well_formed
 from tests.symbolic.judges import proves
 
 N, M, K, i, j, k, m, n = symbols("N M K i j k m n", integer=True, positive=True)
@@ -171,6 +175,7 @@ FALSE = {
         "a value does": (E(x), v, equation(x, v)),
         "into a Gaussian": (expectation(x.T * A * x, x, zeros(M), I), 0, equation(x.T * A * x, 0)),
         "into a sum over states": (sum_over(states[n], s), 1, equation(s, q(states[n]))),
+        "a rule does": (sum_over(states[n], q(states[n]) ** 2), K * s**2, equation(q(states[n]) ** 2, s**2)),
         "equal moments make equal laws": (*(own((x.T * x) ** 2) for own in two_laws), equation(u, v)),
         "one member is all": (over_n(a[n]), 0, equation(a[j], 0)),
         "one member is another": (phi[n], u, equation(phi[m], u)),
@@ -223,3 +228,26 @@ def test_true_claim_is_proved(name):
 @pytest.mark.parametrize("claim", [pytest.param(x, id=name) for own in FALSE.values() for name, x in own.items()])
 def test_false_claim_is_not_proved(claim):
     assert not is_proved(*claim)
+
+
+@pytest.mark.parametrize(
+    ("claim", "remainder"),
+    [
+        ((u.T * S * u, lam, eigenvector[:1]), lam * u.T * u - lam),
+        ((lagrangian, dual, support[:1]), -b * over_n(a[n] * t[n])),
+        ((over_n(phi[n] + u), N * u + phi[n], []), over_n(phi[m], m) - phi[n]),
+    ],
+)
+def test_the_remainder_is_short_and_in_the_readers_symbols(claim, remainder):
+    lhs, rhs, *given = well_formed(*claim[:2], given=claim[2])
+    with pytest.raises(Unproved) as failure:
+        prove(lhs, rhs, given=given)
+    assert check(failure.value.remainder, remainder)
+    assert not failure.value.remainder.has(Dummy)
+
+
+def test_a_proof_names_its_rules_and_what_the_hypotheses_need():
+    verdict = check(A * x, v, given=equation(x, A.I * v))
+    assert [str(condition) for condition in verdict.conditions] == ["A invertible"]
+    assert Rule.HYPOTHESIS in verdict.rules
+    assert Rule.HYPOTHESIS not in check(x + x, 2 * x, given=equation(x, v)).rules
