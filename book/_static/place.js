@@ -2,10 +2,10 @@
 // means nothing until the same formulae are typeset. We remember the block at the top of the screen. See typeset.js.
 
 history.scrollRestoration = "manual";
+const openingState = history.state; // Sphinx's own script wipes it once the page has loaded.
 
 typesetterReady.then(() => {
   const folds = [...document.querySelectorAll(".bd-article details")];
-  let entry = null; // the entry of the browser's history that the page now shows
 
   /** Return the name under which this entry of the browser's history keeps its place. */
   function key() {
@@ -13,11 +13,10 @@ typesetterReady.then(() => {
     return history.state.place;
   }
 
-  function remember(event) {
-    if (event?.type === "scrollend" && entry !== key()) return; // the jump to a link's target, before its hashchange
+  function remember() {
     const { block, top } = topPlace();
     const open = folds.map((fold) => fold.open);
-    sessionStorage.setItem(entry, JSON.stringify({ index: blocks.indexOf(block), top, open }));
+    sessionStorage.setItem(key(), JSON.stringify({ index: blocks.indexOf(block), top, open }));
   }
 
   function land() {
@@ -29,7 +28,7 @@ typesetterReady.then(() => {
   }
 
   function arrive() {
-    const place = JSON.parse(sessionStorage.getItem((entry = key())));
+    const place = JSON.parse(sessionStorage.getItem(key()));
     if (place && blocks[place.index]) {
       folds.forEach((fold, n) => (fold.open = place.open[n]));
       hold({ block: blocks[place.index], top: place.top });
@@ -37,8 +36,9 @@ typesetterReady.then(() => {
     remember();
   }
 
+  history.replaceState(openingState, "");
   arrive();
-  addEventListener("hashchange", arrive);
+  addEventListener("popstate", arrive);
   // A page that comes back whole from the browser's cache is not scrolled for us either.
   addEventListener("pageshow", (event) => event.persisted && arrive());
   for (const type of ["scrollend", "click", "pagehide"]) addEventListener(type, remember, true);

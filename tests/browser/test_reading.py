@@ -124,6 +124,16 @@ def test_back_returns_from_a_citation_and_forward_to_it(page, visit, number):
     expect(cited).to_be_in_viewport()
 
 
+def test_a_link_that_is_followed_twice_lands_twice_and_the_place_is_still_kept(page, visit):
+    visit("book/part/long.html#eq-9-1")
+    read_down_to(page, page.locator("#eq-9-3"))
+    page.locator("#eq-9-3 .prml-aside a").click()
+    comes_to(page, page.locator("#eq-9-1"), 96)
+    top = read_down_to(page, place := page.locator("#eq-9-4"))
+    page.reload()
+    comes_to(page, place, top)
+
+
 @pytest.mark.parametrize(("words", "target"), [("(9.15)", "#eq-9-15"), ("9.5", "p#eq-ex9-5")])
 def test_a_number_in_prose_lands_on_its_target_which_lights_up(page, visit, words, target):
     visit("book/welcome.html")

@@ -23,7 +23,7 @@ def learning_weights() -> Player:
 
 
 def _bumps(X: np.ndarray) -> np.ndarray:
-    return np.exp(-((X - CENTRES) ** 2) / (2 * WIDTH**2))
+    return linear.gaussian_basis(X, CENTRES, WIDTH)
 
 
 def _run(alpha_2: float) -> Run:

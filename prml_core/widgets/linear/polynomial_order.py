@@ -26,7 +26,7 @@ def polynomial_order() -> Player:
 
 def _run(N: int) -> Run:
     X, t = noisy_sine(N, NOISE)
-    settings = [(X ** ORDERS[: order + 1], t, np.full(order + 1, ALPHA), NOISE**-2) for order in ORDERS]
+    settings = [(linear.polynomial_basis(X, order + 1), t, np.full(order + 1, ALPHA), NOISE**-2) for order in ORDERS]
     posteriors = [linear.posterior(*setting) for setting in settings]
     evidences = np.array([linear.log_evidence(*setting) for setting in settings])
     occam = np.array([log_occam_factor(p) for p in posteriors])
@@ -45,7 +45,7 @@ def _run(N: int) -> Run:
         ax.set(title="The fit", ylim=(-2, 2))
 
     def fit(ax: Axes, order: int) -> None:
-        draw_predictive(ax, CURVE, posteriors[order], CURVE[:, None] ** ORDERS[: order + 1])
+        draw_predictive(ax, CURVE, posteriors[order], linear.polynomial_basis(CURVE, order + 1))
 
     panels = [
         MovingPanel("Noisy samples of a sine, with a polynomial fit and its band.", data_axes, move=fit),

@@ -9,6 +9,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
+from prml_core.plots.axes import true_minus
 from prml_core.plots.renderer import picture
 from prml_core.widgets.player.run import STEP_MILLISECONDS, Animation, Control, Run
 
@@ -32,10 +33,10 @@ def opening(control: Control) -> int:
 
 def label_of(preset: Any) -> str:
     """Return the text of a preset's button. Only a fraction of more than six digits is rounded."""
-    if not isinstance(preset, Real) or isinstance(preset, Integral):
+    if not isinstance(preset, Real):
         return str(preset)
-    text = f"{float(preset):g}"
-    return text if float(text) == preset else f"{float(preset):.3g}"
+    text = str(preset) if isinstance(preset, Integral) else f"{float(preset):g}"
+    return true_minus(text if float(text) == preset else f"{float(preset):.3g}")
 
 
 def choices(control: Control) -> str:

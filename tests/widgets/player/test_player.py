@@ -118,7 +118,7 @@ def test_whole_presets_are_labelled_in_full():
 
 
 def test_short_fractions_are_labelled_in_full():
-    assert [label_of(preset) for preset in (0.9999, 1500.0, 1e-9)] == ["0.9999", "1500", "1e-09"]
+    assert [label_of(preset) for preset in (0.9999, 1500.0, 1e-9, -2)] == ["0.9999", "1500", "1e−09", "−2"]
 
 
 @pytest.mark.parametrize(
