@@ -153,8 +153,11 @@ def _steps_with_unknowns(expr):
                 for y in parts(body)
                 if isinstance(y, nodes.Matrix | nodes.Member) and getattr(y, "family", y) in E.binds
             ]
-            centre = body.xreplace({y: getattr(E, "mean", E(y)) for y in drawn})
-            return [lambda: body, *(lambda y=y: centre + y for y in (zeros(*shape(body)), S, M * S, trace(S), A * S))]
+            centres = {y: getattr(E, "mean", E(y)) for y in drawn}
+            return [
+                lambda: body,
+                *(lambda y=y: body.xreplace(centres) + y for y in (zeros(*shape(body)), S, M * S, trace(S), A * S)),
+            ]
         case nodes.Expectation(variable, body, mean, covariance):
             return [
                 lambda: body.xreplace({variable: mean}) + covariance,

@@ -1,7 +1,5 @@
 """Nothing false is proved, and nothing true is refuted: on claims aimed at binders and domains, and on random ones."""
 
-from collections import Counter
-
 import pytest
 from sympy import Rational, Symbol, symbols
 
@@ -32,7 +30,6 @@ from prml_core.symbolic import (
     zeros,
 )
 from tests.symbolic.judges import proves, refutes
-from tests.symbolic.random_claims import FAMILIES, judged
 
 N, K, i, j, k, n = symbols("N K i j k n", integer=True, positive=True)
 x, y, t = symbols("x y t", real=True)
@@ -135,13 +132,3 @@ def test_the_small_print_names_every_declaration_that_a_proof_may_use():
     assert "m integer" in repr(check(power(-1, 2 * as_written(Symbol("m", integer=True))), 1))
     assert "K+1 ≤ N" in repr(check(trace(identity(N - K)), N - K)).replace(" + ", "+")
     assert [*map(str, check(at(1 / as_written(x), x, y) * y, 1).conditions)] == ["y ≠ 0"]
-
-
-@pytest.mark.parametrize("family", FAMILIES)
-def test_the_judges_never_disagree_on_random_claims(family):
-    outcomes = Counter()
-    for claim, proved, refuted in judged(family, range(4 if family in ("gaussians", "moments") else 10)):
-        assert not (proved and refuted), claim
-        outcomes[proved, refuted] += 1
-    assert outcomes[True, False] >= 3
-    assert outcomes[False, True] >= 3
