@@ -10,9 +10,10 @@ from sympy import Expr, Tuple, preorder_traversal
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unproved, Unsupported
 from prml_core.symbolic.expressions import Chain, Inequality, Inverse, Sign, Statement, free_variables, parts, related
+from prml_core.symbolic.expressions import SCALAR, shape
 from prml_core.symbolic.provers.assuming import AssumingProver
 from prml_core.symbolic.provers.blocks import Opening, has_blocks
-from prml_core.symbolic.provers.chain_prover import ChainProver, suits_chain_prover
+from prml_core.symbolic.provers.chain_prover import ChainProver, differing_parts, suits_chain_prover
 from prml_core.symbolic.provers.conditions import Condition, conditions, positive_by_condition
 from prml_core.symbolic.provers.consequences import consequences
 from prml_core.symbolic.provers.differentiation import carry_out_derivatives
@@ -149,7 +150,9 @@ def _unaided(sides: Tuple, rules: set[Rule]) -> Iterator[Attempt]:
     if any(isinstance(part, Chain) for part in parts(sides)):
         if suits_chain_prover(sides):
             yield ChainProver, sides, rules
-        yield SumProver, sides, rules
+        if shape(sides[0]) == SCALAR:
+            yield SumProver, sides, rules
+        yield from ((ChainProver, inner, rules) for inner in differing_parts(*sides) if suits_chain_prover(inner))
         yield MatrixProver, summed_out(sides, used := set(rules)), used
     else:
         yield MatrixProver, sides, rules

@@ -115,7 +115,7 @@ class SumProver(ScalarArithmetic[list[Term]]):
             case Times() if self._holds_chain(expr):
                 return self._entry_of_product(expr, S.One, S.One)
             case Trace(operand) if self._holds_chain(expr):
-                return self.form(Sum(i := Dummy(integer=True), 1, shape(operand)[0], operand[i, i]))
+                return self.form(Sum(i := Dummy("i", integer=True), 1, shape(operand)[0], operand[i, i]))
             case Indicator(self.chain, position, state):
                 self.used.add(Rule.ONE_OF_K)
                 return [Term({}, Same(State(position), state, expr.chain.states))]
@@ -137,7 +137,7 @@ class SumProver(ScalarArithmetic[list[Term]]):
                 return self._log(operand)
             case Sum(_, first, last):
                 self.used.add(Rule.LINEARITY)
-                fresh = Dummy(integer=True)
+                fresh = Dummy(expr.index.name, integer=True)
                 return [term.summed(fresh, (first, last)) for term in self.form(expr.opened(fresh))]
             case SumOver(block, body) if block.chain == self.chain and _is_plain(block):
                 self.used.add(Rule.LINEARITY)
@@ -174,7 +174,7 @@ class SumProver(ScalarArithmetic[list[Term]]):
             case Quotient(numerator, denominator):
                 return self.form(numerator[row, col] / denominator)
             case Sum():
-                loop = matrix.rebound(Dummy(integer=True))
+                loop = matrix.rebound(Dummy(matrix.index.name, integer=True))
                 return self.form(loop.with_scope(loop.body[row, col]))
             case Times(left, right) if SCALAR in (shape(left), shape(right)):
                 return self.form(Times(*(x if shape(x) == SCALAR else x[row, col] for x in (left, right))))
@@ -184,7 +184,7 @@ class SumProver(ScalarArithmetic[list[Term]]):
 
     def _entry_of_product(self, product: Times, row: Expr, col: Expr) -> list[Term]:
         size = shape(product.left)[1]
-        inner = S.One if size == 1 else Dummy(integer=True)
+        inner = S.One if size == 1 else Dummy("j", integer=True)
         term = product.left[row, inner] * product.right[inner, col]
         return self.form(term if size == 1 else Sum(inner, 1, size, term))
 

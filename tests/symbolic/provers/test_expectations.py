@@ -1,5 +1,7 @@
 """Expectations and Gaussian integrals, with the prover alone: each claim is proved, and the slip beside it is not."""
 
+from random import Random
+
 import pytest
 from sympy import Rational, Symbol, pi, symbols
 
@@ -28,7 +30,8 @@ from prml_core.symbolic import (
     zeros,
 )
 from prml_core.symbolic.provers import prove
-from tests.symbolic.judges import proves
+from prml_core.symbolic.provers.expectations import averaged
+from tests.symbolic.judges import proves, refutes
 
 N, M, D, K, i, j, k, n, m = symbols("N M D K i j k n m", integer=True, positive=True)
 alpha, beta, sigma = symbols("alpha beta sigma", positive=True)
@@ -225,3 +228,30 @@ conditional = law(x, mean=z, covariance=S)
 )
 def test_claim_outside_the_rules_is_not_proved(lhs, rhs):
     assert not proves(lhs, rhs)
+
+
+def test_moments_can_be_given():
+    given = [equation(E(x), mu), equation(E.cov(x), S)]
+    assert proves(E(x.T * A * x), trace(A * S) + mu.T * A * mu, given=given)
+    assert not proves(E(x.T * A * x), trace(A * S) + mu.T * A * mu, given=given[1:])
+
+
+def test_a_hypothesis_about_a_free_variable_says_nothing_of_the_random_one():
+    assert not proves(joint(x), joint(z), given=equation(x, z))
+    assert not proves(E(f(x.T * x)), f(1), given=equation(x.T * x, 1))
+
+
+def random_column(random, depth):
+    if depth == 0:
+        return random.choice([x, x, z, a, A * b])
+    u, v = (random_column(random, random.randrange(depth)) for _ in range(2))
+    inner = random.choice([joint, Ez, known, gaussian])
+    return random.choice([u - v, A * u, u[i] * v, trace(outer(u, b)) * v, diag(u) * v, total(i, 1, M, u), inner(u)])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_reducing_an_expectation_keeps_its_value(seed):
+    random = Random(seed)
+    u, v = random_column(random, 2), random_column(random, 1)
+    expr = random.choice([joint(outer(u, v)), joint.cov(u, v), known(u.T * v), gaussian(outer(u, v))])
+    assert not refutes(expr, averaged(expr, set()))

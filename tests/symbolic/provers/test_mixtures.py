@@ -1,5 +1,7 @@
 """Mixtures, Markov chains, and claims that mix probabilities with matrices. Each judge works alone."""
 
+from random import Random
+
 import pytest
 from sympy import S, Symbol, symbols
 
@@ -30,6 +32,7 @@ from prml_core.symbolic import (
     zeros,
 )
 from prml_core.symbolic.provers import prove
+from prml_core.symbolic.provers.summing_out import summed_out
 from tests.symbolic.judges import proves, refutes
 
 N, K, D, j, k, m, n = symbols("N K D j k m n", integer=True, positive=True)
@@ -104,6 +107,11 @@ CLAIMS = {
         "responsibilities sum to one": (components(points(gamma(k) * x[n])), points(x[n]), K * points(x[n])),
         "a trace": (sum_over(Z, q(Z) * trace(B * C)), trace(C * B), trace(C.T * B)),
         "9.70": (ln(p(X)), bound + divergence, bound - divergence),
+        "a marginal of the posterior": (
+            sum_over(Z, old(Z, given=X) * points(ln(mixed(X[n], Z[n])))),
+            points(sum_over(Z[n], old(Z[n], given=X) * ln(mixed(X[n], Z[n])))),
+            points(sum_over(Z[n], old(Z[n], given=X[n]) * ln(mixed(X[n], Z[n])))),
+        ),
         "9.74": (
             sum_over(Z, old(Z, given=X) * ln(p(X, Z) / old(Z, given=X))),
             sum_over(Z, old(Z, given=X) * ln(p(X, Z))) + entropy,
@@ -128,6 +136,16 @@ CLAIMS = {
             sum_over(Z, Z[n, k] * mixed(Z, given=X)),
             sum_over(Z[n], Z[n, k] * mixed(Z[n], given=X[n])),
             sum_over(Z[n], Z[n, k] * mixed(Z[n])),
+        ),
+        "9.30 under a mixture": (
+            sum_over(Z, old(Z, given=X) * ln(mixed(X, Z))),
+            sum_over(Z, old(Z, given=X) * points(ln(mixed(X[n], Z[n])))),
+            sum_over(Z, old(Z, given=X) * points(ln(mixed(Z[n])))),
+        ),
+        "each point on its own": (
+            points(sum_over(Z[n], mixed(Z[n], given=X) * ln(mixed(X[n], Z[n])))),
+            points(sum_over(Z[n], mixed(Z[n], given=X[n]) * ln(mixed(X[n], Z[n])))),
+            points(sum_over(Z[n], mixed(Z[n]) * ln(mixed(X[n], Z[n])))),
         ),
         "13.1": (
             p(X),
@@ -191,6 +209,7 @@ FALSE_CLAIMS = {
     "a selected state is not the summed one": (components(Z[n, k] * surprise(k)), components(surprise(k))),
     "a sum over paths binds them": (sum_over(Z, q(Z) * ln(q(Z))), q(Z) * ln(q(Z))),
     "a sum over one variable does not": (sum_over(Z[n], q(Z) * ln(q(Z))), sum_over(Z, q(Z) * ln(q(Z)))),
+    "equal terms over other ranges": (points(mixed(Z[n], given=X)), total(n, 2, N, mixed(Z[n], given=X[n]))),
     "members at two indices": (components(Z[n, k] * mu[k].T * mu[j]), components(Z[n, k] * mu[k].T * mu[k])),
 }
 
@@ -199,3 +218,36 @@ FALSE_CLAIMS = {
 def test_false_claim_is_refuted_and_not_proved(name):
     assert not proves(*FALSE_CLAIMS[name])
     assert refutes(*FALSE_CLAIMS[name])
+
+
+def test_a_hypothesis_about_one_state_does_not_reach_into_a_sum_over_states():
+    assert not proves(sum_over(Z[n], q(Z[n]) ** 2), K * c**2, given=equation(q(Z[n]), c))
+    assert not proves(sum_over(Z, Z[n, k] * q(Z)), c, given=equation(Z[n, k], c))
+
+
+def random_scalar(random, depth):
+    step, state = random.choice([n, m]), random.choice([j, k])
+    if depth == 0:
+        probabilities = [q(Z), q(Z[step]), p(X, Z), p(Z[step], given=X[n]), ln(q(Z)), q(Z[n], Z[m])]
+        return random.choice([*probabilities, *[Z[step, state]] * 3, pi[state], x[step].T * mu[state], trace(B)])
+    a, b = (random_scalar(random, random.randrange(depth)) for _ in range(2))
+    return random.choice(
+        [
+            a + b,
+            ln(1 + a**2) * b,
+            a / (1 + b**2),
+            (a * x[step]).T * (b * mu[state]),
+            components(a * b, state),
+            components(Z[step, state] * a, state),
+            total(step, 1, N, a * b),
+            sum_over(Z[step], a * b),
+            sum_over(Z, q(Z) * a),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_summing_out_keeps_the_value(seed):
+    random = Random(seed)
+    expr = sum_over(Z, q(Z) * random_scalar(random, 2)) + components(random_scalar(random, 2) * mu[k]).T * mu[j]
+    assert not refutes(expr, summed_out(expr, set()))
