@@ -9,8 +9,18 @@ from sympy import Expr, Tuple, preorder_traversal
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unproved, Unsupported
-from prml_core.symbolic.expressions import Chain, Inequality, Inverse, Sign, Statement, free_variables, parts, related
-from prml_core.symbolic.expressions import SCALAR, shape
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Chain,
+    Inequality,
+    Inverse,
+    Sign,
+    Statement,
+    free_variables,
+    parts,
+    related,
+    shape,
+)
 from prml_core.symbolic.provers.assuming import AssumingProver
 from prml_core.symbolic.provers.blocks import Opening, has_blocks
 from prml_core.symbolic.provers.chain_prover import ChainProver, differing_parts, suits_chain_prover
@@ -119,7 +129,7 @@ def _prove_equal(sides: Tuple, given: Facts, record: Record) -> None:
             stuck.append((prover, compared))
         except Unsupported as reason:
             obstacles.append(reason)
-    if not stuck:
+    if obstacles and not any(isinstance(prover, MatrixProver) for prover, _ in stuck):
         raise obstacles[0]
     own = free_variables(Tuple(sides, *given))  # a prover may have been handed stand-ins
     left = [remainder(prover, *compared) for prover, compared in stuck if isinstance(prover, MatrixProver)]

@@ -31,7 +31,8 @@ from prml_core.symbolic import (
 )
 from prml_core.symbolic.provers import prove
 from prml_core.symbolic.provers.expectations import averaged
-from tests.symbolic.judges import proves, refutes
+from prml_core.symbolic.refuter import refute
+from tests.symbolic.judges import proves
 
 N, M, D, K, i, j, k, n, m = symbols("N M D K i j k n m", integer=True, positive=True)
 alpha, beta, sigma = symbols("alpha beta sigma", positive=True)
@@ -254,4 +255,4 @@ def test_reducing_an_expectation_keeps_its_value(seed):
     random = Random(seed)
     u, v = random_column(random, 2), random_column(random, 1)
     expr = random.choice([joint(outer(u, v)), joint.cov(u, v), known(u.T * v), gaussian(outer(u, v))])
-    assert not refutes(expr, averaged(expr, set()))
+    assert refute(*(side.subs(M, 2) for side in (expr, averaged(expr, set())))) is None

@@ -33,6 +33,7 @@ from prml_core.symbolic import (
 )
 from prml_core.symbolic.provers import prove
 from prml_core.symbolic.provers.summing_out import summed_out
+from prml_core.symbolic.refuter import refute
 from tests.symbolic.judges import proves, refutes
 
 N, K, D, j, k, m, n = symbols("N K D j k m n", integer=True, positive=True)
@@ -250,4 +251,4 @@ def random_scalar(random, depth):
 def test_summing_out_keeps_the_value(seed):
     random = Random(seed)
     expr = sum_over(Z, q(Z) * random_scalar(random, 2)) + components(random_scalar(random, 2) * mu[k]).T * mu[j]
-    assert not refutes(expr, summed_out(expr, set()))
+    assert refute(*(side.subs({N: 2, K: 2, D: 2}) for side in (expr, summed_out(expr, set())))) is None
