@@ -86,4 +86,4 @@ class Rule(Enum):
         "inverses, traces, determinants and entrywise products keep that sign."
     )
     ORDER = "A sum of terms that are not negative is at least any one of them. If Y ≥ X > 0, then X⁻¹ ≥ Y⁻¹."
-    TANGENT = "ln t ≤ t − 1, and so eᵃ ≥ 1 + a."
+    TANGENT = "ln t ≤ t − 1: a logarithm lies below each of its tangents, and an exponential above."

@@ -100,6 +100,13 @@ class AssumingProver(MatrixProver):
             yield from self._gaps(Equation(Transpose(case.surplus), case.surplus)) if case.shape != SCALAR else ()
         elif gap := self.form(Minus(case.left, case.right)):
             yield gap, self.scalar(case.left).free_symbols if case.shape == SCALAR else None
+            yield from ((turned, None) for turned in self._right_inverse(gap))
+
+    def _right_inverse(self, gap: Polynomial) -> Iterator[Polynomial]:
+        """For square matrices, XY = cI gives YX = cI, unless c is zero."""
+        match sorted(gap, key=len):
+            case [(), (X, Y)] if X.rows == X.cols and self.scalars.is_nonzero(gap[()]):
+                yield {(Y, X): gap[X, Y], (): gap[()]}
 
     def _merit(self, x: Expr, on_left: set[Expr]) -> tuple[int, bool, bool]:
         """Remove first what depends on the most indices, then what the reader wrote on the left, then an atom."""

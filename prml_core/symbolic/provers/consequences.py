@@ -11,16 +11,12 @@ from prml_core.symbolic.expressions import (
     Equation,
     Family,
     ForAll,
-    Identity,
     Matrix,
     Statement,
     Sum,
-    Times,
     Unit,
     free_variables,
     parts,
-    shape,
-    unfold,
 )
 
 
@@ -31,14 +27,12 @@ def consequences(given: Sequence[Statement], claim: Basic) -> Iterator[Equation]
                 yield from _weighted_sums(hypothesis, claim)
                 ends = (hypothesis.first, hypothesis.last)  # a sum between other limits may shed these terms
                 yield from map(hypothesis.opened, ends) if (ends[1] - ends[0]).is_nonnegative else ()
-            case Equation() if hypothesis.shape[0] == hypothesis.shape[1] != 1:
-                yield from _of_square_matrices(*map(unfold, hypothesis.args))
-
-
-def _of_square_matrices(left: Expr, right: Expr) -> Iterator[Equation]:
-    yield Equation(Determinant(left), Determinant(right))
-    if isinstance(left, Times) and isinstance(right, Identity) and shape(left.left) == right.shape:
-        yield Equation(left.right * left.left, right)
+            case ForAll(i, 1, rows, ForAll(j, 1, cols, Equation() as entries)) if entries.shape == SCALAR:
+                if i != j and not cols.has(i):  # they are the entries of one equation between matrices
+                    place = Unit(i, rows) * Unit(j, cols).T
+                    yield Equation(*(Sum(i, 1, rows, Sum(j, 1, cols, side * place)) for side in entries.args))
+            case Equation(left, right) if hypothesis.shape[0] == hypothesis.shape[1] != 1:
+                yield Equation(Determinant(left), Determinant(right))
 
 
 def _weighted_sums(loop: ForAll, claim: Basic) -> Iterator[Equation]:

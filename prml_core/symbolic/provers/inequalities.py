@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 
-from sympy import E, Expr, S, Tuple
+from sympy import Expr, S, Tuple
 
 from prml_core.symbolic.expressions import (
     SCALAR,
@@ -15,22 +15,21 @@ from prml_core.symbolic.expressions import (
     Entry,
     Inequality,
     Inverse,
-    Log,
     Matrix,
     Member,
     Minus,
     OverVector,
-    Power,
     Probability,
     Product,
-    Quotient,
     Sigmoid,
     Sum,
     Times,
     Transpose,
     UnderLaw,
     margins,
+    primed,
     shape,
+    substitute,
 )
 from prml_core.symbolic.provers.scopes import at_fixed_indices, bound_by, inside, lies_within, picks
 from prml_core.symbolic.provers.signs import (
@@ -44,6 +43,7 @@ from prml_core.symbolic.provers.signs import (
 )
 from prml_core.symbolic.provers.structures import zero_like
 from prml_core.symbolic.provers.summands import Summand, added, summands
+from prml_core.symbolic.provers.tangents import lower_bounds
 from prml_core.symbolic.rules import Rule
 
 # What the matrix prover takes as a whole, and so must be told the sign of.
@@ -61,8 +61,8 @@ class Ordering:
         self.used.add(Rule.SQUARES)
         if self._by_squares(surplus, facts, wanted) or self._by_other_complement(surplus, facts, wanted):
             return True
-        bounds = (_tangents(summands(surplus, facts), kind) for kind in (Log, Power))
-        if any(self._by_squares(added(bound, surplus), facts, wanted) for bound in bounds if bound):
+        bounds = lower_bounds(summands(surplus, facts))
+        if any(self._by_squares(added(bound, surplus), facts, wanted) for bound in bounds):
             self.used.add(Rule.TANGENT)
             return True
         return False
@@ -112,26 +112,29 @@ class Ordering:
         return False
 
     def _by_comparison(self, surplus: Expr, facts: Facts, wanted: Grade) -> bool:
-        """Ask the normal form, telling it the signs of the parts. If that fails, tell it how they compare."""
-        known = (*facts, *_signs_of_parts(surplus, facts))
-        if self.has_sign(surplus, known, wanted):
+        """Ask the normal form. If that fails, tell it how the parts compare."""
+        if self._by_form(surplus, facts, wanted):
             return True
-        comparisons = [*_terms_of_sums(surplus, facts), *self._reversed_inverses(surplus, facts)]
-        if comparisons and self.has_sign(surplus, (*known, *comparisons), wanted):
+        terms = tuple(_terms_of_sums(surplus, facts))
+        cases = itertools.chain([(surplus, terms)] if terms else [], self._with_reversed_inverses(surplus, facts))
+        if any(self._by_form(case, facts + more, wanted) for case, more in cases):
             self.used.add(Rule.ORDER)
             return True
         return False
 
-    def _reversed_inverses(self, surplus: Expr, facts: Facts) -> Iterator[Inequality]:
-        """Yield X⁻¹ ≥ Y⁻¹, for definite matrices with Y ≥ X."""
+    def _by_form(self, surplus: Expr, facts: Facts, wanted: Grade) -> bool:
+        return self.has_sign(surplus, (*facts, *_signs_of_parts(surplus, facts)), wanted)
+
+    def _with_reversed_inverses(self, surplus: Expr, facts: Facts) -> Iterator[tuple[Expr, Facts]]:
+        """Where Y ≥ X > 0, write X⁻¹ as Y⁻¹ + Δ, and keep of Δ only that it is not negative."""
         found = [x for x in _outer_parts(surplus) if isinstance(x, Inverse | Matrix | Member) and shape(x) != SCALAR]
         for greater, lesser in itertools.permutations([x for x in found if is_definite(x, facts)], 2):
             if isinstance(lesser, Inverse) and greater.shape == lesser.shape:
                 gain = lesser.operand - (greater.operand if isinstance(greater, Inverse) else greater.I)
-                for known in (Grade.DEFINITE, Grade.SEMIDEFINITE):
-                    if self.has_sign(gain, (*facts, *_signs_of_parts(gain, facts)), known):
-                        yield _at_least(greater - lesser, known)
-                        break
+                if self._by_form(gain, facts, Grade.SEMIDEFINITE):
+                    known = Grade(1 + self._by_form(gain, facts, Grade.DEFINITE))
+                    delta = primed(Matrix("Delta", *gain.shape, "symmetric"), surplus, *facts)
+                    yield substitute(surplus, {greater: lesser + delta, lesser: lesser}), (_at_least(delta, known),)
 
 
 def _grade(term: Summand, facts: Facts) -> Grade:
@@ -150,26 +153,6 @@ def _round_inverses(term: Summand) -> Iterator[tuple[Expr, Expr, Expr]]:
                     yield reduce(Times, chain[:place]), middle.operand, reduce(Times, chain[place + 1 :])
 
 
-def _tangents(terms: list[Summand], kind: type[Log | Power]) -> list[Summand]:
-    """Return a lower bound in which ln t, or eᵃ, gives way to its tangent. Return nothing if there is none to take."""
-    curved = [term for term in terms if isinstance(term.core, kind) and (kind is Log or term.core.base == E)]
-    bounded = [term for term in terms if term not in curved]
-    falling = [term for term in curved if term.sign < 0]
-    for term in (term for term in curved if term.sign > 0):
-        other = next((other for other in falling if other.layers == term.layers), None)
-        if other:
-            falling.remove(other)
-        if kind is Log:  # ln s − ln t ≥ 1 − t/s
-            line = 1 - Quotient(other.core.operand if other else 1, term.core.operand)
-        elif other:  # eᵃ − eᵇ ≥ eᵇ (a − b)
-            line = other.core * Minus(term.core.exponent, other.core.exponent)
-        else:
-            line = Minus(term.core.exponent, -1)
-        bounded.append(term._replace(core=line))
-    bounded += [term._replace(core=Minus(term.core.operand, 1)) if kind is Log else term for term in falling]
-    return bounded if any(term not in terms for term in bounded) else []
-
-
 def _at_least(expr: Expr, known: Grade) -> Inequality:
     return Inequality(expr, ">" if known == Grade.DEFINITE else ">=", zero_like(expr))
 
@@ -182,12 +165,19 @@ def _outer_parts(expr: Expr) -> list[Expr]:
 
 def _signs_of_parts(surplus: Expr, facts: Facts) -> Iterator[Inequality]:
     for part in _outer_parts(surplus):
-        if isinstance(part, WHOLES) or (isinstance(part, Matrix) and part.shape == SCALAR):
-            for side in (part, 1 - part) if part.shape == SCALAR else (part,):
-                if known := grade(side, facts):
-                    yield _at_least(side, known)
-        if isinstance(part, Average) and part.shape[1] == 1:
-            yield _at_least(part.law.cov(part.body), Grade.SEMIDEFINITE)
+        for related in _bounded_by(part):
+            if known := grade(related, facts):
+                yield _at_least(related, known)
+
+
+def _bounded_by(part: Expr) -> Iterator[Expr]:
+    """Yield what may be known to be positive and holds a part: itself, its complement to one, or its variance."""
+    if isinstance(part, WHOLES) or (isinstance(part, Matrix) and part.shape == SCALAR):
+        yield part
+        if part.shape == SCALAR:
+            yield part.with_scope(Minus(1, part.body)) if isinstance(part, Sum) else Minus(1, part)
+    if isinstance(part, Average) and part.shape[1] == 1:
+        yield part.law.cov(part.body)
 
 
 def _terms_of_sums(surplus: Expr, facts: Facts) -> Iterator[Inequality]:

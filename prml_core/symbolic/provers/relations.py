@@ -35,7 +35,8 @@ class Relations:
                 for head, value in earlier.items():
                     self.add(head - value, merit)
                 return
-        c, head = max(map(Expr.as_coeff_Mul, sympy.Add.make_args(zero)), key=lambda term: _order(term[1]))
+        terms = (term.as_independent(*zero.free_symbols, as_Add=False) for term in sympy.Add.make_args(zero))
+        c, head = max(terms, key=lambda term: _order(term[1]))
         self.products[head] = head - zero / c
 
     def reduced(self, value: Expr) -> Expr:
@@ -64,5 +65,5 @@ class Relations:
 def _order(product: Expr) -> tuple:
     """Order products by their degree and then by their factors, so that rewriting ends."""
     powers = product.as_powers_dict().items() if product != 1 else ()
-    factors = [base for base, n in powers for _ in range(n if n.is_Integer else 1)]
-    return len(factors), sorted(map(default_sort_key, factors), reverse=True)
+    factors = [x for base, n in powers for x in ([base] * n if n.is_Integer else [base**n])]
+    return len(factors), sorted(((sympy.count_ops(x), default_sort_key(x)) for x in factors), reverse=True)

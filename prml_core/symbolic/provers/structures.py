@@ -56,7 +56,6 @@ def constraints(unknown: Expr) -> Iterator[Statement]:
     size, count = columns.shape
     if structure == "orthonormal columns":
         yield Equation(columns.T * columns, Identity(count))
-        yield from [Equation(columns * columns.T, Identity(size))] if size == count else []
         return
     yield Equation(Ones(1, size) * columns, Ones(1, count))
     if structure.startswith("1-of-K"):

@@ -12,10 +12,12 @@ from prml_core.symbolic.expressions import (
     ForAll,
     Indexed,
     Inequality,
+    Inverse,
     Matrix,
     Member,
     Named,
     Statement,
+    Times,
     Unknown,
     Varying,
     counters,
@@ -23,11 +25,12 @@ from prml_core.symbolic.expressions import (
     map_arguments,
     margins,
     parts,
+    shape,
     substitute,
     unfold,
 )
 from prml_core.symbolic.provers.scopes import bound_by, instances, picks, room, varying_in
-from prml_core.symbolic.provers.signs import is_semidefinite
+from prml_core.symbolic.provers.signs import is_invertible, is_semidefinite
 from prml_core.symbolic.provers.structures import declaration
 
 Given = tuple[Statement, ...]
@@ -76,11 +79,21 @@ def _solved(hypothesis: Statement, counting: Set[Symbol]) -> Statement | None:
         case ForAll(body=body) if solution := _solved(body, counting):
             return hypothesis.with_scope(solution)
         case Equation(left, right):
-            for target, value in ((unfold(left), right), (unfold(right), left)):
+            for target, value in (_isolated(left, right), _isolated(right, left)):
                 root = _root(target)
                 if root is not None and root not in {*counting, *free_variables(value)} and not root.is_integer:
                     return Equation(target, value)
     return None
+
+
+def _isolated(side: Expr, other: Expr) -> tuple[Expr, Expr]:
+    """Divide an equation by the invertible factors at the ends of one side."""
+    match side := unfold(side):
+        case Times(left, right) if is_invertible(right) and shape(left) == side.shape:
+            return _isolated(left, Times(other, Inverse(right)))
+        case Times(left, right) if is_invertible(left) and shape(right) == side.shape:
+            return _isolated(right, Times(Inverse(left), other))
+    return side, other
 
 
 def _put(solution: Statement, expr: Basic, known: Set[Expr]) -> Basic:

@@ -127,6 +127,9 @@ TRUE = {
     "9.22": (shares[k], count / N, stationary),
     "2.48": (Sigma, over_i(ell[i] * column * column.T), for_all(i, 1, M, equation(Sigma * column, ell[i] * column))),
     "2.48 by members": (Sigma, over_i(ell[i] * us[i] * us[i].T), [eigenvectors, complete]),
+    "2.48 from 2.45 and 2.46": (Sigma, over_i(ell[i] * us[i] * us[i].T), [eigenvectors, orthonormal]),
+    "a trace by eigenvalues": (trace(S), over_i(c[i]), equation(S * U, U * diag(c))),
+    "an equation with no formula": (exp(s) + s + 1, 4, equation(exp(s) + s, 3)),
     "2.49": (Sigma.I, over_i(column * column.T / ell[i]), decomposed),
     "2.49 by members": (Sigma.I, over_i(us[i] * us[i].T / ell[i]), [eigenvectors, complete]),
     "2.50": (x.T * Sigma.I * x, over_i((column.T * x) ** 2 / ell[i]), decomposed),
@@ -198,6 +201,13 @@ FALSE = {
         "a weak sign cancels": (equation(s * u, s * v), equation(u, v), inequality(s, ">=", 0)),
         "a bound is a sign": (power(s**2, half), s, inequality(s, ">", -1)),
         "one sign is all": (power(a[m] ** 2, half), a[m], for_all(n, 2, N, inequality(a[n], ">", 0))),
+        "a product of zero commutes": (B * A, s * I, equation(A * B, s * I)),
+        "a singular factor cancels": (A, I, equation(A * B, B)),
+        "too few columns are complete": (
+            over_k(W[k] * W[k].T),
+            I,
+            for_all(j, 1, K, for_all(k, 1, K, equation(W[j].T * W[k], identity(K)[j, k]))),
+        ),
         "a left inverse is a right one": (Phi * Phi.T, identity(N), equation(Phi.T * Phi, I)),
     },
     Rule.STRUCTURE: {

@@ -58,6 +58,11 @@ def variance(covariance):
     return 1 / beta + u.T * covariance * u
 
 
+def learnt(count):
+    phi = family("phi", N + 1, M)
+    return (alpha * I + beta * total(n, 1, count, phi[n] * phi[n].T)).I
+
+
 def error(weights):
     return half * squared_norm(t - Phi * weights)
 
@@ -70,6 +75,7 @@ TRUE = {
     "3.111": (variance((S.I + beta * v * v.T).I), "<=", variance(S)),
     "3.111 from the data": (variance((precision + beta * v * v.T).I), "<=", variance(precision.I)),
     "3.111 for many points": (variance((S.I + beta * Phi.T * Phi).I), "<=", variance(S)),
+    "3.111 by sums": (variance(learnt(N + 1)), "<=", variance(learnt(N))),
     "3.111 as given": (variance(A), "<=", variance(S), equation(A, (S.I + beta * v * v.T).I)),
     "3.111, its second step": (variance(S) - beta * (u.T * S * v) ** 2 / (1 + beta * v.T * S * v), "<=", variance(S)),
     "a variance exceeds the noise": (variance(S), ">=", 1 / beta),
@@ -80,6 +86,9 @@ TRUE = {
     "KL over one state": (sum_over(Z[n], guess(Z[n]) * (ln(guess(Z[n])) - ln(posterior(Z[n])))), ">=", 0),
     "a lower bound": (s + sum_over(Z, guess(Z) * ln(posterior(Z) / guess(Z))), "<=", s),
     "an entropy": (-over_k(p[k] * ln(p[k])), ">=", 0),
+    "the greatest entropy": (-over_k(p[k] * ln(p[k])), "<=", ln(K)),
+    "Jensen": (over_k(p[k] * ln(f[k])), "<=", ln(over_k(p[k] * f[k]))),
+    "a count": (over_n(matrix("R", N, K, "simplex rows")[n, k]), "<=", N),
     "a precision": (precision, ">", O),
     "a Hessian": (gradient(gradient(error(w) + alpha * w.T * w, w), w), ">", O),
     "a Gram matrix": (Phi * Phi.T, ">=", zeros(N, N)),
@@ -157,6 +166,7 @@ FALSE = {
         "strictly": (f[k], "<", over_k(f[j], j)),
         "a term twice": (f[k] + f[n], "<=", over_k(f[j], j)),
         "inverses keep the order": ((S + P).I, ">=", S.I),
+        "a cross term of inverses": (u.T * (S + P).I * v, "<=", u.T * S.I * v),
         "of any matrix": ((G + P).I, "<=", G.I),
         "strictly, for any gain": ((S + Phi.T * Phi).I, "<", S.I),
     },
@@ -175,6 +185,9 @@ FALSE = {
         "KL from any vector": (over_k(p[k] * ln(p[k] / f[k])), ">=", 0),
         "different weights": (over_k(p[k] * ln(p[k])), ">=", over_k(q[k] * ln(q[k]))),
         "KL over paths": (sum_over(Z, guess(Z) * ln(posterior(Z) / guess(Z))), ">=", 0),
+        "Jensen the other way": (over_k(p[k] * ln(f[k])), ">=", ln(over_k(p[k] * f[k]))),
+        "Jensen with any weights": (over_k(f[k] * ln(p[k])), "<=", ln(over_k(p[k] * f[k]))),
+        "a point that runs": (over_k(p[k] * ln(f[k])), "<=", ln(f[k])),
         "an exponential": (exp(s), "<=", 1 + s),
         "it falls": (exp(r), ">=", exp(s), inequality(r, "<=", s)),
     },
