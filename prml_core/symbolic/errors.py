@@ -14,8 +14,8 @@ class Unsupported(ValueError):
 class Unproved(Unsupported):
     """The rules were applied in full, and this much is left of the difference between the sides."""
 
-    def __init__(self, remainder: Expr | None = None) -> None:
-        super().__init__("the trusted rules do not bring the two sides to one form")
+    def __init__(self, remainder: Expr | None = None, reason: str = "") -> None:
+        super().__init__(reason or "the trusted rules do not bring the two sides to one form")
         self.remainder = remainder
 
 

@@ -1,12 +1,14 @@
 """Showing that the surplus of one side over the other is not negative, or is positive."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 
 from sympy import Expr, S, Tuple
 
+from prml_core.symbolic.errors import Unproved, Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
     Applied,
@@ -22,6 +24,7 @@ from prml_core.symbolic.expressions import (
     Probability,
     Product,
     Sigmoid,
+    Sign,
     Sum,
     Times,
     Transpose,
@@ -31,6 +34,10 @@ from prml_core.symbolic.expressions import (
     shape,
     substitute,
 )
+from prml_core.symbolic.provers.equalities import prove_equal
+from prml_core.symbolic.provers.matrix_prover import MatrixProver
+from prml_core.symbolic.provers.record import Record
+from prml_core.symbolic.provers.remainders import remainder
 from prml_core.symbolic.provers.scopes import at_fixed_indices, bound_by, inside, lies_within, picks
 from prml_core.symbolic.provers.signs import (
     Facts,
@@ -41,7 +48,9 @@ from prml_core.symbolic.provers.signs import (
     is_definite,
     is_semidefinite,
 )
+from prml_core.symbolic.provers.squares import SignProver
 from prml_core.symbolic.provers.structures import zero_like
+from prml_core.symbolic.provers.substitution import redeclared, substituted
 from prml_core.symbolic.provers.summands import Summand, added, summands
 from prml_core.symbolic.provers.tangents import lower_bounds
 from prml_core.symbolic.rules import Rule
@@ -50,20 +59,31 @@ from prml_core.symbolic.rules import Rule
 WHOLES = Sum | Product | UnderLaw | OverVector | Determinant | Entry | Member | Applied | Probability | Sigmoid
 
 
+def prove_order(sides: Tuple, sign: Sign, given: Facts, record: Record) -> None:
+    record.rules |= {Rule.SQUARES, Rule.HYPOTHESIS} if given else {Rule.SQUARES}
+    for (lhs, rhs), facts in dict.fromkeys([substituted(*redeclared(sides, given)), (sides, given)]):
+        claim = Inequality(lhs, sign, rhs)
+        if Ordering(record).shows(claim.surplus, facts, Grade(1 + claim.strict)):
+            return
+    raise Unproved(remainder(MatrixProver(set()), *sides), "the trusted rules do not show the sign of the difference")
+
+
 @dataclass
 class Ordering:
-    is_zero: Callable[[Expr, Facts], bool]
-    has_sign: Callable[[Expr, Facts, Grade], bool]  # judged by its normal form
-    used: set[Rule]
+    record: Record
 
     def shows(self, surplus: Expr, facts: Facts, wanted: Grade) -> bool:
-        """Try the surplus itself, then the lower bound that the tangents of its logarithms or exponentials give."""
-        self.used.add(Rule.SQUARES)
-        if self._by_squares(surplus, facts, wanted) or self._by_other_complement(surplus, facts, wanted):
-            return True
-        bounds = lower_bounds(summands(surplus, facts))
+        """Try each lower bound that the tangents of logarithms and exponentials give, and the surplus itself."""
+        terms = summands(surplus, facts)
+        bounds = () if _is_plain(surplus, terms, facts, wanted) else lower_bounds(terms)
         if any(self._by_squares(added(bound, surplus), facts, wanted) for bound in bounds):
-            self.used.add(Rule.TANGENT)
+            self.record.rules.add(Rule.TANGENT)
+            return True
+        return self._by_squares(surplus, facts, wanted) or self._by_other_complement(surplus, facts, wanted)
+
+    def _is_zero(self, expr: Expr, facts: Facts) -> bool:
+        with suppress(Unsupported):
+            prove_equal(Tuple(expr, zero_like(expr)), facts, self.record)
             return True
         return False
 
@@ -71,7 +91,7 @@ class Ordering:
         facts = at_fixed_indices(facts, Tuple(surplus, *facts))
         terms = summands(surplus, facts)
         return (
-            max(grade(surplus, facts), grade_of_sum(*(_grade(term, facts) for term in terms))) >= wanted
+            _is_plain(surplus, terms, facts, wanted)
             or self._by_comparison(added(terms, surplus), facts, wanted)
             or self._termwise(terms, facts, wanted)
             or self._by_spare_terms(terms, surplus, facts, wanted)
@@ -83,11 +103,11 @@ class Ordering:
         for place, term in enumerate(terms):
             X = added(terms[:place] + terms[place + 1 :], surplus)
             for left, Y, right in _round_inverses(term):
-                is_symmetric = is_definite(Y, facts) and self.is_zero(Transpose(left) - right, facts)
+                is_symmetric = is_definite(Y, facts) and self._is_zero(Transpose(left) - right, facts)
                 if is_symmetric and self._by_squares(X, facts, Grade.DEFINITE):
                     lost = term._replace(core=right * Inverse(X) * left)
                     if self._by_squares(Y + lost.whole(), facts, wanted):
-                        self.used.add(Rule.ELIMINATION)
+                        self.record.rules.add(Rule.ELIMINATION)
                         return True
         return False
 
@@ -107,7 +127,7 @@ class Ordering:
             for term in dropped:
                 rest.remove(term)
             is_enough = grade_of_sum(*(_grade(term, facts) for term in dropped)) >= wanted
-            if is_enough and self.is_zero(added(rest, like), facts):
+            if is_enough and self._is_zero(added(rest, like), facts):
                 return True
         return False
 
@@ -118,12 +138,17 @@ class Ordering:
         terms = tuple(_terms_of_sums(surplus, facts))
         cases = itertools.chain([(surplus, terms)] if terms else [], self._with_reversed_inverses(surplus, facts))
         if any(self._by_form(case, facts + more, wanted) for case, more in cases):
-            self.used.add(Rule.ORDER)
+            self.record.rules.add(Rule.ORDER)
             return True
         return False
 
     def _by_form(self, surplus: Expr, facts: Facts, wanted: Grade) -> bool:
-        return self.has_sign(surplus, (*facts, *_signs_of_parts(surplus, facts)), wanted)
+        prover = SignProver(used := set[Rule](), (*facts, *_signs_of_parts(surplus, facts)))
+        with suppress(Unsupported):
+            if prover.shows(surplus, wanted):
+                self.record.note(used, prover.assumed_nonzero)
+                return True
+        return False
 
     def _with_reversed_inverses(self, surplus: Expr, facts: Facts) -> Iterator[tuple[Expr, Facts]]:
         """Where Y ≥ X > 0, write X⁻¹ as Y⁻¹ + Δ, and keep of Δ only that it is not negative."""
@@ -135,6 +160,10 @@ class Ordering:
                     known = Grade(1 + self._by_form(gain, facts, Grade.DEFINITE))
                     delta = primed(Matrix("Delta", *gain.shape, "symmetric"), surplus, *facts)
                     yield substitute(surplus, {greater: lesser + delta, lesser: lesser}), (_at_least(delta, known),)
+
+
+def _is_plain(surplus: Expr, terms: list[Summand], facts: Facts, wanted: Grade) -> bool:
+    return max(grade(surplus, facts), grade_of_sum(*(_grade(term, facts) for term in terms))) >= wanted
 
 
 def _grade(term: Summand, facts: Facts) -> Grade:
