@@ -99,11 +99,15 @@ class Report:
             f"<body><main><h1>{title}</h1>\n{typeset(self._fragment())}</main></body></html>\n"
         )
 
-    def _fragment(self) -> str:
+    def findings_html(self, heading: str = "") -> str:
+        """Return the findings as part of a page, the worst first."""
         style = STYLE + (files(__package__) / "report.css").read_text(encoding="utf-8")
         groups = "".join(_group_html(status, steps) for status in MEANINGS if (steps := self.having(status)))
-        body = _CONTROL.sub("?", f"<p>{_as_text(self.summary())}</p>\n{groups}")
+        body = _CONTROL.sub("?", heading + groups)
         return f'<style>{style}</style><div class="prml-report">{body}</div>'
+
+    def _fragment(self) -> str:
+        return self.findings_html(f"<p>{_as_text(self.summary())}</p>\n")
 
     def __repr__(self) -> str:
         return printable(self.text())
@@ -150,4 +154,6 @@ def _step_html(step: Step) -> str:
     panel = _DECLARATION.sub(r"<code>\g<0></code>", panel)
     place = f"Cell {step.cell}, line {step.line}" if step.cell else f"Line {step.line}"
     typed = "" if finding.read else _as_text(f" {finding.sign} ".join(finding.typed), "code")
-    return f'<div class="prml-finding"><div class="prml-place">{place}: {step.status}</div>{typed}{panel}</div>\n'
+    line = "" if step.cell else f' data-line="{step.line}"'
+    heading = f'<div class="prml-place"{line}>{place}: {step.status}</div>'
+    return f'<div class="prml-finding" data-status="{step.status}">{heading}{typed}{panel}</div>\n'

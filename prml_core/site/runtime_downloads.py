@@ -33,11 +33,12 @@ WHEELS = (
     Pin("sympy", "1.14.0", "e091cc3e99d2141a0ba2847328f5479b05d94a6635cb96148ccb3f34671bd8f5"),
     Pin("tqdm", "4.70.2", "5420da0446299e28e4ffacbf567e78f76c304202c830ce2d8333284137ec592e"),
 )
+PINS = (PYODIDE, *WHEELS)
 
 
 def downloaded(folder: Path) -> dict[Pin, Path]:
     """Return the file of each pin that has one with the right hash."""
-    return {pin: path for pin in (PYODIDE, *WHEELS) if (path := pin.path(folder))}
+    return {pin: path for pin in PINS if (path := pin.path(folder))}
 
 
 def download(folder: Path) -> dict[Pin, Path]:
@@ -54,7 +55,7 @@ def download(folder: Path) -> dict[Pin, Path]:
             [sys.executable, "-m", "pip", "download", *WHEEL_OPTIONS.split(), *wheels], cwd=folder, check=True
         )
     files = downloaded(folder)
-    if wrong := [pin.name for pin in (PYODIDE, *WHEELS) if pin not in files]:
+    if wrong := [pin.name for pin in PINS if pin not in files]:
         raise ValueError(f"the download of {', '.join(wrong)} does not have the pinned hash; delete {folder} and retry")
     return files
 

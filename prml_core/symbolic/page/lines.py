@@ -30,12 +30,16 @@ class Misfit(NamedTuple):
     error: ValueError | TypeError
     line: Expr | None = None  # if it could be read
 
+    @property
+    def words(self) -> str:
+        message = str(self.error).rstrip(".")
+        return f"{message[:1].upper()}{message[1:]}."
+
     def rows(self) -> list[Row]:
         return [] if self.line is None else [Row(self.line, relation(self.line, "undecided"))]
 
     def notes(self) -> list[Phrase]:
-        words = str(self.error).rstrip(".")
-        return [[f"✗ {words[:1].upper()}{words[1:]}."]]
+        return [[f"✗ {self.words}"]]
 
 
 def read_working(lines: Sequence[Any], names: Sequence[Expr]) -> tuple[list[Line], Misfit | None]:

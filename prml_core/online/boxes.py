@@ -1,0 +1,150 @@
+"""The HTML of the boxes. Each holds its marker as a `data:` address, which the site's build moves to a file."""
+
+import json
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from functools import singledispatch
+from html import escape
+from typing import Any
+
+import numpy as np
+from sympy import Expr
+
+from prml_core.online.markers import Lines, Notes, Numbers
+from prml_core.online.pickling import dumps
+from prml_core.symbolic import Derivation, Solution, Verdict
+from prml_core.symbolic.expressions import Statement
+from prml_core.symbolic.page.question import Mark
+from prml_core.symbolic.page.working import Working
+from prml_core.symbolic.printing import latex
+from prml_core.symbolic.printing.panel import STYLE, Panel, Row, Shown, relation
+from prml_core.symbolic.reading.context import Context
+
+MAX_ARGUMENTS_SHOWN = 600  # characters; longer ones are only offered as a file
+PANEL = re.compile(r'(?=<div [^>]*class="prml-panel)')
+_BREVITIES = {r"\\[bB]igg?[lr](?=[()\[\]])": "", r"\^\{\\mathsf\{T\}\}": r"^{\\top}", r"([_^])\{(\w)\}(?!\w)": r"\1\2"}
+_FIELD = 'spellcheck="false" autocapitalize="off" autocomplete="off"'
+
+
+@singledispatch
+def with_boxes(shown: object, html: str) -> str:
+    """Return what the site shows for an output whose HTML in a notebook is this."""
+    return html
+
+
+@with_boxes.register
+def _working(working: Working, html: str) -> str:
+    if working.verdicts:
+        return _chain("Change a line", working.verdicts, working.given) + html
+    if not working.form or working.misfit:
+        return html
+    marker = Lines(working.start, working.form, working.given, working.sign)
+    task = Panel("result", [Row(working.start)], [working.prompt(working.form)]).html()
+    field = _area("Your lines in LaTeX, one step a line", rows=2)
+    return _box("data-exercise", marker, task + field, below=_symbols(marker))
+
+
+@with_boxes.register
+def _derivation(derivation: Derivation, html: str) -> str:
+    verdicts = [step.verdict for step in derivation.steps]
+    return html if derivation.instance else _chain("Change a line", verdicts, derivation.given) + html
+
+
+@with_boxes.register
+def _solution(solution: Solution, html: str) -> str:
+    opening, *panels = PANEL.split(html)
+    items = [item for item in solution.items if isinstance(item, Shown)]
+    return opening + "".join(with_boxes(item, panel) for item, panel in zip(items, panels, strict=True))
+
+
+@with_boxes.register
+def _question(mark: Mark, html: str) -> str:
+    question, arguments = mark.question, ""
+    if mark.status != "unattempted":
+        return html
+    if question.arguments:
+        arguments = _arguments(question.arguments)
+        question = question.by_value(f"the value, at the arguments below, of {question.wanted}")
+    if not question.shape:
+        field = f'<label>Your number <input type="text" class="prml-text" {_FIELD}></label>'
+    elif len(question.shape) == 2:
+        field = _area("Your table: {} rows of {} numbers".format(*question.shape), rows=3)
+    else:
+        field = _area(f"Your {np.prod(question.shape)} numbers, with commas between them", rows=1)
+    task = Panel("unattempted", [], [[question.prompt()]]).html()
+    return _box("data-exercise", Numbers(question), task + arguments + field)
+
+
+@with_boxes.register
+def _notes(notes: Notes, html: str) -> str:
+    field = _area("Your notes, in LaTeX or Markdown", notes.example, rows=10)
+    options = (
+        '<div class="prml-options"><label>Or open a file <input type="file"></label>'
+        f'<label>PRML section, if the notes cite no equation <input name="section" size="6" {_FIELD}></label></div>'
+    )
+    return _box("data-notes-checker", notes, f"<style>{STYLE}</style>{field}{options}", reset="Restore the example")
+
+
+def typed(line: Expr) -> str:
+    """Return a line's LaTeX, as briefly as a person would type it."""
+    source = latex(line)
+    for wordy, brief in _BREVITIES.items():
+        source = re.sub(wordy, brief, source)
+    return source
+
+
+def _chain(invitation: str, verdicts: Sequence[Verdict], given: tuple[Statement, ...]) -> str:
+    """Return a box that waits, unseen and at no cost, until a reader opens the panel that follows it."""
+    marker = Lines(verdicts[0].lhs, None, given, names=tuple(verdict.rhs for verdict in verdicts))
+    text = "\n".join(f"{relation(x.rhs, sign=x.sign)} {typed(x.rhs)}" for x in verdicts)
+    field = _area("The lines after the first, in LaTeX. Change any of them.", text, rows=len(verdicts))
+    box = _box("data-derivation", marker, field, reset="Restore the lines", below=_symbols(marker))
+    return f'<template data-invitation="{invitation}">{box}</template>'
+
+
+def _box(role: str, marker: object, above: str, *, reset: str = "", below: str = "") -> str:
+    restore = f'<button type="button" name="reset">{reset}</button>' if reset else ""
+    preview = '<div class="prml-preview"></div>' if hasattr(marker, "preview") else ""
+    return (
+        f'<div class="prml-box" {role} data-key="" data-marker="{_address("pickle", dumps(marker))}">{above}'
+        f'<div class="prml-bar"><button type="button" name="check">Check</button>{restore}'
+        '<button type="button" name="cancel" hidden>Cancel</button>'
+        '<progress aria-label="Loading the checker" hidden></progress><span role="status"></span></div>'
+        f'{below}{preview}<div class="prml-verdicts"></div></div>'
+    )
+
+
+def _area(label: str, text: str = "", *, rows: int) -> str:
+    return f'<label>{label}<textarea class="prml-text" rows="{rows}" {_FIELD}>\n{escape(text)}</textarea></label>'
+
+
+def _symbols(marker: Lines) -> str:
+    """Return a key for each symbol that a line may use, and one that copies the first line."""
+    names: Iterable[Expr] = (sense.meaning for sense in Context.of([marker.start, *marker.vocabulary]).senses)
+    keys = [
+        _key(source, rf'<span class="math">\({escape(shown)}\)</span> <code>{escape(source)}</code>')
+        for source, shown in {typed(name): latex(name) for name in names}.items()
+    ]
+    keys.append(_key(typed(marker.start), "the first line"))
+    return f'<details class="prml-symbols"><summary>Symbols</summary><div>{"".join(keys)}</div></details>'
+
+
+def _key(source: str, face: str) -> str:
+    return f'<button type="button" name="insert" value="{escape(source)}">{face}</button>'
+
+
+def _arguments(arguments: tuple[Any, ...]) -> str:
+    """Show what a reader's function would be called with, since no function can be run here."""
+    listed = [json.dumps(np.asarray(argument).tolist()) for argument in arguments]
+    address = _address("json", f"[{', '.join(listed)}]\n".encode())
+    shown = "\n".join(listed) if len("".join(listed)) <= MAX_ARGUMENTS_SHOWN else ""
+    return (
+        f'<p class="prml-arguments">Run your function on <a href="{address}" download="arguments.json">these '
+        'arguments</a>, with <code>f(*map(np.array, json.load(open("arguments.json"))))</code>, and paste the result.'
+        f"</p>{f'<pre>{escape(shown)}</pre>' if shown else ''}"
+    )
+
+
+def _address(suffix: str, content: bytes) -> str:
+    return f"data:application/x-prml-{suffix};base64,{b64encode(content).decode()}"
