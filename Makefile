@@ -1,22 +1,29 @@
 PYTHON ?= python3
 NOTEBOOKS ?= $(wildcard book/*.ipynb book/*/*.ipynb)
+PORT ?= 8000
 BIN := .venv/bin
 ENVIRONMENT := .venv/.installed
 
-.PHONY: book test audit lab outputs lint
+.PHONY: book serve test audit lab outputs lint
 
-# Run the notebooks whose code or library has changed, and build the site in _build/html. Any warning fails.
+# Fetch the browser's Python once, run the notebooks whose code or library has changed, and build the site in
+# _build/html. Any warning fails.
 # With --all every page is read again, so that no warning of an earlier build is forgotten.
 book: $(ENVIRONMENT)
+	$(BIN)/python -m prml_core.site.runtime_downloads
 	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
+
+# After `make book`: serve the site on this machine. Its boxes mark nothing from a file:// address.
+serve: $(ENVIRONMENT)
+	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html $(PORT)
 
 # Run the tests, then run every notebook and compare its outputs with the stored ones.
 test: $(ENVIRONMENT)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadscope --nbval --nbval-current-env tests $(NOTEBOOKS)
 
-# After `make book`: check every page's accessibility and printed form, and the search.
+# After `make book`: check every page's accessibility and printed form, the search, and every box in a browser.
 audit: $(ENVIRONMENT)
-	$(BIN)/pytest --numprocesses auto tests/browser/whole_site.py
+	$(BIN)/pytest --numprocesses auto tests/browser/whole_site.py tests/browser/whole_site_online.py
 
 lab: $(ENVIRONMENT)
 	$(BIN)/jupyter lab --notebook-dir=. book/welcome.ipynb

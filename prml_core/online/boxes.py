@@ -14,7 +14,7 @@ from sympy import Expr
 from prml_core.online.markers import Lines, Notes, Numbers
 from prml_core.online.pickling import dumps
 from prml_core.symbolic import Derivation, Solution, Verdict
-from prml_core.symbolic.expressions import Statement
+from prml_core.symbolic.page.puzzle import Puzzle
 from prml_core.symbolic.page.question import Mark
 from prml_core.symbolic.page.working import Working
 from prml_core.symbolic.printing import latex
@@ -36,7 +36,7 @@ def with_boxes(shown: object, html: str) -> str:
 @with_boxes.register
 def _working(working: Working, html: str) -> str:
     if working.verdicts:
-        return _chain("Change a line", working.verdicts, working.given) + html
+        return _chain("Change a line", working.verdicts) + html
     if not working.form or working.misfit:
         return html
     marker = Lines(working.start, working.form, working.given, working.sign)
@@ -48,7 +48,12 @@ def _working(working: Working, html: str) -> str:
 @with_boxes.register
 def _derivation(derivation: Derivation, html: str) -> str:
     verdicts = [step.verdict for step in derivation.steps]
-    return html if derivation.instance else _chain("Change a line", verdicts, derivation.given) + html
+    return html if derivation.instance else _chain("Change a line", verdicts) + html
+
+
+@with_boxes.register
+def _puzzle(puzzle: Puzzle, html: str) -> str:
+    return _chain("Mend it", puzzle.verdicts) + html
 
 
 @with_boxes.register
@@ -94,9 +99,9 @@ def typed(line: Expr) -> str:
     return source
 
 
-def _chain(invitation: str, verdicts: Sequence[Verdict], given: tuple[Statement, ...]) -> str:
+def _chain(invitation: str, verdicts: Sequence[Verdict]) -> str:
     """Return a box that waits, unseen and at no cost, until a reader opens the panel that follows it."""
-    marker = Lines(verdicts[0].lhs, None, given, names=tuple(verdict.rhs for verdict in verdicts))
+    marker = Lines(verdicts[0].lhs, None, verdicts[0].given, names=tuple(verdict.rhs for verdict in verdicts))
     text = "\n".join(f"{relation(x.rhs, sign=x.sign)} {typed(x.rhs)}" for x in verdicts)
     field = _area("The lines after the first, in LaTeX. Change any of them.", text, rows=len(verdicts))
     box = _box("data-derivation", marker, field, reset="Restore the lines", below=_symbols(marker))
