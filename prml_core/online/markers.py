@@ -126,7 +126,9 @@ def _summary(working: Working) -> str:
     failed = [(number, verdict) for number, verdict in enumerate(working.verdicts, 1) if not verdict]
     if failed:
         number, verdict = min(failed, key=lambda step: step[1].status != "refuted")
-        return f"Line {number} is undecided." if verdict.status == "undecided" else f"The step to line {number} is wrong."
+        return (
+            f"Line {number} is undecided." if verdict.status == "undecided" else f"The step to line {number} is wrong."
+        )
     if working.misfit:
         return f"Line {len(working.lines)} could not be checked."
     if working.objection:
