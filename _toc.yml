@@ -53,6 +53,7 @@ parts:
       - file: book/reference/slips
       - file: book/reference/notation
       - file: book/reference/your-own-steps
+      - file: book/reference/online
       - file: book/reference/notes
       - file: book/reference/checker
       - file: book/reference/rvm

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import chdir
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -116,6 +117,9 @@ class Notes:
     def __repr__(self) -> str:
         return "\n".join(f"{number:2}  {line}" for number, line in enumerate(self.example.splitlines(), 1))
 
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        return {"text/plain": repr(self), "text/html": f"<pre>{escape(repr(self))}</pre>"}, {}
+
 
 def _typed_lines(text: str) -> list[str]:
     """Return the lines that hold a formula, without what lays out an `align` round them."""
@@ -126,9 +130,7 @@ def _summary(working: Working) -> str:
     failed = [(number, verdict) for number, verdict in enumerate(working.verdicts, 1) if not verdict]
     if failed:
         number, verdict = min(failed, key=lambda step: step[1].status != "refuted")
-        return (
-            f"Line {number} is undecided." if verdict.status == "undecided" else f"The step to line {number} is wrong."
-        )
+        return f"The step to line {number} is {_STATUSES[verdict.status]}."
     if working.misfit:
         return f"Line {len(working.lines)} could not be checked."
     if working.objection:

@@ -18,7 +18,7 @@ from sphinx.util.osutil import relative_uri
 
 from prml_core.site.packages import LIBRARY
 from prml_core.site.runtime_downloads import FOLDER, PINS, downloaded
-from prml_core.site.runtime_packing import pack
+from prml_core.site.runtime_packing import licences, pack
 
 logger = logging.getLogger(__name__)
 
@@ -59,8 +59,8 @@ def copy_runtime(cache: Path, folder: Path) -> dict[str, str | int] | None:
     with progress_message("packing the checker for browsers"):
         python, checker = pack(downloads, cache)
     for packed in (python, checker):
-        shutil.copytree(packed, folder / packed.name)
-    (folder / python.name / "licences.txt").rename(folder / "licences.txt")
+        shutil.copytree(packed, folder / packed.name, ignore=shutil.ignore_patterns("python_stdlib.zip"))
+    (folder / "licences.txt").write_bytes(licences(downloads))
     archives = (python / "stdlib.zip.bin", python / "packages.zst", checker / "checker.zst")
     return {"python": python.name, "checker": checker.name, "bytes": sum(path.stat().st_size for path in archives)}
 
@@ -85,7 +85,7 @@ def settle_boxes(exercises: dict[str, list[str]], app: Sphinx, doctree: nodes.do
         return relative_uri(app.builder.get_target_uri(page), path)
 
     for container in doctree.findall(lambda node: isinstance(node, nodes.container) and "cell_index" in node):
-        place = container["cell_index"]  # type: ignore[index]
+        place = container["cell_index"]
         cell = cells[place].get("id", str(place)) if cells else str(place)
         for raw in container.findall(nodes.raw):
             raw[:] = [nodes.Text(ADDRESS.sub(moved, UNKEYED.sub(partial(keyed, cell), raw.astext())))]

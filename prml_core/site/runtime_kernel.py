@@ -20,9 +20,9 @@ def offer_boxes() -> None:
 def _bundle(shown: Any) -> tuple[dict[str, str], dict[str, Any]]:
     from prml_core.online.boxes import with_boxes
 
-    data, metadata = shown._repr_mimebundle_() if hasattr(shown, "_repr_mimebundle_") else ({}, {})
+    data, metadata = shown._repr_mimebundle_()
     try:
-        return data | {"text/html": with_boxes(shown, data.get("text/html", ""))}, metadata
+        return data | {"text/html": with_boxes(shown, data["text/html"])}, metadata
     except Exception as error:  # IPython would only print it, but a warning fails the build
         warnings.warn(f"this output cannot have a box online: {error!r}", stacklevel=1)
         return data, metadata

@@ -18,12 +18,12 @@ from prml_core.site.packages import LIBRARY
 from prml_core.site.runtime_downloads import PYODIDE, WHEELS, Pin
 
 SCRIPTS = [Path(__file__).with_name(name) for name in ("runtime_compiler.mjs", "runtime_compiler.py")]
-PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
+PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
 CHECKER = ("*.py", "symbolic/**/*", "equations/**/*", "notes/**/*", "online/*.py")
-NEVER_RUN = re.compile(r"/(tests?|benchmarks|__pycache__)/|\.(dist-info|data)/|\.(pyi|pxd|pyx|h|c|cpp|a|build)$")
+NEVER_RUN = re.compile(r"/(tests|benchmarks|f2py|__pycache__)/|\.(dist-info|data)/|\.(pyi|pxd|pyx|h|c|cpp|a|build)$")
 LICENCE = re.compile(r"\.dist-info/(licenses/|LICEN[CS]E)")
 
-Files = Mapping[str, bytes]
+Files = dict[str, bytes]
 
 
 def pack(downloads: Mapping[Pin, Path], cache: Path) -> tuple[Path, Path]:
@@ -36,6 +36,13 @@ def pack(downloads: Mapping[Pin, Path], cache: Path) -> tuple[Path, Path]:
     return python, _cached(
         cache, "checker", [python.name, library], lambda x: _compile(python, library, x / "checker.zst")
     )
+
+
+def licences(downloads: Mapping[Pin, Path]) -> bytes:
+    """Return the licences of all that `pack` packs. Pyodide's download holds none, so we keep those ourselves."""
+    texts = {path.name: path.read_bytes() for path in sorted((LIBRARY / "online/licences").iterdir(), key=str)}
+    texts |= {name: text for name, text in _unzipped(downloads[pin] for pin in WHEELS).items() if LICENCE.search(name)}
+    return b"\n\n".join(f"{'=' * 80}\n{name}\n{'=' * 80}\n\n".encode() + text for name, text in texts.items())
 
 
 def _cached(cache: Path, kind: str, inputs: object, make: Callable[[Path], None]) -> Path:
@@ -58,20 +65,14 @@ def _library() -> Files:
 
 def _pack_python(downloads: Mapping[Pin, Path], folder: Path) -> None:
     with tarfile.open(downloads[PYODIDE]) as archive:
-        for name in (*PYODIDE_FILES, "python_stdlib.zip"):
+        for name in PYODIDE_FILES:
             (folder / name).write_bytes(archive.extractfile(f"package/{name}").read())  # type: ignore[union-attr]
-    wheels = _unzipped(downloads[pin] for pin in WHEELS)
-    _compile(folder, _runnable(wheels), folder / "packages.zst")
+    _compile(folder, _runnable(_unzipped(downloads[pin] for pin in WHEELS)), folder / "packages.zst")
     _compile(folder, _unzipped([folder / "python_stdlib.zip"]), folder / "stdlib.zip.bin")
-
-    own = {path.name: path.read_bytes() for path in sorted((LIBRARY / "online/licences").iterdir())}
-    licences = own | {name: text for name, text in wheels.items() if LICENCE.search(name)}
-    pages = (f"{'=' * 80}\n{name}\n{'=' * 80}\n\n".encode() + text for name, text in licences.items())
-    (folder / "licences.txt").write_bytes(b"\n\n".join(pages))
 
 
 def _unzipped(paths: Iterable[Path]) -> Files:
-    files = {}
+    files: Files = {}
     for path in paths:
         with ZipFile(path) as archive:
             files |= {entry.filename: archive.read(entry) for entry in archive.infolist() if not entry.is_dir()}

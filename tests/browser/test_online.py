@@ -28,7 +28,7 @@ CELLS = {
     "solution": "Solution('So.', slope.solved_in((A + A.T) * w))",
     "own-form": "Task(equation(A * w, P.T * t), Form(['with w alone'], lambda line: line.left == w)).attempt()",
     "number": 'Question("a third", 1 / 3, within=0.001).attempt()',
-    "function": 'Question("a function that doubles", [2.5, 7.0], within=0.01, given=(np.array([1.25, 3.5]),)).attempt()',
+    "function": 'Question("a doubling function", [2.5, 7.0], within=0.01, given=(np.array([1.25, 3.5]),)).attempt()',
     "notes": r"Notes('% let x : positive\n\n$$ (x + 1)^2 = x^2 + 2x + 1 = x^2 + 1 $$')",
 }
 PAGE = "book/part/page"
@@ -178,7 +178,7 @@ def test_a_derivation_opens_and_fails_where_it_is_changed(page):
     box.get_by_role("button", name="Restore the lines").click()
     expect(box.get_by_role("textbox")).to_have_value(lines)
 
-    page.get_by_text("Solution", exact=True).first.click()
+    page.locator("summary", has_text="Solution").click()
     expect(page.get_by_role("button", name="Change a line")).to_have_count(2)
 
 

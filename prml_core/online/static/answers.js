@@ -55,9 +55,9 @@ const answers = (() => {
       throw new Error("That is not a file of answers from this book.");
     }
     let added = 0;
-    for (const [key, { text, solution }] of Object.entries(file.answers)) {
+    for (const [key, { text, solution, suffix }] of Object.entries(file.answers)) {
       const own = get(key);
-      const merged = { text: own?.text || text, solution: own?.solution ?? solution };
+      const merged = { ...(own?.text ? own : { text, suffix }), solution: own?.solution ?? solution };
       if (merged.text === own?.text && merged.solution === own.solution) continue;
       if (!save(key, merged)) throw new Error("This browser cannot keep them all.");
       added += 1;

@@ -13,7 +13,7 @@ from prml_core.symbolic.page.forms import Form
 from prml_core.symbolic.page.lines import Misfit, read_working
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.printing.ambiguity import require_clear_names
-from prml_core.symbolic.printing.panel import Fixed, Math, Panel, Phrase, Row, Shown, relation
+from prml_core.symbolic.printing.panel import Math, Panel, Phrase, Row, Shown, relation
 from prml_core.symbolic.small_print import listed, refuted_notes
 from prml_core.symbolic.verdict import Verdict, check, require_one_story, search_thoroughly
 from prml_core.symbolic.well_formed import as_hypotheses, declared
@@ -69,7 +69,9 @@ class Working(Shown):
         return ["Right so far. Go on, to a line ", *form.description, f".{seen_through}"]
 
     def prompt(self, form: Form) -> Phrase:
-        bound = ["A step may begin with ", Math(relation(self.start, sign=self.sign)), ". "] * (self.sign != "=")
+        bound: Phrase = ["A step may begin with ", Math(relation(self.start, sign=self.sign)), ". "] * (
+            self.sign != "="
+        )
         given = ["You are given ", *listed([Math(latex(x)) for x in self.given]), ". "] * bool(self.given)
         return [*given, *bound, "Your turn: reach a line ", *form.description, "."]
 
@@ -147,14 +149,3 @@ class Task:
         if not (working := self.attempt(*lines)):
             raise StepError(f"these lines do not solve the task:\n{working}")
         return working
-
-
-def puzzle(start: Any, *lines: Any) -> Shown:
-    """Return a chain with exactly one wrong step. Each step's verdict is folded away beneath it."""
-    verdicts = check_working(start, *lines).verdicts
-    if sorted(verdict.status for verdict in verdicts) != ["proved"] * (len(lines) - 1) + ["refuted"]:
-        raise StepError(f"a puzzle needs one refuted step among proved ones, not {[v.status for v in verdicts]}")
-    rows = [
-        Row(v.rhs, relation(v.rhs), notes=v.notes(), folded=f"Is step {n} wrong?") for n, v in enumerate(verdicts, 1)
-    ]
-    return Fixed(Panel("result", [Row(as_expression(start)), *rows]))
