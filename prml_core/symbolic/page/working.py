@@ -69,9 +69,8 @@ class Working(Shown):
         return ["Right so far. Go on, to a line ", *form.description, f".{seen_through}"]
 
     def prompt(self, form: Form) -> Phrase:
-        bound: Phrase = ["A step may begin with ", Math(relation(self.start, sign=self.sign)), ". "] * (
-            self.sign != "="
-        )
+        sign = Math(relation(self.start, sign=self.sign))
+        bound: Phrase = ["A step may begin with ", sign, ". "] if self.sign != "=" else []
         given = ["You are given ", *listed([Math(latex(x)) for x in self.given]), ". "] * bool(self.given)
         return [*given, *bound, "Your turn: reach a line ", *form.description, "."]
 
