@@ -114,7 +114,7 @@ def _box(role: str, marker: object, above: str, *, reset: str = "", below: str =
     return (
         f'<div class="prml-box" {role} data-key="" data-marker="{_address("pickle", dumps(marker))}">{above}'
         f'<div class="prml-bar"><button type="button" name="check">Check</button>{restore}'
-        '<button type="button" name="cancel" hidden>Cancel</button>'
+        '<button type="button" name="stop" hidden>Cancel</button>'
         '<progress aria-label="Loading the checker" hidden></progress><span role="status"></span></div>'
         f'{below}{preview}<div class="prml-verdicts"></div></div>'
     )
@@ -128,7 +128,10 @@ def _symbols(marker: Lines) -> str:
     """Return a key for each symbol that a line may use, and one that copies the first line."""
     names: Iterable[Expr] = (sense.meaning for sense in Context.of([marker.start, *marker.vocabulary]).senses)
     keys = [
-        _key(source, rf'<span class="math">\({escape(shown)}\)</span> <code>{escape(source)}</code>')
+        _key(
+            source,
+            rf'<span class="math">\({escape(shown)}\)</span>' + f" <code>{escape(source)}</code>" * ("\\" in source),
+        )
         for source, shown in {typed(name): latex(name) for name in names}.items()
     ]
     keys.append(_key(typed(marker.start), "the first line"))

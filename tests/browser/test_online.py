@@ -88,7 +88,7 @@ def submit(box, text):
 
 
 def expect_statuses(box, *statuses):
-    expect(box.locator("[name=cancel]")).to_be_hidden()
+    expect(box.get_by_role("button", name="Cancel")).to_be_hidden()
     expect(box.locator("[data-status]")).to_have_count(len(statuses))
     assert box.locator("[data-status]").evaluate_all("all => all.map(x => x.dataset.status)") == list(statuses)
 
@@ -190,11 +190,11 @@ def test_answers_survive_a_reload_are_counted_and_can_be_taken_away(page, origin
     expect(box_of(page, "gradient").get_by_role("textbox")).to_have_value(RIGHT)
     expect(box_of(page, "number").get_by_role("textbox")).to_have_value("0.3")
     expect_statuses(box_of(page, "gradient"), "solved")
-    expect(page.locator(".bd-sidenav .prml-count")).to_have_text(["1/4 solved"] * 2)
+    expect(page.locator(".bd-links .prml-count")).to_have_text(["1/4 solved"] * 2)
 
     page.goto(f"{origin}book/desk.html")
     with page.expect_download() as file:
-        page.get_by_role("button", name="Download").click()
+        page.get_by_role("button", name="Download my").click()
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Clear my").click()
     expect(page.locator("[data-answers]")).to_contain_text("A part: 0 of 4 solved")
@@ -281,7 +281,7 @@ def test_typed_markup_stays_text(page):
         (notes, f"$$ x = {MARKUP} $$ $$ \\mathrm{{<b>}} = \\text{{{MARKUP}}} $$"),
     ]:
         submit(box, text)
-        expect(box.locator("[name=cancel]")).to_be_hidden()
+        expect(box.get_by_role("button", name="Cancel")).to_be_hidden()
         expect(box.locator("[data-status]").first).to_be_attached()
         assert box.locator("img, script, a, .prml-finding b").count() == 0
     expect(notes.locator(".prml-verdicts")).to_contain_text("onerror")

@@ -12,10 +12,12 @@ class Box {
     this.section = find("[name=section]");
     this.status = find("[role=status]");
     this.progress = find("progress");
-    this.cancel = find("[name=cancel]");
+    this.cancel = find("[name=stop]");
     this.preview = find(".prml-preview");
     this.verdicts = find(".prml-verdicts");
     this.turn = 0; // a reply to an earlier turn is dropped
+    this.waits = 0; // requests that are not yet answered
+    this.checks = 0; // those of them that Check made
 
     this.restore();
     this.field.addEventListener("focus", () => this.touch(), { once: true });
@@ -27,7 +29,7 @@ class Box {
     // Each button is named after the method that it calls.
     root.addEventListener("click", ({ target }) => {
       const button = target.closest("button");
-      if (button) this[button.name === "cancel" ? "stop" : button.name](button.value);
+      if (button) this[button.name](button.value);
     });
     addEventListener("prml-loading", ({ detail }) => this.waits && this.showLoading(detail));
   }
@@ -38,7 +40,7 @@ class Box {
     this.field.value = answer.text;
     this.suffix = answer.suffix;
     this.fit();
-    if (answer.solution === answer.text) this.status.innerHTML = '<span data-status="solved">✓ Solved.</span>';
+    if (answer.solution === answer.text) this.verdicts.innerHTML = '<p data-status="solved">✓ Solved.</p>';
     else if (answer.solution) this.status.textContent = "You have solved this before, with other text.";
   }
 
@@ -66,17 +68,19 @@ class Box {
   edit() {
     this.turn += 1;
     this.verdicts.querySelector("[data-status=solved]")?.remove();
-    if (checker.state() === "ready") this.status.textContent = this.verdicts.firstChild ? "Changed since the last check." : "";
+    const isStale = this.verdicts.hasChildNodes();
+    if (checker.state() === "ready") this.status.textContent = isStale ? "Changed since the last check." : "";
     this.fit();
     this.keep();
     clearTimeout(this.pause);
-    if (this.preview && checker.state() !== "failed") this.pause = setTimeout(() => this.showPreview(), Box.PAUSE_MILLISECONDS);
+    if (!this.preview || checker.state() === "failed") return;
+    this.pause = setTimeout(() => this.showPreview(), Box.PAUSE_MILLISECONDS);
   }
 
   // Return Python's reply, unless it failed or the reader has moved on.
   async ask(action, parameters) {
     const turn = this.turn;
-    this.waits = (this.waits ?? 0) + 1;
+    this.waits += 1;
     try {
       const reply = await checker.ask(action && this.marker, action, parameters);
       return turn === this.turn ? reply : undefined;
@@ -107,7 +111,7 @@ class Box {
   async judge(action, parameters) {
     clearTimeout(this.pause);
     this.turn += 1;
-    this.checks = (this.checks ?? 0) + 1;
+    this.checks += 1;
     this.status.textContent = "Checking…";
     this.cancel.hidden = false;
     const options = this.section && { section: this.section.value, suffix: this.suffix ?? "" };

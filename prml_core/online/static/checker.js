@@ -1,6 +1,10 @@
 // The page's side of the worker in which Python runs. One worker serves all the boxes of a page.
 const checker = (() => {
   const KEPT = "Your text is kept.";
+  const FAILURES = {
+    load: `The checker could not be loaded. Press Check to try again, or reload the page. ${KEPT}`,
+    run: `The checker stopped on this text. Try shorter lines. ${KEPT}`,
+  };
   const waiting = new Map();
   let worker;
   let count = 0;
@@ -9,23 +13,16 @@ const checker = (() => {
   const announce = (fraction) => dispatchEvent(new CustomEvent("prml-loading", { detail: fraction }));
 
   function obstacle() {
-    if (location.protocol === "file:") {
-      return `A browser will not run the checker from a file. Run “make serve” and open the address that it prints, or use JupyterLab. ${KEPT}`;
-    }
-    if (!RUNTIME) return `This copy of the book was built without the checker. Run “make book”, or use JupyterLab. ${KEPT}`;
+    const orElse = `or use JupyterLab. ${KEPT}`;
+    if (!RUNTIME) return `This copy of the book was built without the checker. Run “make book”, ${orElse}`;
+    if (location.protocol === "file:") return `The checker cannot start from a file. Run “make serve”, ${orElse}`;
   }
 
   function stop(reason, next = "idle") {
-    worker?.terminate();
+    if (worker) Object.assign(worker, { onmessage: null, onerror: null }).terminate();
     [worker, state] = [undefined, next];
     for (const { reject } of waiting.values()) reject(new Error(reason));
     waiting.clear();
-  }
-
-  function fail() {
-    const loading = `The checker could not be loaded. Look at your connection and press Check again, or reload the page. ${KEPT}`;
-    const running = `The checker stopped on this text. Try shorter lines. ${KEPT}`;
-    state === "loading" ? stop(loading, "failed") : stop(running);
   }
 
   function receive({ data }) {
@@ -33,12 +30,10 @@ const checker = (() => {
       if (data.ready) state = "ready";
       return announce(data.loaded);
     }
-    if (data.failed) {
-      if (data.failed === "fetch") state = "loading";
-      return fail();
-    }
-    waiting.get(data.id).resolve(data.reply);
+    if (data.failed && !data.alive) return stop(FAILURES[data.failed], "failed");
+    const { resolve, reject } = waiting.get(data.id);
     waiting.delete(data.id);
+    data.failed ? reject(new Error(FAILURES[data.failed])) : resolve(data.reply);
   }
 
   // Resolve to the reply of a marker's method, or with no marker, as soon as Python is ready.
@@ -47,7 +42,8 @@ const checker = (() => {
     if (!worker) {
       state = "loading";
       worker = new Worker(new URL(`worker.js?${new URLSearchParams(RUNTIME)}`, FOLDER), { type: "module" });
-      Object.assign(worker, { onmessage: receive, onerror: fail });
+      worker.onmessage = receive;
+      worker.onerror = () => stop(FAILURES.load, "failed");
     }
     worker.postMessage({ id: ++count, marker, action, parameters });
     if (state === "loading") announce(0);

@@ -25,11 +25,12 @@ async function showProgress() {
     return; // the counts can wait for a connection
   }
   const parts = [];
-  for (const caption of document.querySelectorAll(".bd-sidenav .caption")) {
+  for (const caption of document.querySelectorAll(".bd-links .caption")) {
     const links = [...(caption.closest("li") ?? caption.nextElementSibling).querySelectorAll("a.reference")];
     for (const link of links) showCount(link, exercises[pageOf(link)] ?? [], solved);
     const keys = links.flatMap((link) => exercises[pageOf(link)] ?? []);
-    const words = `${caption.querySelector(".caption-text").textContent}: ${showCount(caption, keys, solved)} of ${keys.length} solved`;
+    const done = showCount(caption, keys, solved);
+    const words = `${caption.querySelector(".caption-text").textContent}: ${done} of ${keys.length} solved`;
     if (keys.length) parts.push(Object.assign(document.createElement("li"), { textContent: words }));
   }
   desk?.querySelector("ul").replaceChildren(...parts);
@@ -38,7 +39,9 @@ async function showProgress() {
 function furnish(desk) {
   desk.className = "prml-box";
   desk.innerHTML = `<ul></ul>
-    <div class="prml-bar"><button type="button">Download my answers</button><button type="button">Clear my answers</button></div>
+    <div class="prml-bar">
+      <button type="button">Download my answers</button><button type="button">Clear my answers</button>
+    </div>
     <div class="prml-options"><label>Load answers from a download <input type="file" accept=".json"></label></div>
     <p role="status"></p>`;
   const [download, clear, load] = desk.querySelectorAll("button, input");

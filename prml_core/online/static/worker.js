@@ -19,7 +19,8 @@ unpack`;
 let bytes = 0;
 
 async function fetched(address) {
-  const response = await fetch(address, { cache: "force-cache" }).then((x) => (x.ok ? x : fetch(address, { cache: "reload" })));
+  let response = await fetch(address, { cache: "force-cache" });
+  if (!response.ok) response = await fetch(address, { cache: "reload" }); // the cache may hold a failure
   if (!response.ok) throw new Error(`${response.status} for ${address}`);
   return response;
 }
@@ -36,7 +37,13 @@ async function interpreter() {
   const zipped = await counted(new URL("stdlib.zip.bin", python));
   const stdlib = new Response(zipped.pipeThrough(new DecompressionStream("gzip"))).blob();
   const { loadPyodide } = await import(new URL("pyodide.mjs", python));
-  return loadPyodide({ stdLibURL: URL.createObjectURL(await stdlib) });
+  const stdLibURL = URL.createObjectURL(await stdlib);
+  return new Promise((resolve, reject) => {
+    // Pyodide only logs a failure to fetch its WebAssembly, and then waits for ever.
+    const { instantiateStreaming } = WebAssembly;
+    WebAssembly.instantiateStreaming = (...parameters) => instantiateStreaming(...parameters).catch(reject);
+    loadPyodide({ stdLibURL }).then(resolve, reject);
+  });
 }
 
 async function start() {
@@ -50,17 +57,18 @@ async function start() {
   return (marker, action, parameters) => JSON.parse(respond(pyodide.toPy(marker), action, pyodide.toPy(parameters)));
 }
 
-const started = start();
+let started;
 
 onmessage = async ({ data: { id, marker, action, parameters } }) => {
-  let stage = "fetch";
+  let stage = "load";
   try {
-    const respond = await started;
+    const respond = await (started ??= start());
     const pickle = marker && new Uint8Array(await (await fetched(marker)).arrayBuffer());
     stage = "run";
     postMessage({ id, reply: marker && respond(pickle, action, parameters) });
   } catch (error) {
     console.error(error);
-    postMessage({ failed: stage });
+    // After an exception of Python's own it can go on, unlike after running out of stack or memory.
+    postMessage({ id, failed: stage, alive: stage === "run" && error.name === "PythonError" });
   }
 };
