@@ -127,19 +127,15 @@ def _area(label: str, text: str = "", *, rows: int) -> str:
 def _symbols(marker: Lines) -> str:
     """Return a key for each symbol that a line may use, and one that copies the first line."""
     names: Iterable[Expr] = (sense.meaning for sense in Context.of([marker.start, *marker.vocabulary]).senses)
-    keys = [
-        _key(
-            source,
-            rf'<span class="math">\({escape(shown)}\)</span>' + f" <code>{escape(source)}</code>" * ("\\" in source),
-        )
-        for source, shown in {typed(name): latex(name) for name in names}.items()
-    ]
-    keys.append(_key(typed(marker.start), "the first line"))
-    return f'<details class="prml-symbols"><summary>Symbols</summary><div>{"".join(keys)}</div></details>'
+    keys = "".join(_key(*pair) for pair in {typed(name): latex(name) for name in names}.items())
+    keys += f'<button type="button" name="insert" value="{escape(typed(marker.start))}">the first line</button>'
+    return f'<details class="prml-symbols"><summary>Symbols</summary><div>{keys}</div></details>'
 
 
-def _key(source: str, face: str) -> str:
-    return f'<button type="button" name="insert" value="{escape(source)}">{face}</button>'
+def _key(source: str, shown: str) -> str:
+    code = f" <code>{escape(source)}</code>" if "\\" in source else ""
+    attributes = f'type="button" name="insert" value="{escape(source)}" aria-label="Insert {escape(source)}"'
+    return rf'<button {attributes}><span class="math">\({escape(shown)}\)</span>{code}</button>'
 
 
 def _arguments(arguments: tuple[Any, ...]) -> str:

@@ -70,12 +70,12 @@ def origin(site):
 
 @pytest.fixture
 def page(page, origin):
-    """The page of exercises, which must raise no error."""
+    """The page of exercises, which must raise no error. Pyodide leaves a download that a test breaks uncaught."""
     errors = []
     page.on("pageerror", lambda error: errors.append(error.message))
     page.goto(f"{origin}{PAGE}.html")
     yield page
-    assert errors == []
+    assert set(errors) <= {"Failed to fetch"}
 
 
 def box_of(page, cell):
