@@ -53,7 +53,7 @@ def _derivation(derivation: Derivation, html: str) -> str:
 
 @with_boxes.register
 def _puzzle(puzzle: Puzzle, html: str) -> str:
-    return _chain("Mend it", puzzle.verdicts) + html
+    return _chain("Mend it", puzzle.working.verdicts) + html
 
 
 @with_boxes.register

@@ -42,7 +42,7 @@ class Box(NamedTuple):
 @cache
 def boxes_of(path):
     found = []
-    for root in BeautifulSoup((SITE / path).read_bytes(), "html.parser").select(".prml-box[data-marker]"):
+    for root in BeautifulSoup((SITE / path).read_bytes(), "html.parser").find_all(attrs={"data-marker": True}):
         role = next(x for x in ("exercise", "derivation", "notes-checker") if root.has_attr(f"data-{x}"))
         file = ((SITE / path).parent / root["data-marker"]).resolve()
         panel = root.parent.find_next_sibling(class_="prml-panel") if role == "derivation" else None

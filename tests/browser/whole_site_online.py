@@ -3,6 +3,8 @@
 So a module that the runtime lacks, or a line that does not read back as it was printed, cannot go unseen.
 """
 
+import json
+
 import nbformat
 import pytest
 
@@ -42,8 +44,10 @@ def test_each_exercise_has_a_box_that_takes_its_own_solution(check, path):
 
 @every_page
 def test_each_derivation_reads_back_and_is_judged_as_on_its_page(check, path):
-    changed = {}
-    for box in (box for box in boxes_of(path) if box.role == "derivation"):
+    chains, changed = [box for box in boxes_of(path) if box.role == "derivation"], {}
+    derived = [x for x in json.loads((SITE / "ledger.json").read_bytes()) if x["page"] == path and "rules" in x]
+    assert sum(box.is_proved for box in chains) >= len(derived)
+    for box in chains:
         found = statuses(reply := check(box, box.text))
         if (
             len(found) != len(box.text.splitlines())

@@ -24,7 +24,7 @@ def shown(value):
 
 def reply(page, text=None, action="check", **options):
     """Return the reply of the first box, with its statuses. The text is the box's own unless it is given."""
-    box = page.select_one(".prml-box")
+    box = page.find(class_="prml-box")
     options = options or {"text": "".join(box.textarea.contents) if text is None else text}
     found = json.loads(respond(b64decode(box["data-marker"].partition(",")[2]), action, options))
     return found | {"statuses": re.findall(r'data-status="(\w+)"', found["html"])}
@@ -41,7 +41,7 @@ def test_a_derivation_keeps_its_hypotheses_and_its_signs():
 
 
 def test_only_a_chain_has_a_box_and_each_in_a_solution_has_its_own():
-    assert not shown(check(A, A)).select(".prml-box")
+    assert not shown(check(A, A)).find(class_="prml-box")
     page = shown(Solution(check(A, A), "So:", derive("1.1", A + A, (2 * A, "Add")), puzzle((A * B).T, A.T * B.T)))
     assert [box["data-invitation"] for box in page.select("template")] == ["Change a line", "Mend it"]
     assert [box.find_next_sibling("div").get("id") for box in page.select("template")] == ["eq-1-1", None]

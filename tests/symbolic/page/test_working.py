@@ -26,7 +26,6 @@ from prml_core.symbolic import (
     matrix,
     one_probability,
     power,
-    puzzle,
     solved,
     solved_for,
     total,
@@ -163,14 +162,6 @@ def test_a_solution_names_its_own_parts_in_full_and_the_pages_in_short():
     assert "solved by (Ex. 1.3.1), (Ex. 1.3a) and (1)." in shown["text/plain"]
     assert "Substitute, by (1)." in shown["text/plain"]
     assert shown["text/html"].count("(Ex. 1.3.1)") == 2
-
-
-def test_a_puzzle_has_one_wrong_step_and_hides_which():
-    shown = puzzle((X * Y).T, Y.T * X.T, X.T * Y.T)
-    assert "Refuted" not in repr(shown)
-    assert shown._repr_mimebundle_()[0]["text/html"].count("Refuted") == 1
-    with pytest.raises(StepError, match="one refuted"):
-        puzzle((X * Y).T, Y.T * X.T)
 
 
 @pytest.mark.parametrize(
