@@ -73,7 +73,8 @@ def gaussian_mean(f: Linear, degree: int, mean: Expr, covariance: Expr, used: se
     def paired(place: int) -> Linear:
         return lambda *others: _of_pair(lambda a, b: f(a, *others[:place], b, *others[place:]), covariance)
 
-    rests = [(partial(f, mean), degree - 1), *((paired(place), degree - 2) for place in range(degree - 1))]
+    rests: list[tuple[Linear, int]] = [(partial(f, mean), degree - 1)]
+    rests += [(paired(place), degree - 2) for place in range(degree - 1)]
     return added(gaussian_mean(rest, lower, mean, covariance, used) for rest, lower in rests)
 
 
@@ -91,7 +92,7 @@ def _of_factors(law: Law, f: Linear, random: Sequence[Expr], used: set[Rule]) ->
     if len(random) < 2:
         return f(*(_first_moment(law, a, used) for a in random))
     if _are_two_columns(random):
-        return _of_pair(f, _second_moment(law, *random, used))
+        return _of_pair(f, _second_moment(law, random[0], random[1], used))
     loops, entries, units = [], [], []
     for whole in random:
         i, j = (Dummy("i", integer=True) if size != 1 else S.One for size in shape(whole))

@@ -1,8 +1,5 @@
 """The sum prover: sums over indices and over the variables of a chain, for every length and number of states."""
 
-import itertools
-from collections.abc import Iterable
-
 import sympy
 from sympy import Basic, Dummy, Expr, S, Tuple, default_sort_key
 
@@ -50,10 +47,9 @@ from prml_core.symbolic.provers.naming import Names
 from prml_core.symbolic.provers.scalars import factorise
 from prml_core.symbolic.provers.selection import product_as_sum
 from prml_core.symbolic.provers.signs import has_positive_entries, is_definite
+from prml_core.symbolic.provers.state_sums import marginal, sum_over_states
 from prml_core.symbolic.provers.terms import (
-    HIDDEN,
     Marginal,
-    OverPaths,
     Path,
     PositiveEntry,
     Same,
@@ -141,7 +137,7 @@ class SumProver(ScalarArithmetic[list[Term]]):
                 return [term.summed(fresh, (first, last)) for term in self.form(expr.opened(fresh))]
             case SumOver(block, body) if block.chain == self.chain and _is_plain(block):
                 self.used.add(Rule.LINEARITY)
-                return [self._sum_over(block, term) for term in self.form(body)]
+                return [sum_over_states(block, term, self.used) for term in self.form(body)]
         return self._opaque(expr)
 
     def _holds_chain(self, expr: Expr) -> bool:
@@ -198,7 +194,7 @@ class SumProver(ScalarArithmetic[list[Term]]):
         if not all(map(_is_plain, own)):
             raise Unsupported(f"no rule for sums covers {distribution(*own)}")
         if not rests:
-            return _marginal(law, positions)
+            return marginal(law, positions)
         if any(set(rest.positions) <= positions for rest in rests):
             return Path(law)
         raise Unsupported(f"the sum prover needs {rests[0]} together with the variables that it leaves out")
@@ -212,35 +208,6 @@ class SumProver(ScalarArithmetic[list[Term]]):
         rest = value / sympy.Mul(*(base**n for base, n in powers.items()))
         self.used.update([Rule.LOG_OF_PRODUCT] if powers and value not in powers else [])
         return [Term({}, n * sympy.log(base)) for base, n in (powers | {rest: 1}).items()]
-
-    def _sum_over(self, block: Variable | Rest, term: Term) -> Term:
-        """Sum out the variables that the term does not mention, then sum over the states of those that it does."""
-        if block == block.chain.without() and (left_whole := _over_paths(term)) is not None:
-            return left_whole
-        chain, mentioned = block.chain, term.positions()
-        if isinstance(block, Variable):
-            summed = {block.position}
-            _require_distinct(itertools.product(summed, mentioned - summed))
-            if term.product.has(Path):
-                raise Unsupported(f"the sum over {block} must enclose the sum over the other variables")
-        else:
-            summed, kept = mentioned - set(block.positions), mentioned | set(block.positions)
-            _require_distinct(itertools.combinations(kept, 2))
-            term = Term(term.ranges, self._sum_out_all_but(kept, term.product, chain))
-        for position in summed:
-            state = Dummy(integer=True)
-            term = Term(term.ranges | {state: (S.One, chain.states)}, term.product.xreplace({State(position): state}))
-        return term
-
-    def _sum_out_all_but(self, kept: set[Expr], product: Expr, chain: Chain) -> Expr:
-        self.used.add(Rule.SPLIT)
-        constant, varying = product.as_independent(Path, as_Add=False)
-        if varying == 1:
-            return constant * chain.states ** (chain.length - len(kept))
-        if not isinstance(varying, Path):
-            raise Unsupported("the sum rule needs a path's probability to the first power")
-        self.used.add(Rule.SUM_RULE)
-        return constant * _marginal(varying.args[0], kept)
 
 
 def _exponential(exponent: Expr) -> Expr:
@@ -259,24 +226,3 @@ def latent_chain(claim: Basic) -> Chain | None:
 
 def _is_plain(block: Variable | Span | Rest) -> bool:
     return not isinstance(block, Span | Next)
-
-
-def _over_paths(term: Term) -> Term | None:
-    """Return the sum over all paths as one number, if the sum rule cannot shorten it."""
-    constant, varying = term.product.as_independent(*HIDDEN, as_Add=False)
-    paths = varying.as_independent(Path, as_Add=False)[1]
-    if paths == 1 or isinstance(paths, Path):
-        return None
-    for kind, hidden in HIDDEN.items():
-        varying = varying.replace(kind, hidden)
-    return Term(term.ranges, constant * OverPaths(varying))
-
-
-def _marginal(law: Expr, positions: set[Expr]) -> Expr:
-    return Marginal(law, *(Tuple(position, State(position)) for position in positions))
-
-
-def _require_distinct(pairs: Iterable[tuple[Expr, Expr]]) -> None:
-    for first, second in pairs:
-        if not (first - second).is_Integer:
-            raise Unsupported("the sum prover cannot tell whether two variables are the same one")

@@ -10,6 +10,7 @@ from sympy import Dummy, Expr, S
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
+    Chain,
     Entry,
     Named,
     Probability,
@@ -35,23 +36,23 @@ def summed_out(claim: Expr, used: set[Rule]) -> Expr:
     prover = SumProver(used, chain)
 
     def rewritten(expr: Expr) -> Expr:
-        if chain not in free_variables(expr):
+        if chain is None or chain not in free_variables(expr):
             return expr
         if isinstance(expr, Named):
             return rewritten(expr.body)
         if isinstance(expr, Sum | Product | SumOver | Probability):
             with suppress(Unsupported):
-                return _entry_by_entry(prover, expr)
+                return _entry_by_entry(prover, chain, expr)
         return map_arguments(rewritten, expr)
 
     return rewritten(claim)
 
 
-def _entry_by_entry(prover: SumProver, expr: Expr) -> Expr:
+def _entry_by_entry(prover: SumProver, chain: Chain, expr: Expr) -> Expr:
     sizes = shape(expr)
     row, col = indices = [S.One if size == 1 else Dummy("i", integer=True) for size in sizes]
     summands = prover.summands(Entry(expr, row, col))
-    result = added([S.Zero, *(prover.names.expression(x, prover.chain) for x in summands)])
+    result = added([S.Zero, *(prover.names.expression(x, chain) for x in summands)])
     if sizes != (1, 1):
         result = result * (Unit(row, sizes[0]) * Unit(col, sizes[1]).T)
     for index, size in zip(indices, sizes, strict=True):

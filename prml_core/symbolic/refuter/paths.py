@@ -90,7 +90,8 @@ def _joint(point: Assignment, model: Factorised, steps: int, seen: States = ()) 
         factors = [factor for step in model_factors(model, steps) for factor in step]
         known = {model.chains[-1][n]: state for n, state in enumerate(seen, 1) if state is not None}
         needed = {*known, *(parent for factor in factors for parent in factor.given)}
-        table, axes = np.array(point.one), {}  # each variable that has an axis, with its number of states
+        table = np.array(point.one)
+        axes: dict[Variable, int] = {}  # each variable that has an axis, with its number of states
         for factor in factors:
             [child] = factor.of
             if child.chain == model.chain or child in needed:  # any other factor sums to one
