@@ -59,6 +59,7 @@ parts:
       - file: book/reference/rvm
       - file: book/reference/gp
       - file: book/reference/hmm
+      - file: book/reference/lds
       - file: book/reference/animations
       - file: book/reference/api
       - file: book/reference/performance

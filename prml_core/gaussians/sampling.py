@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from prml_core.numerics.arrays import Matrix, Seed
 from prml_core.numerics.checks import require_count, require_room
-from prml_core.numerics.shapes import as_symmetric, as_vector
+from prml_core.numerics.shapes import as_symmetric, as_vector, correlation_axes
 
 
 def sample(mu: ArrayLike, Sigma: ArrayLike, n: int = 1, seed: Seed = 0) -> Matrix:
@@ -22,9 +22,5 @@ def sample(mu: ArrayLike, Sigma: ArrayLike, n: int = 1, seed: Seed = 0) -> Matri
 
 def _square_root(Sigma: Matrix) -> Matrix:
     """Return an R with RᵀR = Σ, from the symmetric root of the correlations, which has no units."""
-    scale = abs(Sigma.diagonal()) ** 0.5
-    units = np.where(scale > 0, scale, 1)
-    eigenvalues, U = np.linalg.eigh(Sigma / np.outer(units, units))
-    if (eigenvalues < -1e-6).any():
-        raise ValueError("the covariance must be positive semidefinite, but has a negative eigenvalue")
-    return (U * eigenvalues.clip(0) ** 0.5) @ U.T * scale
+    scale, eigenvalues, U = correlation_axes(Sigma, "the covariance")
+    return (U * eigenvalues**0.5) @ U.T * scale

@@ -11,7 +11,7 @@ from prml_core.hmm.model import HMM
 from prml_core.hmm.posterior import Posterior
 from prml_core.hmm.sequences import Data
 from prml_core.numerics.arrays import Floats, ratio
-from prml_core.numerics.em import MAX_ITER, TOL, Problem, Step, em_steps
+from prml_core.numerics.em import MAX_ITER, TOL, Problem, Step, em_steps, fixed_names
 
 
 def q_function(model: HMM, X: Data, posterior: Posterior) -> float:
@@ -109,8 +109,5 @@ class BaumWelch(Problem[HMM, Posterior]):
 
 def _fixed_names(model: HMM, fixed: Collection[str]) -> set[str]:
     """Return the names of the parameters to hold, with "emission" spelled out."""
-    names = {fixed} if isinstance(fixed, str) else set(fixed)
-    choices = ["pi", "A", "emission", *model.emission.parameters]
-    if unknown := names.difference(choices):
-        raise ValueError(f"fixed names {sorted(unknown)}, but the parameters are {choices}")
+    names = fixed_names(fixed, ["pi", "A", "emission", *model.emission.parameters])
     return names.union(model.emission.parameters) if "emission" in names else names

@@ -19,7 +19,7 @@ from prml_core.numerics.em import MAX_ITER, TOL, Run, race
 from prml_core.numerics.errors import SpikeWarning
 from prml_core.numerics.fit import Fit, report
 from prml_core.numerics.progress import with_progress
-from prml_core.numerics.reading import DATES
+from prml_core.numerics.sequences import require_no_time_stamps
 
 
 def baum_welch(
@@ -104,13 +104,8 @@ def _n_columns(emission: type[Distribution] | Distribution) -> int | None:
 def _require_fittable(data: Sequences, K: int) -> None:
     if data.n_observed < K:
         raise ValueError(f"n_states is {K}, but X has only {data.n_observed} observation(s). Each row of X is one")
-    for d, kind in data.columns.times:
-        changes = np.delete(np.diff(data.unpacked()[:, d]), data.bounds[1:-1] - 1)
-        if kind == DATES and (changes > 0).any() != (changes < 0).any():
-            raise ValueError(
-                f"column {d} of X holds dates in order, so the states would only tell early from late. "
-                "Leave it out, make it the index, or pass the durations between the dates"
-            )
+    if data.columns.times:
+        require_no_time_stamps(data.unpacked(), data.bounds, data.columns)
 
 
 def _member(emission: type[Distribution] | Distribution, data: Sequences, K: int) -> Distribution:

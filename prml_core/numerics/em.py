@@ -4,7 +4,7 @@ import math
 import warnings
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
@@ -62,6 +62,14 @@ class Step(NamedTuple, Generic[Model]):
     log_likelihood: float
     """ln p(X) under this model."""
     converged: bool
+
+
+def fixed_names(fixed: Collection[str], choices: Sequence[str]) -> set[str]:
+    """Return the names of the parameters to hold, from one name or several."""
+    names = {fixed} if isinstance(fixed, str) else set(fixed)
+    if unknown := names.difference(choices):
+        raise ValueError(f"fixed names {sorted(unknown)}, but the parameters are {list(choices)}")
+    return names
 
 
 def em_steps(

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from prml_core.numerics.arrays import Floats, Integers
 from prml_core.numerics.checks import require
-from prml_core.numerics.reading import Columns, floats, read
+from prml_core.numerics.reading import DATES, Columns, floats, read
 
 
 class Stack(NamedTuple):
@@ -44,6 +44,17 @@ def one_for_each_step(values: Any, name: str, bounds: Integers) -> Floats:
     vector = floats(values, name)
     require(vector.shape == (bounds[-1],), f"the shape of {name}", f"({bounds[-1]},), one entry a step", vector.shape)
     return vector
+
+
+def require_no_time_stamps(X: Floats, bounds: Integers, columns: Columns) -> None:
+    """Raise a ValueError if a column holds dates in order, which say when a step was and not what was observed."""
+    for d, kind in columns.times:
+        changes = np.delete(np.diff(X[:, d]), bounds[1:-1] - 1)
+        if kind == DATES and (changes > 0).any() != (changes < 0).any():
+            raise ValueError(
+                f"column {d} of X holds dates in order, so the states would only tell early from late. "
+                "Leave it out, make it the index, or pass the durations between the dates"
+            )
 
 
 def _is_nested(X: Any) -> bool:

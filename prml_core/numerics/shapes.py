@@ -58,6 +58,23 @@ def as_definite(values: ArrayLike, name: str, size: int | None = None) -> Matrix
     return matrix
 
 
+def as_semidefinite(values: ArrayLike, name: str, size: int | None = None) -> Matrix:
+    """Return a covariance that may be singular."""
+    matrix = as_symmetric(values, name, size)
+    correlation_axes(matrix, name)
+    return matrix
+
+
+def correlation_axes(covariance: Matrix, name: str) -> tuple[Vector, Vector, Matrix]:
+    """Return the standard deviations, and the eigenvalues and eigenvectors of the correlations, which have no units."""
+    scale = abs(covariance.diagonal()) ** 0.5
+    units = np.where(scale > 0, scale, 1)
+    eigenvalues, U = np.linalg.eigh(covariance / np.outer(units, units))
+    if (eigenvalues < -1e-6).any():
+        raise ValueError(f"{name} must be positive semidefinite, but has a negative eigenvalue")
+    return scale, eigenvalues.clip(0), U
+
+
 def column_rank(matrix: Matrix) -> int:
     """Return the number of independent columns, whatever their units."""
     sizes = abs(matrix).max(axis=0, initial=0)

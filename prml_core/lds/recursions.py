@@ -1,0 +1,191 @@
+"""The Kalman filter and smoother in square-root form. `kalman` has the same recursions as PRML writes them.
+
+Write the filtered state as z_n = μ_n + U_nᵀξ_n, where ξ_n is a standard Gaussian. Before x_n is seen, the rows on the
+left are a root of the covariance of (x_n, z_n, ξ_{n−1}). One step makes them triangular:
+
+    [ Σ^½        0      0 ]        [ F   K     E ]
+    [ Γ^½ Cᵀ     Γ^½    0 ]   →    [ 0   U_n   B ]
+    [ U AᵀCᵀ     U Aᵀ   I ]        [ 0   0     W ]
+
+With the scaled error e = F⁻ᵀ(x_n − CAμ_{n−1}), the first row gives c_n and μ_n = Aμ_{n−1} + Kᵀe, PRML (13.89)-(13.91).
+The last column says that ξ_{n−1} = Eᵀe + Bᵀξ_n + Wᵀε, for a new standard Gaussian ε. That is the smoother, (13.100) and
+(13.101), with no P_n to invert and no factor above 1 to magnify an error.
+
+Covariances depend only on which values are missing. Once they have settled, the steps that follow share one slot.
+"""
+
+import math
+
+from prml_core.lds.lanes import LANES, load, store, zeros
+from prml_core.lds.products import add_row, combine, copy_block, inner_products, multiply
+from prml_core.lds.roots import cholesky, has_settled, reflect
+from prml_core.numerics.arrays import Floats, Integers, Matrix, Vector
+from prml_core.numerics.compiled import kernel
+
+LN_2PI = math.log(2 * math.pi)
+RESOLUTION = 1e-15
+"""A standard deviation below this share of the numbers that it came from is rounding error."""
+
+
+@kernel
+def noise_root(top: Matrix, C: Matrix, Gamma: Matrix, Sigma: Matrix, rows: Matrix, U: Matrix, left: Matrix) -> None:
+    """Write the first two rows of the array, made triangular, into `top`. It and `rows` start as zeros."""
+    D, L = C.shape
+    n_rows = cholesky(Sigma, rows, left)
+    for k in range(cholesky(Gamma, U, left)):
+        for j in range(L):
+            rows[n_rows, D + j] = U[k, j]
+            for d in range(D):
+                rows[n_rows, d] += U[k, j] * C[d, j]
+        n_rows += 1
+    for j in range(D + L):
+        reflect(top, rows, n_rows, j, D + L)
+
+
+@kernel
+def forward(
+    system: Floats,
+    X: Matrix,
+    bounds: Integers,
+    means: Matrix,
+    pulls: Matrix,
+    slots: Integers,
+    factors: Floats,
+    covariances: Floats,
+    work: Floats,
+) -> tuple[float, int, int]:
+    """Filter. Return ln p(X), the number of slots used, and the flat index of a value with no density, or −1.
+
+    `system` holds the noise's root for a first step and for a later one, and [AᵀCᵀ Aᵀ] over [Cμ₀ μ₀]. For each step it
+    writes μ_n, Eᵀe and a slot, and for each slot the factors (U, B, W) and V_n. An output that is not wanted has no
+    rows, but `means` and `slots` need one and `factors` two.
+    """
+    D, L = X.shape[1], means.shape[1]
+    H, top, rows, vectors = system[2], work[0], work[1], work[2]  # The vectors are the mean of the array, and 1/F_dd.
+    width = D + L + (L if len(pulls) else 0)
+    total, log_scale, n_slots, slot, at = 0.0, 0.0, 0, 0, 0
+    for r in range(len(bounds) - 1):
+        settled = False
+        for n in range(bounds[r], bounds[r + 1]):
+            is_first = n == bounds[r]
+            if settled:
+                for d in range(D):
+                    settled &= math.isnan(X[n, d]) == math.isnan(X[n - 1, d])
+            if not settled:
+                before, slot = factors[slot, 0], n_slots if len(pulls) else n_slots % 2
+                multiply(rows, before, H, 0 if is_first else L, width, True)
+                _triangularise(top, rows, system[0 if is_first else 1], X[n], 0 if is_first else L, width)
+                log_scale = 0.0
+                for d in range(D):
+                    if not math.isnan(X[n, d]):
+                        size = abs(X[n, d])
+                        for k in range(d):
+                            size += abs(top[k, d])
+                        if not RESOLUTION * size < top[d, d] < math.inf:
+                            return total, n_slots, n * D + d
+                        vectors[1, d] = 1 / top[d, d]
+                        log_scale += math.log(top[d, d]) + LN_2PI / 2
+                copy_block(factors[slot, 0], top, D, D, L, L)
+                if len(pulls):
+                    copy_block(factors[slot, 1], top, D, D + L, L, L)
+                    copy_block(factors[slot, 2], top, D + L, D + L, L, L)
+                if len(covariances):
+                    inner_products(covariances[n_slots], factors[slot, 0], factors[slot, 0], rows, True)
+                settled = not is_first and has_settled(factors[slot, 0], before, L)
+                n_slots += 1
+            if is_first:
+                copy_block(vectors, H, L, 0, 1, width)
+            else:
+                combine(vectors, 0, means.T, at, H, range(L), 0, width)
+            squares = 0.0
+            for d in range(D):
+                if not math.isnan(X[n, d]):
+                    e = (X[n, d] - vectors[0, d]) * vectors[1, d]
+                    add_row(vectors, 0, e, top, d, width)
+                    squares += e * e
+            total -= log_scale + squares / 2
+            at = min(n, len(means) - 1)
+            slots[at] = n_slots - 1
+            for j in range(L):
+                means[at, j] = vectors[0, D + j]
+                if len(pulls):
+                    pulls[n, j] = vectors[0, D + L + j]
+    return total, n_slots, -1
+
+
+@kernel
+def _triangularise(top: Matrix, rows: Matrix, noise: Matrix, x: Vector, n_rows: int, width: int) -> None:
+    """Finish the array, whose last row begins in `rows`, and make it triangular without the missing columns."""
+    for i in range(width):
+        for c in range(i - i % LANES, width, LANES):
+            store(top, i, c, load(noise, i, c))
+    if width > len(x) + n_rows:
+        for i in range(n_rows):
+            rows[i, width - n_rows + i] = 1
+    for d in range(len(x)):
+        if math.isnan(x[d]):  # Its noise stays unknown, so its row joins those below.
+            for c in range(0, width, LANES):
+                store(rows, n_rows, c, load(top, d, c))
+                store(top, d, c, zeros())
+            n_rows += 1
+    for j in range(width):
+        if j >= len(x) or not math.isnan(x[j]):
+            reflect(top, rows, n_rows, j, width)
+
+
+@kernel
+def backward(
+    bounds: Integers,
+    means: Matrix,
+    pulls: Matrix,
+    slots: Integers,
+    factors: Floats,
+    covariances: Floats,
+    cross_covariances: Floats,
+    work: Floats,
+) -> int:
+    """Turn the filter's means and slots into the smoother's, which are used from the last, and return the first.
+
+    For each slot it writes V̂_n and, if wanted, cov[z_{n−1}, z_n]. Given all the data, ξ_n has mean m and root R.
+    """
+    L, at = means.shape[1], len(means)
+    R, top, rows, later, earlier, spare, vectors = work[0], work[1], work[2], work[3], work[4], work[5], work[6]
+    m = work[7]
+    for r in range(len(bounds) - 2, -1, -1):
+        for i in range(L):
+            m[0, i] = 0
+            for j in range(L):
+                R[i, j] = i == j
+        settled = False
+        for n in range(bounds[r + 1] - 1, bounds[r] - 1, -1):
+            slot, previous = slots[n], slots[max(n - 1, bounds[r])]
+            U, B = factors[slot, 0], factors[slot, 1]
+            if not (settled and previous == slot):
+                at -= 1
+                multiply(later, R, U, L, L, True)
+                multiply(rows, R, B, L, L, True)
+                inner_products(covariances[at], later, later, spare, True)
+                if len(cross_covariances):
+                    multiply(earlier, rows, factors[previous, 0], L, L, False)
+                    inner_products(cross_covariances[at], earlier, later, spare, False)
+                copy_block(top, factors[slot, 2], 0, 0, L, L)
+                for j in range(L):
+                    reflect(top, rows, L, j, L)
+                settled = previous == slot and has_settled(top, R, L)
+                R, top = top, R
+            slots[n] = at
+            combine(vectors, 0, m.T, 0, U, range(L), 0, L)
+            combine(vectors, 1, m.T, 0, B, range(L), 0, L)
+            for j in range(L):
+                means[n, j] += vectors[0, j]
+                m[0, j] = pulls[n, j] + vectors[1, j]
+    return at
+
+
+@kernel
+def propagate(A: Matrix, Z: Matrix) -> None:
+    """Turn z_1 and the noises w_n, as rows, into the states z_n = Az_{n−1} + w_n. PRML (13.78)."""
+    for n in range(1, len(Z)):
+        for i in range(len(A)):
+            for j in range(len(A)):
+                Z[n, i] += A[i, j] * Z[n - 1, j]
