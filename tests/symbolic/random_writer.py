@@ -33,6 +33,7 @@ from prml_core.symbolic import (
     total,
     trace,
     unit,
+    variational,
     vector,
     zeros,
 )
@@ -171,7 +172,16 @@ class Writer:
     def chain(self, depth):
         n, m = self.index(N), self.index(N)
         if depth <= 0:
-            return self.pick(self.score(), Z[n, self.index(M)], self.entry(W), q(Z), q(Z[n]), q(Z[n], given=Z[m]), a)
+            return self.pick(
+                self.score(),
+                Z[n, self.index(M)],
+                self.entry(W),
+                q(Z),
+                q(Z[n]),
+                q(Z[n], given=Z[m]),
+                a,
+                variational(Z)(Z[n]),
+            )
 
         def c():
             return self.chain(depth - self.pick(1, 1, 2))

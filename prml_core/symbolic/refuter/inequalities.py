@@ -7,12 +7,13 @@ from random import Random
 
 import numpy as np
 from flint import fmpq
+from sympy import Expr, S, expand_log
 
 from prml_core.symbolic.errors import Undefined
 from prml_core.symbolic.expressions import SCALAR, Equation, Inequality, Statement, size_symbols
 from prml_core.symbolic.refuter.counterexample import Counterexample
 from prml_core.symbolic.refuter.domains import has_sign
-from prml_core.symbolic.refuter.dual import differs, vanishes
+from prml_core.symbolic.refuter.dual import as_sympy, differs, vanishes
 from prml_core.symbolic.refuter.equivalences import solutions
 from prml_core.symbolic.refuter.evaluation import Point
 from prml_core.symbolic.refuter.hypotheses import settled
@@ -48,11 +49,16 @@ class Order:
         surplus = point.value(self.surplus)
         if not all(differs(x) or vanishes(x, point.value(self.claim.left)) for x in surplus.reshape(-1, 1)):
             raise Undefined("the intervals are too wide to compare")
-        return has_sign(surplus, strict=self.claim.strict) is False
+        holds = has_sign(surplus, strict=self.claim.strict)
+        if holds is None and self.claim.strict and self.thorough and self._size(point) <= SMALL_SIZE:
+            return _is_exactly_zero(self.surplus, point)
+        return holds is False
+
+    def _size(self, point: Point) -> int:
+        return max((point.integers[size] for size in size_symbols(self.claim)), default=1)
 
     def _nearby(self, point: Point) -> Iterator[Point]:
-        size = max((point.integers[size] for size in size_symbols(self.claim)), default=1)
-        if size > (THOROUGH_SIZE if self.thorough else SMALL_SIZE):
+        if (size := self._size(point)) > (THOROUGH_SIZE if self.thorough else SMALL_SIZE):
             return
         slots = slots_of(point, [self.claim])
         changes = [(slot, array) for slot, array in _landmarks(point, slots) if slot.admits(array)]
@@ -89,6 +95,15 @@ class Order:
         return self.random.choice(
             [array + (other - array) * way, array * factor, with_entry(array, place, array[place] * factor)]
         )
+
+
+def _is_exactly_zero(expr: Expr, point: Point) -> bool:
+    """Settle with SymPy's numbers what intervals cannot, such as whether ln p − ln q is zero when p is q."""
+    if not all(isinstance(x, np.ndarray) and set(map(type, x.flat)) == {fmpq} for x in point.arrays.values()):
+        return False
+    arrays = {leaf: np.vectorize(as_sympy, otypes=[object])(array) for leaf, array in point.arrays.items()}
+    value = point.but(arrays=arrays, one=S.One, memo={}, moves=()).value(expr)
+    return all(expand_log(x, factor=True) == 0 for x in value.flat)
 
 
 def _landmarks(point: Point, slots: Sequence[Slot]) -> Iterator[tuple[Slot, np.ndarray]]:

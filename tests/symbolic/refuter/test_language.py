@@ -229,6 +229,7 @@ FALSE = {
     "equal vectors": (squared_norm(u - v), ">", 0),
     "equal members": (trace(scatter) + I[1, 1] * (N - 1) * (N - 2) ** 2 + (N - 2) ** 2, ">", 0),
     "equal distributions": (divergence + (K - 2) ** 2, ">", 0),
+    "equal logarithms": (total(k, 1, K, p[k] * (ln(p[k]) - ln(q[k]))) + (K - 2) ** 2, ">", 0),
     "where a tangent touches": (ln(c), "<", c - 1),
     "a double root": ((7 * a - 3) ** 2, ">", 0),
     "a narrow dip": (a * a - 5 * a + 6.24, ">=", 0),
