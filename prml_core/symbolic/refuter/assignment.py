@@ -21,6 +21,7 @@ class Assignment:
 
     A scalar or a matrix has a 2-D array, and a family one more axis in front. A distribution has a table of its paths,
     and a model one for each factor. A function has a callable, and a law maps each variable to its outcomes.
+    A matrix that varies is a quadratic in its variable, and has its three coefficients.
     """
 
     integers: Mapping[Symbol, int]  # sizes and indices

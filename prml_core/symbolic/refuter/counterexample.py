@@ -23,6 +23,7 @@ from prml_core.symbolic.expressions import (
     LawWithMoments,
     Statement,
     SumOver,
+    Varying,
     free_variables,
     parts,
 )
@@ -43,6 +44,7 @@ class Counterexample:
     A factor of a model has a row for each setting of what it is conditioned on.
     A family appears as its members. A function's value maps the arguments that were used to its values, and a law's
     lists each outcome as a probability and the values of the variables.
+    A matrix that varies has the coefficients of a quadratic.
     """
 
     values: dict[Expr, Any]
@@ -72,6 +74,9 @@ class Counterexample:
             if isinstance(leaf, Function):
                 for arguments, result in value.items():
                     yield f"{latex(leaf)}({', '.join(map(_number, arguments))}) {_relation(result, *arguments)}"
+            elif isinstance(leaf, Varying):
+                x, (constant, linear, quadratic) = latex(leaf.variable), map(_number, value)
+                yield f"{latex(leaf)} = {constant} + {linear} {x} + {quadratic} {x}^{{2}}".replace("+ -", "- ")
             elif isinstance(leaf, Law):
                 for probability, outcome in value:
                     event = ", ".join(f"{latex(x)} {_relation(taken)}" for x, taken in outcome.items())
@@ -100,6 +105,8 @@ def _shown(leaf: Expr, value: Any) -> dict[Expr, Any]:
     match leaf:
         case Family():
             return {leaf[n]: _exact(member) for n, member in enumerate(value, 1)}
+        case Varying():
+            return {leaf: tuple(map(_exact, value))}
         case Function():
             return {leaf: {tuple(map(_exact, arguments)): _exact(value[key]) for key, arguments in value.asked.items()}}
         case Law():

@@ -172,9 +172,9 @@ def as_integer(x: Number) -> int | None:
 
 
 def as_sympy(x: Number) -> sympy.Expr:
-    """Return a rational exactly, and an interval as its midpoint."""
+    """Return a rational exactly, and an interval as its midpoint, or as zero if it holds zero."""
     if isinstance(x, arb):
-        mantissa, exponent = map(int, x.mid().man_exp())
+        mantissa, exponent = map(int, x.mid().man_exp()) if is_nonzero(x) else (0, 0)
         return sympy.Float(2) ** exponent * mantissa
     return sympy.Rational(int(x.p), int(x.q)) if isinstance(x, fmpq) else sympy.sympify(x)
 

@@ -6,6 +6,7 @@ from flint import arb, fmpq, fmpq_mat
 
 from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.refuter.dual import Dual, Number, boxed, is_nonzero, reciprocal, standard_part
+from prml_core.symbolic.refuter.polynomials import Polynomial
 
 MAX_SYMBOLIC = 16
 FEW_PRODUCTS = 50  # fewer are done before FLINT's copies would be made
@@ -34,7 +35,20 @@ def determinant(matrix: np.ndarray, one: Number) -> Number:
         return sign * sympy.exp(log_size)  # a SymPy float cannot underflow, as |C| would
     if len(matrix) == 1:
         return matrix[0, 0]
+    if any(isinstance(x, Polynomial) for x in matrix.flat):
+        return _without_division(matrix, one)
     return exact.det() if (exact := _rational(matrix)) else _eliminate(matrix.copy(), one)
+
+
+def _without_division(matrix: np.ndarray, one: Number) -> Number:
+    """Return the determinant by the recurrence of Faddeev and LeVerrier, which divides only by whole numbers."""
+    identity = np.eye(len(matrix), dtype=int) * one
+    adjugate = identity
+    for k in range(1, len(matrix) + 1):
+        rest = matrix @ adjugate
+        minors = rest.trace() * (one / k)  # the sum of the principal minors of size k
+        adjugate = identity * minors - rest
+    return minors
 
 
 def shortest(matrix: np.ndarray, wanted: np.ndarray, freedom: np.ndarray) -> np.ndarray:

@@ -53,6 +53,7 @@ from prml_core.symbolic.expressions import (
     Trace,
     Transpose,
     Unit,
+    Varying,
     Zero,
     free_variables,
     parts,
@@ -136,6 +137,9 @@ class Point(Assignment):
                 return _folded(np.multiply, self._terms(expr), np.array([[self.one]]))
             case Log(operand):
                 return dual.log(self.scalar(operand))
+            case Varying(variable=variable) if expr in self.arrays:
+                (constant, linear, quadratic), x = self.arrays[expr], self.scalar(variable)
+                return constant + (linear + quadratic * x) * x
             case Applied():
                 return self._applied(expr)
             case Blocks(entries):

@@ -25,6 +25,7 @@ from prml_core.symbolic.expressions import (
     Matrix,
     Probability,
     Statement,
+    Varying,
     free_indices,
     free_variables,
     model_factors,
@@ -127,12 +128,14 @@ def _definite(array: np.ndarray) -> np.ndarray:
 def _point(claim: Basic, integers: Integers, random: Random, spread: int, budget: Budget) -> Point:
     point = Point(integers, {}, {}, fmpq(1))
     arrays: dict[Expr, Any] = {}
-    paths, ahead = {}, steps_ahead(claim)
+    paths, ahead, skew = {}, steps_ahead(claim), random.getrandbits(32)
     for part in _unknowns(claim):
         if isinstance(part, Symbol):
             arrays[part] = _scalar(part, random, spread)
         elif isinstance(part, Matrix | Family):
             arrays[part] = structured(part.structure, point.axes(part), random, spread)
+        elif isinstance(part, Varying):  # the same function, whatever its variable is called
+            arrays[part] = entries((3, *point.axes(part)), Random(f"{part.name} {skew}"), spread)
         elif isinstance(part, Function):
             draw = partial(structured, part.structure, point.axes(part), spread=WIDE)
             arrays[part] = Table(draw, random.getrandbits(32))
@@ -150,7 +153,7 @@ def _point(claim: Basic, integers: Integers, random: Random, spread: int, budget
             states = range(point.integer(part.states))
             paths[part] = tuple(random.choices(states, k=point.integer(part.length) + ahead))
     budget.spend(sum(map(np.size, arrays.values())))
-    return Point(integers, arrays, paths, fmpq(1), budget, skew=random.getrandbits(32))
+    return Point(integers, arrays, paths, fmpq(1), budget, skew=skew)
 
 
 def _outcomes(law: Law, point: Point, random: Random, spread: int) -> dict[Expr | str, np.ndarray]:

@@ -13,16 +13,10 @@ from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import (
     Chain,
     Equation,
-    Matrix,
-    Named,
     Sign,
     Statement,
-    Varying,
-    parts,
-    primed,
     related,
     size_symbols,
-    substitute,
 )
 from prml_core.symbolic.refuter.counterexample import Counterexample
 from prml_core.symbolic.refuter.dual import differs, vanishes
@@ -52,7 +46,7 @@ def refute(
     Every hypothesis holds at a counter-example, and a point at which one fails counts for nothing.
     Equations are solved for every unknown at size 1; a `thorough` search goes to larger sizes and irrational roots.
     """
-    claim, *given = _with_polynomials(Tuple(related(lhs, sign, rhs), *given))
+    claim = related(lhs, sign, rhs)
     kind = Order if sign != "=" else Equivalence if isinstance(lhs, Equation) else _Identity
     search, sampler, defined = kind(claim, given, thorough), Sampler(claim, given), False
     for trial in sampler.small_trials():
@@ -76,7 +70,6 @@ def refute(
 @precisely()
 def is_defined_somewhere(exprs: Tuple, context: Basic, given: Sequence[Statement] = ()) -> bool:
     """Say whether some point, in the ranges of the context and with no size below 2, gives every expression a value."""
-    exprs, context, *given = _with_polynomials(Tuple(exprs, context, *given))
     sampler = Sampler(Tuple(exprs, context), given)
     for size in [None, *size_symbols(sampler.claim)]:
         with suppress(Undefined):
@@ -90,16 +83,6 @@ def _first_defined(function: Callable[[Point], Any], trial: Trial) -> Any:
         with suppress(Undefined):
             return function(point)
     raise Undefined("at none of these points")
-
-
-def _with_polynomials(claim: Basic) -> Basic:
-    """Let each matrix that varies with x be a quadratic in x."""
-
-    def quadratic(A: Varying) -> Expr:
-        A0, A1, A2 = (primed(Matrix(f"{A.name}_{n}", A.rows, A.cols, "general"), claim) for n in range(3))
-        return Named(A.name, A0 + A.variable * A1 + A.variable**2 * A2, "")
-
-    return substitute(claim, {part: quadratic(part) for part in parts(claim) if isinstance(part, Varying)})
 
 
 @dataclass(frozen=True)

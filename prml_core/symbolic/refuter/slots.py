@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from sympy import Expr, Symbol
 
-from prml_core.symbolic.expressions import Family, Function, Law, Matrix, free_variables
+from prml_core.symbolic.expressions import Family, Function, Law, Matrix, Varying, free_variables
 from prml_core.symbolic.refuter.domains import admits
 from prml_core.symbolic.refuter.evaluation import Point
 
@@ -42,14 +42,14 @@ class Slot:
         return point.moved(self.leaf, point.arrays[self.leaf] | changed)
 
     def admits(self, array: np.ndarray) -> bool:
-        return admits(self.declared, array)
+        return isinstance(self.leaf, Varying) or admits(self.declared, array)
 
 
 def slots_of(point: Point, exprs: Iterable[Expr]) -> list[Slot]:
     """Return what the expressions depend on. A function counts at the arguments at which it has been evaluated."""
     used, slots = set().union(*map(free_variables, exprs)), []
     for leaf, value in point.arrays.items():
-        if leaf in used and isinstance(leaf, Symbol | Matrix | Family):
+        if leaf in used and isinstance(leaf, Symbol | Matrix | Family | Varying):
             slots.append(Slot(leaf))
         elif leaf in used and isinstance(leaf, Function) and value.asked:
             slots.append(Slot(leaf, tuple(value.asked)))

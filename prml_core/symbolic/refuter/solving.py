@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
@@ -35,7 +35,7 @@ from prml_core.symbolic.refuter.dual import Number, vanishes
 from prml_core.symbolic.refuter.evaluation import Point
 from prml_core.symbolic.refuter.laws import WEIGHTS
 from prml_core.symbolic.refuter.requirements import Requirement, gaps
-from prml_core.symbolic.refuter.slots import Slot, with_entry
+from prml_core.symbolic.refuter.slots import Slot, slots_of, with_entry
 from prml_core.symbolic.refuter.structures import WIDE, directions, special, structured, whitened
 
 
@@ -122,6 +122,14 @@ def familiar(problem: Problem, slot: Slot) -> Iterator[Point]:
     if isinstance(slot.leaf, Law) and len(start) > start[0].size:
         weights, outcomes = whitened(start.shape, problem.random)
         yield point.moved(slot.leaf, point.arrays[slot.leaf] | {WEIGHTS: weights, slot.key: outcomes})
+
+
+def rescaled(problem: Problem, slot: Slot) -> Iterator[Point]:
+    """Try a multiple of a familiar value, and solve for a scalar, as ΦᵀΦ = cI needs."""
+    scalars = [x for x in slots_of(problem.point, [problem.goals[0].difference]) if x.leaf.is_Symbol and x != slot]
+    for point in familiar(problem, slot) if scalars else ():
+        point = slot.put(point, slot.get(point) * problem.random.randint(2, 5))
+        yield from replace(problem, point=point).solutions([linear], scalars)
 
 
 def redrawn(problem: Problem, slot: Slot) -> Iterator[Point]:

@@ -37,6 +37,7 @@ from prml_core.symbolic import (
     squared_norm,
     total,
     trace,
+    varying,
     vector,
     zeros,
 )
@@ -172,6 +173,8 @@ EQUALITIES = {
         [D],
         for_all(k, 1, K, for_all(j, 1, K, equation(mu[k].T * mu[j], identity(K)[k, j]))),
     ),
+    "isotropic noise": (trace(E.cov(z)), D * c, [D, D * c * c], equation(E.cov(z), c * I)),
+    "a determinant under a Gaussian": (expectation(det(I + z * u.T), z, v, S), 1 + u.T * v, [1]),
     "a projection": (A**3, A, [I], equation(A * A, A)),
     "an irrational radius": (trace(u * u.T), 2, [2 * u[1] ** 2 / u[D] ** 2], equation(u.T * u, 2)),
     "a transcendental hypothesis": (exp(a) + a + 1, 4, [3], equation(exp(a) + a, 3)),
@@ -304,6 +307,7 @@ def test_a_counterexample_speaks_in_the_readers_symbols():
     assert "x_2 = " in repr(search(x[1], x[N]))
     assert repr(search(f(u), f(v))).count("f(") == 2
     assert "p(z = " in repr(search(E(z * z.T), E(z) * E(z).T))
+    assert "_0" not in repr(search(d(varying("A", D, D, a), a), zeros(D, D)))
     assert "p(" not in repr(search(one_draw(z * z.T), S))
     assert "p(z = " in repr(search(one_draw((z - v)[1] ** 3), 0))
 
