@@ -162,7 +162,7 @@ def _fit_model(model: Factorised, value: Any, integers: dict[Symbol, int], ahead
     if not isinstance(value, Sequence) or len(value) != len(letters):
         raise ValueError(f"the value of this model must be ({', '.join(letters)})")
     held = {letter: _numbers(model, array) for letter, array in zip(letters, value, strict=True)}
-    pi, A, L = map(held.get, ("pi", "A", "L"))
+    pi, A, L = held["pi"], held.get("A"), held.get("L")
     if L is not None:
         _note_sizes(model, L, [(model.chain.length, len(np.atleast_1d(L)) - ahead)], integers)
     elif A is not None and A.ndim == 3:
@@ -171,7 +171,7 @@ def _fit_model(model: Factorised, value: Any, integers: dict[Symbol, int], ahead
         pi.size,
         int(model.chain.length.subs({x: look_up(x, integers) for x in model.chain.length.free_symbols})) + ahead,
     )
-    wanted = {"pi": [(K,)], "A": [(K, K), (steps - 1, K, K)], "L": [(steps, K)]}
+    wanted: dict[str, list[tuple[int, ...]]] = {"pi": [(K,)], "A": [(K, K), (steps - 1, K, K)], "L": [(steps, K)]}
     if any(held[letter].shape not in wanted[letter] for letter in letters):
         found = ", ".join(f"{letter} {array.shape}" for letter, array in held.items())
         raise ValueError(f"pi, A and L must have shapes (K,), (K, K) and (N, K), not {found}")
@@ -180,8 +180,8 @@ def _fit_model(model: Factorised, value: Any, integers: dict[Symbol, int], ahead
     tables: dict[Expr, np.ndarray] = {}
     for n, (transition, *emissions) in enumerate(model_factors(model, steps)):
         tables[transition] = moves[n]
-        for emission in emissions:
-            tables[emission] = np.c_[L[n], 1 - L[n]]
+        if L is not None:
+            tables[emissions[0]] = np.c_[L[n], 1 - L[n]]
     return tables
 
 

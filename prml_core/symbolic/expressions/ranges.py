@@ -22,7 +22,7 @@ def dimensions(expr: Expr) -> frozenset[Expr]:
     return frozenset(n for node in nodes for n in _own_dimensions(node))
 
 
-def _own_dimensions(node: Node) -> tuple[Expr, ...]:
+def _own_dimensions(node: Expr) -> tuple[Expr, ...]:
     if isinstance(node, Chain):
         return node.length, node.states
     return (node.members, *node.shape) if isinstance(node, Family) else node.shape

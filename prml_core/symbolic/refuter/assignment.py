@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
+import numpy as np
 from sympy import Expr, Integer, Symbol
 
 from prml_core.symbolic.budget import Budget
@@ -35,6 +36,9 @@ class Assignment:
     width: int = 1  # what an entry costs here, in steps of the budget
     memo: dict[tuple, Any] = field(default_factory=dict)
     moves: tuple[tuple[Expr, dict], ...] = ()  # each leaf that was moved, the latest first, with a memo of its own
+
+    def value(self, expr: Expr) -> np.ndarray:
+        raise NotImplementedError
 
     def integer(self, index: Expr) -> int:
         if isinstance(index, Integer):
@@ -72,6 +76,9 @@ class Assignment:
             if leaf in variables:
                 return memo
         return self.memo
+
+
+AnyAssignment = TypeVar("AnyAssignment", bound=Assignment)
 
 
 @lru_cache(maxsize=10_000)

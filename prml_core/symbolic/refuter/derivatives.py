@@ -1,23 +1,17 @@
 """Derivatives, by dual numbers. One evaluation carries the slopes along every entry of the variable."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import SCALAR, Derivative, Entry, Member, shape
+from prml_core.symbolic.refuter.assignment import AnyAssignment, Assignment
 from prml_core.symbolic.refuter.dual import Dual, level_of
-
-if TYPE_CHECKING:
-    from prml_core.symbolic.refuter.evaluation import Point
 
 MAX_NESTED = 4
 SLOPES_A_STEP = 4  # NumPy runs through them faster than the evaluator through a tree
 
 
-def derivative(point: Point, expr: Derivative) -> np.ndarray:
+def derivative(point: Assignment, expr: Derivative) -> np.ndarray:
     operand, variable, leaf = expr.operand, expr.variable, expr.bound
     if variable in point.integers:
         raise Unsupported(f"cannot differentiate by the size or index {variable}")
@@ -39,18 +33,18 @@ def derivative(point: Point, expr: Derivative) -> np.ndarray:
     return (gradient + gradient.T) * (point.one / 2) if variable.symmetric else gradient
 
 
-def nudged(point: Point, start: np.ndarray, steps: np.ndarray) -> tuple[Point, np.ndarray]:
+def nudged(point: AnyAssignment, start: np.ndarray, steps: np.ndarray) -> tuple[AnyAssignment, np.ndarray]:
     """Return the point one level up, and an array of dual numbers that has these steps for its slopes."""
     if point.level >= MAX_NESTED:
         raise Unsupported(f"more than {MAX_NESTED} derivatives are nested")
     level, array = point.level + 1, start.astype(object)
-    for place in zip(*steps.any(axis=0).nonzero(), strict=True):
+    for place in zip(*np.nonzero(steps.any(axis=0)), strict=True):
         slope = steps[:, *place].astype(object) * point.one
         array[place] = Dual(array[place], slope if len(steps) > 1 else slope[0], level)
     return point.but(level=level, width=point.width * (2 + len(steps) // SLOPES_A_STEP)), array
 
 
-def slopes(value: np.ndarray, inside: Point, count: int) -> np.ndarray:
+def slopes(value: np.ndarray, inside: Assignment, count: int) -> np.ndarray:
     """Return the slopes of each entry along a last axis."""
     found = np.full((*value.shape, count), 0 * inside.one, dtype=object)
     for place, entry in np.ndenumerate(value):

@@ -66,7 +66,7 @@ def product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 def _rational(matrix: np.ndarray) -> fmpq_mat | None:
     """Return a matrix of rationals as FLINT holds it, where it is worked on far faster."""
     entries = matrix.ravel().tolist() if isinstance(matrix.flat[0], fmpq) else []
-    return fmpq_mat(*matrix.shape, entries) if set(map(type, entries)) == {fmpq} else None
+    return fmpq_mat(len(matrix), matrix.shape[1], entries) if set(map(type, entries)) == {fmpq} else None
 
 
 def _as_array(matrix: fmpq_mat) -> np.ndarray:

@@ -5,7 +5,7 @@ a determinant is elimination, and a probability is a sum over paths. So it share
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache, reduce
 
 import numpy as np
@@ -63,7 +63,7 @@ from prml_core.symbolic.refuter import derivatives, dual, elimination, integrals
 from prml_core.symbolic.refuter.assignment import Assignment
 from prml_core.symbolic.refuter.dual import Dual, Number
 from prml_core.symbolic.refuter.inputs import inputs
-from prml_core.symbolic.refuter.polynomials import NotPolynomial, Polynomial, Ring
+from prml_core.symbolic.refuter.polynomials import NotPolynomial, Polynomial, as_polynomial
 
 MAX_TERMS = 100_000  # of one sum or product
 MAX_BITS = 200_000  # of one number
@@ -85,14 +85,6 @@ class Point(Assignment):
 
     def scalar(self, expr: Expr) -> Number:
         return self.value(expr)[0, 0]
-
-    def polynomial(self, centres: Mapping[Expr, np.ndarray], body: Expr) -> tuple[Ring, np.ndarray]:
-        """Return the body as a polynomial in the offsets of some variables from their centres."""
-        ring, start = Ring(self.level + 1, self.one, self.budget), 0
-        inside = self.but(level=ring.level)
-        for variable, centre in centres.items():
-            inside, start = inside.moved(variable, ring.variable(centre.shape, start) + centre), start + centre.size
-        return ring, inside.value(body)
 
     def _compute(self, expr: Expr) -> np.ndarray | Number:
         match expr:
@@ -173,11 +165,11 @@ class Point(Assignment):
                     raise Undefined(f"{variable} is positive, unlike {value}")
                 return self.moved(variable, self.value(value)).value(operand)
             case Integral(variable, body):
-                ring, value = self.polynomial({variable: self._zeros(variable)}, body)
+                ring, value = as_polynomial(self, {variable: self._zeros(variable)}, body)
                 return integrals.integral(ring, value, self.integer(variable.rows))
             case Expectation(variable, body, mean, covariance):
                 spread = integrals.require_covariance(self.value(covariance))
-                return integrals.expectation(*self.polynomial({variable: self.value(mean)}, body), spread)
+                return integrals.expectation(*as_polynomial(self, {variable: self.value(mean)}, body), spread)
             case Average(law, body):
                 return laws.average(self, law, body)
             case Covariance():

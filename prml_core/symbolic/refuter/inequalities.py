@@ -114,7 +114,7 @@ def _landmarks(point: Point, slots: Sequence[Slot]) -> Iterator[tuple[Slot, np.n
             for axis, n in enumerate(array.shape)
             if n > 1
         ]
-        constants = [0 * array, 0 * array + 1, 0 * array + np.eye(*array.shape[-2:], dtype=int)]
+        constants = [0 * array, 0 * array + 1, 0 * array + np.eye(array.shape[-2], array.shape[-1], dtype=int)]
         yield from ((slot, value) for value in (*constants, -array, *level, *(array * scale for scale in SCALES)))
     for first, second in combinations(slots, 2):
         if first.get(point).shape == second.get(point).shape:

@@ -1,13 +1,10 @@
 """Averages under a law: a weighted sum over its outcomes, or a polynomial with moments in place of its monomials."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, reduce
 from random import Random
-from typing import TYPE_CHECKING
 
 import numpy as np
 from sympy import Expr
@@ -15,12 +12,10 @@ from sympy import Expr
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import Family, Indexed, Law, LawWithMoments, Member, free_variables, parts
 from prml_core.symbolic.refuter import dual
+from prml_core.symbolic.refuter.assignment import Assignment
 from prml_core.symbolic.refuter.dual import Number
 from prml_core.symbolic.refuter.integrals import require_covariance
-from prml_core.symbolic.refuter.polynomials import Monomial, NotPolynomial
-
-if TYPE_CHECKING:
-    from prml_core.symbolic.refuter.evaluation import Point
+from prml_core.symbolic.refuter.polynomials import Monomial, NotPolynomial, as_polynomial
 
 WEIGHTS = "weights"  # the key of the outcomes' probabilities, in a law's value; its other keys are the variables
 MAX_OUTCOMES = 2_000
@@ -28,7 +23,7 @@ MAX_OUTCOMES = 2_000
 Outcome = tuple[Number, Mapping[Expr, np.ndarray]]  # a probability, and a value for each variable
 
 
-def average(point: Point, law: Law, body: Expr) -> np.ndarray:
+def average(point: Assignment, law: Law, body: Expr) -> np.ndarray:
     if isinstance(law, LawWithMoments):
         return _from_moments(point, law, body)
     draws = point.arrays[law]
@@ -38,7 +33,7 @@ def average(point: Point, law: Law, body: Expr) -> np.ndarray:
     return _weighted(point, body, ((p, {x: draws[x][n] for x in used}) for n, p in enumerate(draws[WEIGHTS])))
 
 
-def deviations(point: Point, law: LawWithMoments) -> list[tuple[Number, np.ndarray]]:
+def deviations(point: Assignment, law: LawWithMoments) -> list[tuple[Number, np.ndarray]]:
     """Return the probabilities and the offsets from the mean of a skewed law that has exactly the given covariance.
 
     Elimination writes the covariance as a sum of terms d·llᵀ. Each is supplied by two outcomes, at a·l and −b·l.
@@ -57,12 +52,12 @@ def deviations(point: Point, law: LawWithMoments) -> list[tuple[Number, np.ndarr
     return outcomes
 
 
-def _weighted(point: Point, body: Expr, outcomes: Iterable[Outcome]) -> np.ndarray:
+def _weighted(point: Assignment, body: Expr, outcomes: Iterable[Outcome]) -> np.ndarray:
     terms = (reduce(lambda at, move: at.moved(*move), values.items(), point).value(body) * p for p, values in outcomes)
     return reduce(np.add, terms)
 
 
-def _from_moments(point: Point, law: LawWithMoments, body: Expr) -> np.ndarray:
+def _from_moments(point: Assignment, law: LawWithMoments, body: Expr) -> np.ndarray:
     [x], mean = law.variables, point.value(law.mean)
     covariance, size = require_covariance(point.value(law.covariance)), len(mean)
     outcomes = cache(lambda: deviations(point, law))
@@ -78,13 +73,13 @@ def _from_moments(point: Point, law: LawWithMoments, body: Expr) -> np.ndarray:
         return 0 * point.one if 1 in map(len, draws) else math.prod(map(of_one_draw, draws), start=point.one)
 
     try:
-        return _as_polynomial(point, {x: np.broadcast_to(mean, point.axes(x))}, body, moment)
+        return _by_moments(point, {x: np.broadcast_to(mean, point.axes(x))}, body, moment)
     except NotPolynomial:
         return _weighted(point, body, _joint_outcomes(point, law, body, outcomes()))
 
 
 def _joint_outcomes(
-    point: Point, law: LawWithMoments, body: Expr, outcomes: Sequence[tuple[Number, np.ndarray]]
+    point: Assignment, law: LawWithMoments, body: Expr, outcomes: Sequence[tuple[Number, np.ndarray]]
 ) -> Iterable[Outcome]:
     """Yield each joint outcome of the members that the body reads."""
     [x], mean = law.variables, point.value(law.mean)
@@ -98,25 +93,25 @@ def _joint_outcomes(
         yield math.prod((p for p, _ in chosen), start=point.one), {x: value}
 
 
-def _places_read(point: Point, family: Family, body: Expr) -> list[tuple[int, ...]]:
+def _places_read(point: Assignment, family: Family, body: Expr) -> list[tuple[int, ...]]:
     indices = {part.index for part in parts(body) if isinstance(part, Member) and part.family == family}
     if any(index.has(part.index) for part in parts(body) if isinstance(part, Indexed) for index in indices):
         return list(np.ndindex(point.integer(family.members)))
     return sorted({(point.place(index, family.members),) for index in indices})
 
 
-def _as_symbols(point: Point, law: Law, body: Expr) -> np.ndarray:
+def _as_symbols(point: Assignment, law: Law, body: Expr) -> np.ndarray:
     """Write each moment as a SymPy function of the symbols that stand for the variables' entries."""
     symbols = point.arrays[law]
     entries = [entry for x in law.variables for entry in symbols[x].flat]
     centres = {x: 0 * symbols[x] for x in law.variables}
-    return _as_polynomial(point, centres, body, lambda m: symbols[law](math.prod(entries[n] for n in m)) if m else 1)
+    return _by_moments(point, centres, body, lambda m: symbols[law](math.prod(entries[n] for n in m)) if m else 1)
 
 
-def _as_polynomial(
-    point: Point, centres: Mapping[Expr, np.ndarray], body: Expr, moment: Callable[[Monomial], Number]
+def _by_moments(
+    point: Assignment, centres: Mapping[Expr, np.ndarray], body: Expr, moment: Callable[[Monomial], Number]
 ) -> np.ndarray:
-    ring, value = point.polynomial(centres, body)
+    ring, value = as_polynomial(point, centres, body)
     if any(factor < 0 for entry in value.flat for monomial in ring.terms(entry) for factor in monomial):
         raise NotPolynomial
     return ring.averaged(value, cache(moment))

@@ -3,8 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -22,13 +21,12 @@ from prml_core.symbolic.expressions import (
     model_factors,
 )
 from prml_core.symbolic.refuter import dual
-from prml_core.symbolic.refuter.assignment import Assignment
+from prml_core.symbolic.refuter.assignment import AnyAssignment, Assignment
 from prml_core.symbolic.refuter.dual import Number
 
 MAX_SETTINGS = 100_000
 ENTRIES_A_STEP = 4  # NumPy runs through a table faster than the evaluator through a tree
 
-AnyAssignment = TypeVar("AnyAssignment", bound=Assignment)
 Blocks = tuple[Variable | Span | Rest, ...]
 States = tuple[int | None, ...]  # a state for each variable of a chain, or None where it is summed out
 
@@ -50,7 +48,7 @@ def settings(point: AnyAssignment, block: Variable | Span | Rest) -> Iterator[An
     _limit(count := len(states) ** len(free), block)
     point.budget.spend(count)
     choices = [states if n in free else [state] for n, state in enumerate(point.paths[chain])]
-    return (replace(point, paths={**point.paths, chain: path}) for path in itertools.product(*choices))
+    return (point.but(paths={**point.paths, chain: path}) for path in itertools.product(*choices))
 
 
 def _places(point: Assignment, block: Variable | Span | Rest) -> set[int]:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
+from sympy import Expr
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.refuter import dual
+from prml_core.symbolic.refuter.assignment import Assignment
 from prml_core.symbolic.refuter.dual import Layered, Number, level_of
 
 Monomial = tuple[int, ...]  # its factors in order: from 0 up an entry of the variable, and from −1 down an exponential
@@ -100,3 +102,12 @@ class Polynomial(Layered):
         if others or max(monomial) >= 0:
             raise NotPolynomial
         return factor, self.ring.exponent(monomial)
+
+
+def as_polynomial(point: Assignment, centres: Mapping[Expr, np.ndarray], body: Expr) -> tuple[Ring, np.ndarray]:
+    """Return the body as a polynomial in the offsets of some variables from their centres."""
+    ring, start = Ring(point.level + 1, point.one, point.budget), 0
+    inside = point.but(level=ring.level)
+    for variable, centre in centres.items():
+        inside, start = inside.moved(variable, ring.variable(centre.shape, start) + centre), start + centre.size
+    return ring, inside.value(body)

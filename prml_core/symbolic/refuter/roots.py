@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import pairwise
+from typing import Any
 
 from flint import arb, fmpq, fmpq_poly
 
@@ -25,7 +26,8 @@ def rational(f: Function) -> list[fmpq]:
 def algebraic(f: Function) -> list[arb]:
     """Enclose the other real roots, on the same supposition."""
     factors = (factor for factor, _ in _numerator(f).factor()[1] if factor.degree() > 1)
-    return [root.real for factor in factors for root, _ in factor.complex_roots() if root.imag == 0]
+    found: list[Any] = [pair for factor in factors for pair in factor.complex_roots()]
+    return [root.real for root, _ in found if root.imag == 0]
 
 
 def crossings(f: Function) -> Iterator[arb]:

@@ -76,10 +76,14 @@ class Sampler:
 
     def large_trial(self, large: Symbol | None) -> Trial:
         """Keep every size at 2 or more, and the one that is named above 5."""
-        for _ in range(ROUNDS_AT_A_LARGE_SIZE if size_symbols(self.claim) else ROUNDS_WITHOUT_SIZES):
-            for sizes in large_sizes(self.claim, large):
-                if choices := self._choices(sizes):
-                    yield from self._trial(self.random.choice(choices), WIDE, generic=True)
+        has_sizes, is_possible = bool(size_symbols(self.claim)), False
+        for _ in range(ROUNDS_AT_A_LARGE_SIZE if has_sizes else ROUNDS_WITHOUT_SIZES):
+            for choices in filter(None, map(self._choices, large_sizes(self.claim, large))):
+                for point in self._trial(self.random.choice(choices), WIDE, generic=True):
+                    is_possible = True
+                    yield point
+            if has_sizes and not is_possible:  # the hypotheses were met at none of the sizes
+                return
 
     def _choices(self, sizes: Integers) -> list[Integers]:
         """Return the sizes with each choice of free indices that the hypotheses about these alone allow."""
@@ -160,8 +164,10 @@ def _outcomes(law: Law, point: Point, random: Random, spread: int) -> dict[Expr 
     """Return a joint law on enough outcomes that the covariance of a column from each variable can have an inverse."""
     count = max(FEWEST_OUTCOMES, 1 + sum(point.integer(x.rows) for x in law.variables))
     weights = np.array([fmpq(n) for n in random.sample(range(1, count + 3), count)])
-    draws = {x: structured(x.structure, (count, *point.axes(x)), random, spread) for x in law.variables}
-    return {WEIGHTS: weights / weights.sum(), **draws}
+    draws: dict[Expr | str, np.ndarray] = {
+        x: structured(x.structure, (count, *point.axes(x)), random, spread) for x in law.variables
+    }
+    return draws | {WEIGHTS: weights / weights.sum()}
 
 
 def table_shape(factor: Probability, point: Point) -> list[int]:

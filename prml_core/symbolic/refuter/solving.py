@@ -149,16 +149,25 @@ def along_lines(find: Callable[[roots.Function], Iterable[Number]]) -> Method:
         if gaps(problem.goals, point).size != 1:
             return
         [goal] = problem.goals
-        lines = [partial(with_entry, start, place) for place in _named_places(goal, slot, goal.inside(point))]
-        for line in [*lines, start.__mul__] if start.size > 1 else lines:
-            found = find(lambda x, line=line: goal.gap(slot.put(point, line(x))).item())
+        lines: list[Callable[[Number], np.ndarray]] = [
+            partial(with_entry, start, place) for place in _named_places(goal, slot, goal.inside(point))
+        ]
+        lines += [partial(np.multiply, start)] if start.size > 1 else []
+
+        def gap_along(line: Callable[[Number], np.ndarray], x: Number) -> Number:
+            return goal.gap(slot.put(point, line(x))).item()
+
+        for line in lines:
+            found = find(partial(gap_along, line))
             for root in problem.random.sample(found, len(found)) if isinstance(found, list) else found:
                 yield slot.put(point, line(root))
 
     return method
 
 
-rational, algebraic, crossings = map(along_lines, (roots.rational, roots.algebraic, roots.crossings))
+rational = along_lines(roots.rational)
+algebraic = along_lines(roots.algebraic)
+crossings = along_lines(roots.crossings)
 
 
 def _named_places(goal: Requirement, slot: Slot, point: Point) -> list[tuple[int, ...]]:
