@@ -1,115 +1,24 @@
-"""The letters of one proof, and the normal form of their products, inverses and traces."""
+"""The normal form of products of letters, and of their inverses and traces."""
 
 import itertools
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
 import sympy
-from sympy import Expr, S, Symbol
+from sympy import Expr, S
 
-from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.provers import diagonals, words
-from prml_core.symbolic.provers.rewriting import Rewriting, reduce_fully
-from prml_core.symbolic.provers.scalars import Scalars
-from prml_core.symbolic.provers.tables import Indices, Table
+from prml_core.symbolic.provers.alphabet import Alphabet
+from prml_core.symbolic.provers.rewriting import reduce_fully
 from prml_core.symbolic.provers.words import Letter, Polynomial, Word, constant, monomial, transpose
 from prml_core.symbolic.rules import Rule
 
 
-class Algebra:
+class Algebra(Alphabet):
     def __init__(self, used: set[Rule]) -> None:
-        self.used, self.budget, self.scalars = used, Budget(), Scalars()
-        self.rewriting = Rewriting(self.scalars.may_divide_by, self.budget)
-        self.letters: dict[Hashable, Letter] = {}
-        self.inverse_of: dict[Letter, Polynomial] = {}  # for each letter that is known to be invertible
-        self.inverted: dict[Letter, Polynomial] = {}  # for each letter that was made as an inverse
-        self.index_of: dict[Letter, Expr] = {}  # for each column eᵢ
-        self.diagonals: list[Letter] = []
-        self.sigmoids: dict[Hashable, Letter] = {}  # for each column a, diag(σ(a))
-        self.diagonal_of: dict[Letter, Word] = {}  # for each diag(v) of a column that may have any sign, its v
-        self.closed_words: dict[Expr, Word] = {}  # for each atom that is a trace or a 1×1 word
-        self.diagonal_entries: dict[Expr, tuple[Letter, Letter]] = {}  # for each atom aᵢ, diag(a) and eᵢ
-        self.tables: dict[Letter, Table] = {}
-        self.indices = Indices()
+        super().__init__(used)
         self.first_seen: dict[Hashable, Word] = {}  # for each |I + word|, the rotation in which it was met
         self.busy: set[Hashable] = set()
-
-    def letter(
-        self,
-        key: Hashable,
-        rows: Expr,
-        cols: Expr,
-        symbols: Iterable[Symbol] = (),
-        *,
-        symmetric: bool = False,
-        definite: bool = False,
-        heavy: bool = False,
-    ) -> Letter:
-        """Return the letter for a key. Keys are expressions and tuples, so no reader's name can clash with ours."""
-        if key not in self.letters:
-            rank, inputs = 2 * len(self.letters), frozenset(symbols) | rows.free_symbols | cols.free_symbols
-            letter = self.letters[key] = Letter(rows, cols, rank, inputs, heavy, definite, key)
-            letter.T = letter if symmetric or definite else Letter(cols, rows, rank + 1, inputs, heavy)
-            letter.T.T = letter
-        return self.letters[key]
-
-    def unit(self, index: Expr, size: Expr) -> Word:
-        if size == 1:
-            return ()
-        self.used.add(Rule.ENTRIES)
-        letter = self.letter(("unit", index, size), size, S.One, index.free_symbols)
-        self.index_of[letter] = index
-        return (letter,)
-
-    def ones(self, size: Expr) -> Letter:
-        return self.letter(("ones", size), size, S.One)
-
-    def diagonal(self, key: Hashable, size: Expr, symbols: Iterable[Symbol]) -> Letter:
-        """Return the letter for a diagonal matrix with positive entries."""
-        return self.note_diagonal(self.letter(("diagonal", key), size, size, symbols, definite=True))
-
-    def sigmoid(self, a: Polynomial, size: Expr) -> Polynomial:
-        """Return σ(a) as Y·1 for a diagonal Y between 0 and I, or as 1 − Y·1 if Y is that of σ(−a)."""
-        key, opposite = ((size, frozenset(P.items())) for P in (a, words.add({}, a, S.NegativeOne)))
-        if key not in self.sigmoids and opposite in self.sigmoids:
-            self.used.add(Rule.SIGMOID)
-            return {(self.ones(size),): S.One, (self.sigmoids[opposite], self.ones(size)): S.NegativeOne}
-        self.sigmoids[key] = self.diagonal(("sigmoid", key), size, self.symbols(a))
-        return monomial(self.sigmoids[key], self.ones(size))
-
-    def diagonal_matrix(self, column: Word) -> Word:
-        """Return diag(column), taking out the diagonal matrices that the column begins with."""
-        first, *rest = column
-        if rest and first in self.diagonals:
-            return first, *self.diagonal_matrix(tuple(rest))
-        if column == (self.ones(first.rows),):
-            return ()
-        if not rest and first in self.index_of:
-            return first, first.T
-        symbols = self.symbols(monomial(*column))
-        letter = self.letter(("diag", column), first.rows, first.rows, symbols, symmetric=True)
-        self.diagonal_of[letter] = column
-        return (self.note_diagonal(letter),)
-
-    def note_diagonal(self, letter: Letter) -> Letter:
-        if letter not in self.diagonals:
-            for other in self.diagonals:
-                if other.rows == letter.rows:
-                    self.rewriting.pending.append({(letter, other): S.One, (other, letter): S.NegativeOne})
-            self.diagonals.append(letter)
-        return letter
-
-    def orthogonal(self, key: Hashable, size: Expr, symbols: Iterable[Symbol]) -> Letter:
-        U = self.letter(key, size, size, symbols)
-        if U not in self.inverse_of:
-            for letter in (U, U.T):
-                self.inverse_of[letter] = monomial(letter.T)
-                self.rewriting.pending.append({(letter, letter.T): S.One, (): S.NegativeOne})
-        return U
-
-    def symbols(self, polynomial: Polynomial) -> frozenset[Symbol]:
-        in_letters = {symbol for word in polynomial for letter in word for symbol in letter.symbols}
-        return self.scalars.symbols(*polynomial.values()) | in_letters
 
     def multiply(self, *factors: Polynomial) -> Polynomial:
         product = monomial()
@@ -181,44 +90,6 @@ class Algebra:
         self.diagonal_entries[entry] = diagonal, unit
         return entry
 
-    def delta_indices(self, atom: Expr) -> tuple[Expr, ...]:
-        """Return i and j if an atom is eᵢᵀeⱼ, and otherwise nothing."""
-        match self.closed_words.get(atom):
-            case (row, column) if row.T in self.index_of and column in self.index_of:
-                return self.index_of[row.T], self.index_of[column]
-        return ()
-
-    def is_invertible(self, word: Word) -> bool:
-        return all(letter.definite or letter in self.inverse_of for letter in word)
-
-    def has_inverse(self, P: Polynomial) -> bool:
-        (word, c), *others = P.items()
-        is_product = not others and self.is_invertible(word) and self.scalars.is_nonzero(c)
-        return is_product or self.is_definite(P) or ("inverse", frozenset(P.items())) in self.letters
-
-    def invertibles(self, size: Expr) -> list[Polynomial]:
-        """Return each letter of a size that is known to be invertible, and its inverse."""
-        known = [(monomial(letter), inverse) for letter, inverse in self.inverse_of.items() if letter.rows == size]
-        return [matrix for pair in known for matrix in pair]
-
-    def is_definite(self, P: Polynomial) -> bool:
-        """Say whether P is a positive sum of words Xᵀ S X, with S definite or absent, and one of them invertible.
-
-        A word with a sigmoid Y in its middle may be subtracted from the same word without it, as in Y − Y².
-        """
-        if not (all(map(_is_sandwich, P)) and any(map(self.is_invertible, P))):
-            return False
-        bound = words.collect((self._above(word) if c.is_negative else word, c) for word, c in P.items())
-        return all(c.is_positive and _is_sandwich(word) for word, c in bound.items())
-
-    def _above(self, sandwich: Word) -> Word:
-        """Return a word that is no less, by leaving out a sigmoid from the middle, since Y < I and Y² < Y."""
-        middle = len(sandwich) // 2
-        if sandwich and sandwich[middle] in self.sigmoids.values():
-            self.used.add(Rule.SIGMOID)
-            return sandwich[:middle] + sandwich[middle + 1 :]
-        return sandwich
-
     def invert(self, polynomial: Polynomial, size: Expr) -> Polynomial:
         """Return the inverse of a matrix that is known to have one."""
         if size == 1 or not polynomial:
@@ -276,16 +147,12 @@ class Algebra:
             for turned in variants if is_first else []:
                 if (rewritten := self._apply_rule(turned)) is not None:
                     return self.trace(self.reduce(rewritten), turned[0].rows)
-        atom = self.scalars.atom(key, self.symbols(monomial(*word)), positive=self._is_positive_sum(word))
+            for turned in rotations(word) if is_first and size == 1 and self.rewriting.has_outer_products else []:
+                if (rewritten := self.rewriting.rewrite(turned)) is not None:
+                    return _solved(self.trace(self.reduce(rewritten), turned[0].rows), self.scalars.atoms.get(key))
+        atom = self.scalars.atom(key, self.symbols(monomial(*word)), positive=self.is_positive(word))
         self.closed_words[atom] = word
         return atom
-
-    def _is_positive_sum(self, word: Word) -> bool:
-        """Say whether a word adds up the entries of a positive diagonal, of which there is at least one."""
-        has_ones = word[0].T is word[-1] is self.letters.get(("ones", word[-1].rows))
-        return (
-            has_ones and bool(word[-1].rows.is_positive) and all(x.definite and x in self.diagonals for x in word[1:-1])
-        )
 
     @contextmanager
     def first_visit(self, key: Hashable) -> Iterator[bool]:
@@ -300,8 +167,10 @@ class Algebra:
             self.busy.remove(key)
 
 
-def _is_sandwich(word: Word) -> bool:
-    return word == words.transpose_word(word) and (len(word) % 2 == 0 or word[len(word) // 2].definite)
+def _solved(value: Expr, atom: Expr | None) -> Expr:
+    """Return an atom's value without the atom. It comes back if a rule turns a word into its own transpose."""
+    slope = S.Zero if atom is None else value.diff(atom)
+    return words.tidy((value - slope * atom) / (1 - slope)) if slope.is_Number and slope not in (0, 1) else value
 
 
 def rotations(word: Word) -> list[Word]:

@@ -24,7 +24,8 @@ def determinant(algebra: Algebra, P: Polynomial, size: Expr) -> Expr:
         return determinant(algebra, update.X, size) * update.scale
     pivots = [word for word, c in P.items() if algebra.is_invertible(word) and algebra.scalars.is_nonzero(c)]
     if not pivots:
-        return _atom(algebra, P)
+        scale = words.common_factor(P)
+        return scale**size * _atom(algebra, words.add({}, P, 1 / scale))
     pivot = {(word := min(pivots, key=words.order)): P[word]}
     R = algebra.multiply(algebra.invert(pivot, size), words.add(P, pivot, S.NegativeOne))
     return determinant(algebra, pivot, size) * _of_identity_plus(algebra, R, size)
@@ -53,7 +54,7 @@ def _of_identity_plus(algebra: Algebra, R: Polynomial, size: Expr) -> Expr:
     """Return |I + R|. If R is one word, it may be rotated, even to another size."""
     if len(R) != 1 or () in R:
         P = words.add(R, monomial())
-        return _atom(algebra, P) if len(P) > 1 else determinant(algebra, P, size)
+        return _of_identity_plus_several(algebra, R) if len(P) > 1 else determinant(algebra, P, size)
     [(word, c)] = R.items()
     if algebra.is_invertible(word) and algebra.scalars.is_nonzero(c):  # |I + R| = |R| |I + R⁻¹|: take the lesser
         inverse = algebra.invert(R, size)
@@ -67,6 +68,27 @@ def _of_identity_plus(algebra: Algebra, R: Polynomial, size: Expr) -> Expr:
     if algebra.first_seen.setdefault(key, word) not in (word, words.transpose_word(word)):
         algebra.used.add(Rule.DETERMINANT_IDENTITY)
     return algebra.scalars.atom(key, algebra.symbols(R))
+
+
+def _of_identity_plus_several(algebra: Algebra, R: Polynomial) -> Expr:
+    """Return |I + X C Y| for a sum C. The letters of Y X may stand on either side of it."""
+    X = _common_start(list(R))
+    Y = _common_start([word[len(X) :][::-1] for word in R])[::-1]
+    C, outer = {word[len(X) : len(word) - len(Y)]: c for word, c in R.items()}, Y + X
+    for cut in range(len(outer)):
+        turned = words.add(algebra.multiply(monomial(*outer[cut:]), C, monomial(*outer[:cut])), monomial())
+        if len(turned) <= len(R):
+            algebra.used.add(Rule.DETERMINANT_IDENTITY)
+            return determinant(algebra, turned, outer[cut].rows)
+    readings = [(outer, C), (words.transpose_word(outer), words.transpose(C))]
+    least = min((words.multiply(monomial(*word), core) for word, core in readings), key=words.polynomial_order)
+    algebra.used.update([] if least in (R, words.transpose(R)) else [Rule.DETERMINANT_IDENTITY])
+    return _atom(algebra, words.add(least, monomial()))
+
+
+def _common_start(several: list[Word]) -> Word:
+    shared = itertools.takewhile(lambda letters: len(set(letters)) == 1, zip(*several, strict=False))
+    return tuple(letters[0] for letters in shared)
 
 
 def _least_rotation(word: Word) -> tuple:

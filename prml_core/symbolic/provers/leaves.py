@@ -37,4 +37,6 @@ def _structured(algebra: Algebra, expr: Expr, key: Hashable, symbols: Set[Expr])
     if structure == "orthogonal" and rows != 1:
         return monomial(algebra.orthogonal(key, rows, symbols))
     symmetric, definite = structure == "symmetric", structure == "positive definite"
-    return monomial(algebra.letter(key, rows, cols, symbols, symmetric=symmetric, definite=definite))
+    letter = algebra.letter(key, rows, cols, symbols, symmetric=symmetric, definite=definite)
+    algebra.positive.update([letter, letter.T] if has_positive_entries(expr) else [])
+    return monomial(letter)

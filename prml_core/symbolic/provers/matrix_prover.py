@@ -51,6 +51,7 @@ from prml_core.symbolic.provers import gaussians, leaves, rank_one, reading_back
 from prml_core.symbolic.provers.algebra import Algebra
 from prml_core.symbolic.provers.arithmetic import Arithmetic, raised, require_small
 from prml_core.symbolic.provers.determinants import determinant
+from prml_core.symbolic.provers.equivalence import are_equivalent
 from prml_core.symbolic.provers.logarithms import split_log
 from prml_core.symbolic.provers.signs import is_definite
 from prml_core.symbolic.provers.sums import Sums
@@ -78,11 +79,14 @@ class MatrixProver(Arithmetic[Polynomial]):
                 return True
             self.algebra.rewriting.complete()
             self.forms.clear()
-        return False
+        # This comes last, so that no round learns from what holds in one case only.
+        has_delta = any(map(self.algebra.delta_indices, self.algebra.closed_words))
+        return has_delta and not isinstance(lhs, Equation) and self._vanishes_by_cases(self.form(Minus(lhs, rhs)))
 
     def _agree(self, lhs: Expr, rhs: Expr) -> bool:
         if isinstance(lhs, Equation):
-            return self._are_equivalent(lhs, rhs)
+            first, second = (self.form(Minus(side.left, side.right)) for side in (lhs, rhs))
+            return are_equivalent(self.algebra, first, second, lhs.shape)
         exponential = [_is_exponential(side) for side in (lhs, rhs)]
         if not all(exponential) and self._vanishes(Minus(lhs, rhs)):
             return True
@@ -90,41 +94,18 @@ class MatrixProver(Arithmetic[Polynomial]):
 
     def _vanishes(self, expr: Expr) -> bool:
         """A sum may have taken one form alone and another inside a product, so what is left is formed again, whole."""
-        if (left := self.form(expr)) and self.algebra.tables:
-            left = self.form(reading_back.node(self.algebra, left))
-        return self._vanishes_by_cases(left)
+        left = self.form(expr)
+        return not left or (bool(self.algebra.tables) and not self.form(reading_back.node(self.algebra, left)))
 
-    def _vanishes_by_cases(self, left: Polynomial) -> bool:
+    def _vanishes_by_cases(self, form: Polynomial) -> bool:
         """A Kronecker delta is zero, or else its two indices are one."""
-        for atom in sympy.ordered(sympy.Tuple(*left.values()).free_symbols):
+        for atom in sympy.ordered(sympy.Tuple(*form.values()).free_symbols):
             for index, other in itertools.permutations(self.algebra.delta_indices(atom), 2):
-                if index not in other.free_symbols and isinstance(index, Symbol):
-                    self.algebra.used.add(Rule.ENTRIES)
-                    apart = words.collect((word, c.xreplace({atom: S.Zero})) for word, c in left.items())
-                    together = substitute(reading_back.node(self.algebra, left), {index: other})
-                    return self._vanishes_by_cases(apart) and self._vanishes(together)
-        return not left
-
-    def _are_equivalent(self, lhs: Equation, rhs: Equation) -> bool:
-        """Look for invertible factors, on the left and on the right, that turn one equation into the other."""
-        self.algebra.used.add(Rule.EQUIVALENCE)
-        first, second = (self.form(Minus(side.left, side.right)) for side in (lhs, rhs))
-        lefts, rights = ([monomial(), *self.algebra.invertibles(size)] for size in lhs.shape)
-        lefts += self._invertible_starts(second)
-        rights += map(words.transpose, self._invertible_starts(words.transpose(second)))
-        multiples = (self.algebra.multiply(left, first, right) for left in lefts for right in rights)
-        return any(self._are_proportional(multiple, second) for multiple in multiples)
-
-    def _invertible_starts(self, polynomial: Polynomial) -> list[Polynomial]:
-        """Return each product of two or more invertible letters with which a word begins."""
-        starts = dict.fromkeys(word[:length] for word in polynomial for length in range(2, len(word) + 1))
-        return [monomial(*start) for start in starts if self.algebra.is_invertible(start)]
-
-    def _are_proportional(self, first: Polynomial, second: Polynomial) -> bool:
-        if not first or first.keys() != second.keys():
-            return first == second
-        ratio = words.cancel(next(c / second[word] for word, c in first.items()))
-        return self.scalars.is_nonzero(ratio) and not words.add(first, second, -ratio)
+                if isinstance(index, Symbol) and index not in other.free_symbols:
+                    apart = words.collect((word, c.xreplace({atom: S.Zero})) for word, c in form.items())
+                    together = substitute(reading_back.node(self.algebra, form), {index: other})
+                    return self._vanishes_by_cases(apart) and self._vanishes_by_cases(self.form(together))
+        return not form
 
     def form(self, expr: Expr) -> Polynomial:
         if expr not in self.forms:

@@ -20,6 +20,7 @@ class Rewriting:
     def __init__(self, may_divide_by: Callable[[Expr], bool], budget: Budget) -> None:
         self.rules: dict[Word, Polynomial] = {}
         self.pending: list[Polynomial] = []  # each is known to be zero
+        self.has_outer_products = False  # whether a rule may match across the two ends of a 1×1 word
         self.may_divide_by, self.budget = may_divide_by, budget
 
     def rewrite(self, word: Word) -> Polynomial | None:
@@ -49,6 +50,7 @@ class Rewriting:
         for old in [old for old in self.rules if _contains(old, head)]:
             self.pending.append(add(self.rules.pop(old), {old: S.NegativeOne}))
         self.rules[head] = collect((word, -c / relation[head]) for word, c in relation.items() if word != head)
+        self.has_outer_products |= any(letter.cols == 1 for letter in head[:-1])
         for other in self.rules:
             self.pending += self._overlaps(head, other)
             self.pending += self._overlaps(other, head) if other != head else []

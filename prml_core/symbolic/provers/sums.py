@@ -16,6 +16,7 @@ from prml_core.symbolic.provers.tables import Limits, Loop
 from prml_core.symbolic.provers.words import Polynomial, Word, constant
 from prml_core.symbolic.rules import Rule
 
+OfTerm = Callable[[Loop, Powers, Word], Polynomial]  # sums a word times some factors that depend on the index
 MAX_NESTED = 4  # sums, of which every order is tried
 
 
@@ -35,13 +36,15 @@ class Sums:
             return self.form(narrowed)
         loop = self.algebra.indices.loop((expr.first, expr.last), free_variables(expr), expr.index.name)
         body = expr.opened(loop.index)
-        if is_standard := expr.first == 1 and limits.natural_limits(body, loop) == loop.limits:
+        of_term = self._between_any_limits
+        if expr.first == 1 and limits.natural_limits(body, loop) == loop.limits:
             self.ranges.note(body, loop)
+            of_term = self._in_any_order
         if isinstance(expr, Sum):
-            return self._sum(loop, self.form(body), self._in_any_order if is_standard else self._between_any_limits)
-        return constant(self._product(loop, self.form(body).get((), S.Zero), is_standard))
+            return self._sum(loop, self.form(body), of_term)
+        return constant(self._product(loop, self.form(body).get((), S.Zero), of_term))
 
-    def _sum(self, loop: Loop, body: Polynomial, of_term: Callable[[Loop, Powers, Word], Polynomial]) -> Polynomial:
+    def _sum(self, loop: Loop, body: Polynomial, of_term: OfTerm) -> Polynomial:
         terms = []
         for word, coefficient in body.items():
             for term in words.partial_terms(coefficient):
@@ -106,7 +109,10 @@ class Sums:
             for other in reversed([x for x in loops if x != outer]):
                 inside = self._sum(other, inside, self._in_any_order)
             results.append((self._sum(outer, inside, self._contracted), sympy.default_sort_key(outer.limits)))
-        return min(results, key=lambda x: (self._sums_left(x[0]), x[1], words.polynomial_order(x[0])))[0]
+        best = min(results, key=lambda x: (self._sums_left(x[0]), x[1], words.polynomial_order(x[0])))[0]
+        if (turned := words.transpose(best)) != best and any(turned == result for result, _ in results):
+            self.algebra.rewriting.pending.append(words.add(best, turned, S.NegativeOne))  # as for a Gram matrix
+        return best
 
     def _sums_left(self, P: Polynomial) -> tuple[int, int]:
         kinds = Counter(map(type, sympy.preorder_traversal(reading_back.node(self.algebra, P))))
@@ -138,17 +144,21 @@ class Sums:
             if is_sum and running & letter.symbols and not any(running & size.free_symbols for size in sizes):
                 yield place
 
-    def _product(self, loop: Loop, body: Expr, is_standard: bool) -> Expr:
+    def _product(self, loop: Loop, body: Expr, of_term: OfTerm) -> Expr:
+        def summed(value: Expr) -> Expr:
+            return self._sum(loop, constant(value), of_term).get((), S.Zero)
+
+        contraction = self._over(loop)
         fixed, varying = self._split(loop, body) if body != 0 else (body, {})
         total = fixed**loop.size
         for base, exponent in varying.items():
-            if base.is_positive and not (exponent.is_Integer and self._over(loop).is_of_diagonals(base)):
+            if not contraction.varies(base) and not base.is_positive:
+                total *= base ** summed(exponent)
+            elif base.is_positive and not (exponent.is_Integer and contraction.is_of_diagonals(base)):
                 self.algebra.used.add(Rule.LOG_OF_PRODUCT)
-                logarithm = constant(exponent * self.scalars.log(base))
-                summed = self._sum(loop, logarithm, self._in_any_order if is_standard else self._between_any_limits)
-                total *= self.scalars.exp(summed.get((), S.Zero))
+                total *= self.scalars.exp(summed(exponent * self.scalars.log(base)))
             else:
-                total *= self._over(loop).product(base, exponent)
+                total *= contraction.product(base, exponent)
         return total
 
     def _narrowed(self, product: Product) -> Expr:

@@ -47,6 +47,13 @@ def shape(P: Polynomial) -> tuple[Expr, Expr]:
     return next(((word[0].rows, word[-1].cols) for word in P if word), (S.One, S.One))
 
 
+def common_factor(P: Polynomial) -> Expr:
+    """Return the greatest factor that the coefficients visibly share, over their common denominator."""
+    marks = [sympy.Dummy() for _ in P]
+    marked = sympy.Add(*(mark * c for mark, c in zip(marks, P.values(), strict=True)))
+    return sympy.gcd_terms(marked, clear=True).as_independent(*marks, as_Add=False)[0]
+
+
 def partial_terms(coefficient: Expr) -> list[Expr]:
     """Return the terms of a coefficient's numerator, each over the denominator."""
     if not _divides_by_a_sum(coefficient):
