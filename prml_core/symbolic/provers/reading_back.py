@@ -34,6 +34,7 @@ from prml_core.symbolic.expressions import (
 from prml_core.symbolic.expressions.node import Shape
 from prml_core.symbolic.provers import words
 from prml_core.symbolic.provers.algebra import Algebra
+from prml_core.symbolic.provers.scalars import is_plainly_positive
 from prml_core.symbolic.provers.tables import Loop
 from prml_core.symbolic.provers.words import Letter, Polynomial, Word, monomial
 
@@ -116,7 +117,7 @@ def _atom(algebra: Algebra, atom: Expr) -> Expr:
             return Entry(_letter(algebra, diagonal).operand, algebra.index_of[unit], 1)
         case ("positive", key):
             return _leaf(algebra, key)
-        case ("ln", factor) if factor.is_positive or factor in algebra.scalars.signs:
+        case ("ln", factor) if is_plainly_positive(factor) or factor in algebra.scalars.signs:
             return Log(_scalar(algebra, algebra.scalars.signs.get(factor, 1) * factor))
         case ("ln", factor):
             return Log(Power(_scalar(algebra, factor), 2)) / 2

@@ -18,6 +18,11 @@ def product_of(powers: Powers) -> Expr:
     return sympy.Mul(*(base**exponent for base, exponent in powers.items()))
 
 
+def is_plainly_positive(value: Expr) -> bool:
+    """Asked for the sign of a sum, SymPy may set about finding its roots."""
+    return all(term.is_positive for term in sympy.Add.make_args(value))
+
+
 def factorise(value: Expr) -> Powers:
     """Return each factor that we can find, with its exponent. Numbers are split into −1 and primes."""
     powers: Powers = {}
@@ -85,9 +90,7 @@ class Scalars:
         """Return the logarithm of a positive value as ∑ exponent·ln|factor|, which needs no factor's sign."""
         self.note_nonzero(value)
         powers = factorise(value)
-        match [
-            base for base, exponent in powers.items() if not (base.is_positive or base.is_number or exponent.is_even)
-        ]:
+        match [base for base, n in powers.items() if not (base.is_number or is_plainly_positive(base) or n.is_even)]:
             case [base] if powers[base].is_odd and (sign := S.NegativeOne ** powers.get(S.NegativeOne, 0)).is_Integer:
                 self.signs.setdefault(base, sign)
         return sympy.Add(*(exponent * self._log_magnitude(base) for base, exponent in powers.items()))

@@ -11,7 +11,7 @@ from prml_core.symbolic.expressions import Diagonal, Indexed, Product, Sum, Time
 from prml_core.symbolic.provers import limits, reading_back, words
 from prml_core.symbolic.provers.algebra import Algebra
 from prml_core.symbolic.provers.contraction import Contraction
-from prml_core.symbolic.provers.scalars import Powers, factorise, product_of
+from prml_core.symbolic.provers.scalars import Powers, factorise, is_plainly_positive, product_of
 from prml_core.symbolic.provers.tables import Limits, Loop
 from prml_core.symbolic.provers.words import Polynomial, Word, constant
 from prml_core.symbolic.rules import Rule
@@ -60,7 +60,7 @@ class Sums:
         fixed, varying, varies = S.One, {}, self._over(loop).varies
         for base, exponent in factorise(term).items():
             moving = sympy.Add(*(x for x in sympy.Add.make_args(exponent) if varies(base, x)))
-            moving = exponent if moving != 0 and not base.is_positive else moving
+            moving = exponent if moving != 0 and not is_plainly_positive(base) else moving
             fixed *= base ** (exponent - moving)
             varying |= {base: moving} if moving != 0 else {}
         return fixed, varying
@@ -152,9 +152,9 @@ class Sums:
         fixed, varying = self._split(loop, body) if body != 0 else (body, {})
         total = fixed**loop.size
         for base, exponent in varying.items():
-            if not contraction.varies(base) and not base.is_positive:
+            if not contraction.varies(base) and not is_plainly_positive(base):
                 total *= base ** summed(exponent)
-            elif base.is_positive and not (exponent.is_Integer and contraction.is_of_diagonals(base)):
+            elif is_plainly_positive(base) and not (exponent.is_Integer and contraction.is_of_diagonals(base)):
                 self.algebra.used.add(Rule.LOG_OF_PRODUCT)
                 total *= self.scalars.exp(summed(exponent * self.scalars.log(base)))
             else:

@@ -199,9 +199,9 @@ SUMS = {
     "a triangle": (total(i, 1, D, total(j, 1, i, 1)), D * (D + 1) / 2, D * (D - 1) / 2),
     "squares of the index": (later(n**2), N * (N + 1) * (2 * N + 1) / 6 - 1, N**3 / 3),
     "the logarithm of a product": (
-        ln(product(n, 1, N, c[n] * f(x[n]))),
-        data(ln(c[n]) + ln(f(x[n]))),
-        ln(data(c[n] * f(x[n]))),
+        ln(product(n, 1, N, c[n] ** 2 * p[n])),
+        data(ln(c[n] ** 2) + ln(p[n])),
+        ln(data(c[n] ** 2 * p[n])),
     ),
     "a product of exponentials": (
         product(n, 1, N, beta * exp(u.T * x[n])),
