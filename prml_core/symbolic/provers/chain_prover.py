@@ -5,8 +5,8 @@ states or ties one step's factors to another's, so a proof also holds for a mode
 """
 
 import itertools
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 
 import sympy
 from sympy import Expr, Mul, Tuple
@@ -149,14 +149,21 @@ def _telescoped(model: Factorised, product: Product) -> Expr:
     raise Unsupported(f"the chain prover cannot telescope {product}")
 
 
+@lru_cache(maxsize=32)
+def _merged(model: Factorised, steps: int) -> tuple[Factors, Callable[[Variables], Expr]]:
+    """Return the factors of a model with so many steps, and what gives its marginals. All claims share them."""
+    factors, laws = Factors(), list(itertools.chain(*model_factors(model, steps)))
+    scopes = [[(x.chain, int(x.position) - 1) for x in law.of + law.given] for law in laws]
+    joint, everything = Mul(*(factors.conditional(*scope) for scope in scopes)), frozenset(itertools.chain(*scopes))
+    return factors, cache(lambda kept: factors.total(everything - kept, joint))
+
+
 class _ShortChain(ScalarArithmetic[Expr]):
-    """The model on one cutting. Its variables are the merged steps of each chain."""
+    """The model on one cutting. A variable is a chain and one of its merged steps."""
 
     def __init__(self, model: Factorised, cutting: Cutting) -> None:
-        self.model, self.cutting, self.factors, self.budget = model, cutting, Factors(), Budget()
-        laws = list(itertools.chain(*model_factors(model, cutting.length)))
-        self.joint = Mul(*(self.factors.conditional(*law.of, *law.given) for law in laws))
-        self.everything = frozenset(variable for law in laws for variable in law.of)
+        self.model, self.cutting, self.budget = model, cutting, Budget()
+        self.factors, self.marginal = _merged(model, cutting.length)
 
     def constant(self, value: Expr) -> Expr:
         return value
@@ -170,7 +177,7 @@ class _ShortChain(ScalarArithmetic[Expr]):
     def own_form(self, expr: Expr) -> Expr:
         match expr:
             case Probability(_, of, given):
-                return self._marginal(of + given) / self._marginal(given)
+                return self.marginal(self._variables(of + given)) / self.marginal(self._variables(given))
             case Indicator(self.model.chain, position, state):
                 return self.factors.indicator(state, self._variables([expr.chain[position]]))
             case Inverse(operand) if self.factors.may_divide_by(divisor := self.form(operand)):
@@ -185,8 +192,5 @@ class _ShortChain(ScalarArithmetic[Expr]):
                 return self.factors.maximum(self._variables([block]), self.form(body))
         raise Unsupported(f"no rule for chains covers {expr}")
 
-    def _marginal(self, blocks: Iterable[Variable | Span | Rest]) -> Expr:
-        return self.factors.total(self.everything - self._variables(blocks), self.joint)
-
     def _variables(self, blocks: Iterable[Variable | Span | Rest]) -> Variables:
-        return frozenset(block.chain[n + 1] for block in blocks for n in self.cutting.steps(block))
+        return frozenset((block.chain, n) for block in blocks for n in self.cutting.steps(block))
