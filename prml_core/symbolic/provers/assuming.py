@@ -79,7 +79,7 @@ class AssumingProver(MatrixProver):
 
     def _learn(self, cases: Sequence[Equation | Inequality]) -> None:
         """Form every equation before any becomes a rule, or the terms of a sum of them would vanish one by one."""
-        gaps = []
+        gaps: list[tuple[Polynomial, set[Expr] | None]] = []
         for case in cases:
             with suppress(Unsupported):  # the proof may not need it
                 gaps += self._gaps(case)

@@ -13,17 +13,22 @@ from prml_core.symbolic.expressions import (
     ForAll,
     Identity,
     Inequality,
+    Inverse,
     Law,
+    Log,
     Ones,
     Power,
     Product,
     Quotient,
+    SquaredNorm,
     Statement,
     Sum,
     Times,
     Transpose,
+    Unit,
     Zero,
     factors,
+    free_variables,
     map_arguments,
     parts,
     shape,
@@ -84,15 +89,26 @@ def declaration(unknown: Expr) -> Iterator[Statement]:
 
 
 def selected(expr: Expr, used: set[Rule]) -> Expr:
-    """Write each ∏ₖ f(k)^zₖ, where z is a 1-of-K code, as ∑ₖ zₖ f(k)."""
-    if not any(isinstance(part, Product) for part in parts(expr)):
+    """Write each ∏ₖ f(k)^zₖ, where z is a 1-of-K code, as ∑ₖ zₖ f(k), and each square g(z) as ∑ₖ zₖ g(eₖ)."""
+    if not has_constraints(expr):
         return expr
     expr = map_arguments(lambda argument: selected(argument, used), expr)
+    for z in parts(expr) if _is_polynomial_square(expr) else ():
+        if structure_of(z) == "1-of-K" and z.shape[1] == 1 and free_variables(z) <= free_variables(expr):
+            used.add(Rule.ONE_OF_K)
+            k, size = Dummy("k", integer=True), z.shape[0]
+            return Sum(k, 1, size, z[k] * substitute(expr, {z: Unit(k, size)}))
     for z in parts(expr.body) if isinstance(expr, Product) else ():
         if _runs_over_code(expr, z) and _is_one_without(expr.body, z):
             used.add(Rule.ONE_OF_K)
             return Sum(expr.index, expr.first, expr.last, z * substitute(expr.body, {z: 1}))
     return expr
+
+
+def _is_polynomial_square(expr: Expr) -> bool:
+    """Only such a square is sure to have a value at the states that the code is not in."""
+    is_square = isinstance(expr, SquaredNorm) or (isinstance(expr, Power) and expr.exponent == 2)
+    return is_square and not any(isinstance(part, Inverse | Quotient | Log | Power) for part in parts(expr.args[0]))
 
 
 def _runs_over_code(loop: Product, z: Expr) -> bool:

@@ -150,6 +150,10 @@ TRUE = {
     "a code excludes": (Z[n, j] * Z[n, k], identity(K)[j, k] * Z[n, j]),
     "a code's outer product": (over_n(codes[n] * codes[n].T), diag(over_n(codes[n]))),
     "a code selects": (product(k, 1, K, power(f[k], z[k])), over_k(z[k] * f[k])),
+    "the distance to a chosen mean": (
+        over_n(squared_norm(xs[n] - over_k(codes[n][k] * mus[k]))),
+        over_n(over_k(codes[n][k] * squared_norm(xs[n] - mus[k]))),
+    ),
     "a random code": (over_k(law(z)(z[k] ** 2)), 1),
     "orthonormal columns": (squared_norm(Q * x), squared_norm(x)),
     "a projection": (trace(Q * Q.T), M),
@@ -213,6 +217,7 @@ FALSE = {
     Rule.STRUCTURE: {
         "a simplex is a code": (pi[k] ** 2, pi[k]),
         "a simplex selects": (product(k, 1, K, power(f[k], pi[k])), over_k(pi[k] * f[k])),
+        "a simplex chooses": (over_k(pi[k] * g[k]) ** 2, over_k(pi[k] * g[k] ** 2)),
         "rows are columns": (over_n(R[n, k]), 1),
         "part of a simplex": (total(k, 2, K, pi[k]), 1),
         "two entries of a code": (z[j] * z[k], 0),
