@@ -49,7 +49,7 @@ class Rule(Enum):
     DERIVATIVE_INSIDE = (
         "A derivative may be taken inside an integral, or inside an expectation whose distribution stays fixed."
     )
-    EQUIVALENCE = "An equation keeps its solutions when transposed, or multiplied by a non-zero scalar or an invertible matrix."
+    EQUIVALENCE = "An equation may be transposed, or multiplied by a non-zero scalar or an invertible matrix."
     LINEARITY = "Finite sums are linear and may be taken in any order. A constant sums to itself times the count."
     SUMS_AS_PRODUCTS = "∑ₙ aₙ xₙ yₙᵀ = X diag(a) Yᵀ, where the xₙ are the columns of X and the yₙ those of Y."
     LIMITS = "A sum or a product keeps its value when its index is shifted, or its range is cut in two."

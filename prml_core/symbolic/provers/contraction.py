@@ -12,7 +12,7 @@ from prml_core.symbolic.provers.algebra import Algebra, rotations
 from prml_core.symbolic.provers.arithmetic import require_small
 from prml_core.symbolic.provers.determinants import determinant
 from prml_core.symbolic.provers.scalars import Powers, product_of
-from prml_core.symbolic.provers.tables import Loop, Table
+from prml_core.symbolic.provers.tables import Kind, Loop, Table
 from prml_core.symbolic.provers.words import Letter, Polynomial, Word, constant, monomial, transpose, transpose_word
 from prml_core.symbolic.rules import Rule
 
@@ -157,7 +157,7 @@ class Contraction:
             return words.collect((self.algebra.diagonal_matrix(word), c) for word, c in entries.items())
         return monomial(self._table("diagonal", {(): factor}))
 
-    def _table(self, kind: str, value: Polynomial) -> Letter:
+    def _table(self, kind: Kind, value: Polynomial) -> Letter:
         """Return the letter that lists or sums a value. Its index is the first that the value does not use."""
         algebra, (rows, cols) = self.algebra, words.shape(value)
         algebra.used.add(Rule.SUMS_AS_PRODUCTS)

@@ -45,7 +45,7 @@ def _product(alphabet: Alphabet, run: Word, column: Word) -> Polynomial | None:
     """Use diag(u) v = diag(v) u, either to cancel v against an inverse or to bring a greater u last."""
     ones, own = alphabet.ones(column[0].rows), alphabet.letters.get(("diag", column))
     for place, letter in enumerate(run):
-        for pair in ((letter, own), (own, letter)):
+        for pair in ((letter, own), (own, letter)) if own else ():
             if (cancelled := alphabet.rewriting.rules.get(pair)) is not None and (pair[::-1] not in cancelled):
                 return words.replace((*run, ones), place, place + 1, cancelled)
     columns = {

@@ -39,8 +39,9 @@ def natural_limits(term: Expr, loop: Loop) -> Limits | None:
 def earlier_start(term: Expr, loop: Loop) -> Expr | None:
     """Return where a term first has a value, if that is a number and the loop starts at a symbol."""
     natural = natural_limits(term, loop)
-    is_early = natural and natural[0].is_Integer and not loop.first.is_Integer
-    return natural[0] if is_early and not needs(term, loop.index).requirements else None
+    if natural is None or not natural[0].is_Integer or loop.first.is_Integer:
+        return None
+    return None if needs(term, loop.index).requirements else natural[0]
 
 
 def offset(term: Expr, loop: Loop) -> Expr:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Set
 from functools import reduce
+from typing import Any
 
 import sympy
 from sympy import Expr, S
@@ -190,7 +191,7 @@ def _letter(algebra: Algebra, letter: Letter) -> Expr:
             return _leaf(algebra, key)
 
 
-def _leaf(algebra: Algebra, key: object) -> Expr:
+def _leaf(algebra: Algebra, key: Any) -> Expr:
     match key:
         case Expr():
             return key

@@ -3,7 +3,17 @@
 from sympy import Basic, Dummy, Expr, Symbol
 
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Equation, Indexed, Minus, free_variables, map_arguments, parts, primed, shape
+from prml_core.symbolic.expressions import (
+    Equation,
+    Indexed,
+    Minus,
+    dimensions,
+    free_variables,
+    map_arguments,
+    parts,
+    primed,
+    shape,
+)
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.provers import reading_back
 from prml_core.symbolic.provers.matrix_prover import MatrixProver
@@ -22,7 +32,8 @@ def remainder(prover: MatrixProver, lhs: Expr, rhs: Expr) -> Expr | None:
     except Unsupported:
         return None
     is_own = free_variables(left) <= free_variables(difference) and not any(x.is_Dummy for x in parts(left))
-    return left if is_own and len(latex(left)) <= MAX_LENGTH else None
+    has_fixed_sizes = all(size.free_symbols <= free_variables(difference) for size in dimensions(left))
+    return left if is_own and has_fixed_sizes and len(latex(left)) <= MAX_LENGTH else None
 
 
 def _with_plain_indices(expr: Basic, taken: frozenset[Expr]) -> Basic:

@@ -1,6 +1,7 @@
 """Coefficients: rational functions of symbols and of atoms, which stand for traces, determinants and logarithms."""
 
 from collections.abc import Hashable, Iterable
+from typing import Any
 
 import sympy
 from sympy import Dummy, Expr, S, Symbol
@@ -45,7 +46,7 @@ class Scalars:
 
     def __init__(self) -> None:
         self.atoms: dict[Hashable, Dummy] = {}
-        self.keys: dict[Expr, Hashable] = {}
+        self.keys: dict[Expr, Any] = {}
         self.hidden: dict[Dummy, frozenset[Symbol]] = {}
         self.logarithms: dict[Expr, Expr] = {}  # for each atom ln|x|, its x
         self.signs: dict[Expr, int] = {}  # for each such x whose sign the claim's logarithms settle

@@ -57,7 +57,8 @@ class Sums:
 
     def _split(self, loop: Loop, term: Expr) -> tuple[Expr, Powers]:
         """Return the part of a product that does not depend on the index, and the factors that do."""
-        fixed, varying, varies = S.One, {}, self._over(loop).varies
+        fixed, varies = S.One, self._over(loop).varies
+        varying: Powers = {}
         for base, exponent in factorise(term).items():
             moving = sympy.Add(*(x for x in sympy.Add.make_args(exponent) if varies(base, x)))
             moving = exponent if moving != 0 and not is_plainly_positive(base) else moving

@@ -13,6 +13,7 @@ from sympy import Dummy, Expr, Symbol
 from prml_core.symbolic.provers.words import Polynomial
 
 Limits = tuple[Expr, Expr]
+Kind = Literal["columns", "diagonal", "sum"]
 
 
 class Loop(NamedTuple):
@@ -35,7 +36,7 @@ class Loop(NamedTuple):
 
 
 class Table(NamedTuple):
-    kind: Literal["columns", "diagonal", "sum"]
+    kind: Kind
     limits: Limits
     at: Callable[[Expr], Polynomial]  # the column, the entry or the term, for a value of the index
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import sympy
 from sympy import Expr, S, Symbol
@@ -24,7 +25,7 @@ class Letter:
     symbols: frozenset[Symbol]  # all that its value depends on, however deeply
     heavy: bool = False  # the inverse of a sum, which rewriting removes if it can
     definite: bool = False
-    key: Hashable = None  # what it stands for; a transpose has none of its own
+    key: Any = None  # what it stands for; a transpose has none of its own
     T: Letter = field(init=False, repr=False)
 
 
