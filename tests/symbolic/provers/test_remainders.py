@@ -4,7 +4,7 @@ import pytest
 from sympy import Symbol
 
 from prml_core.symbolic import blocks, check, det, diag, equation, law, ln, power, product, sigmoid, total, trace
-from prml_core.symbolic.errors import Unproved
+from prml_core.symbolic.errors import Unproved, Unsupported
 from prml_core.symbolic.expressions import Minus, as_expression, free_variables, parts
 from prml_core.symbolic.provers import prove
 from prml_core.symbolic.refuter import refute
@@ -45,9 +45,9 @@ KINDS = {
 
 
 def remainder_of(lhs, rhs):
-    with pytest.raises(Unproved) as raised:
+    with pytest.raises(Unsupported, match="to one form") as raised:
         prove(as_expression(lhs), as_expression(rhs))
-    return raised.value.remainder
+    return raised.value.remainder if isinstance(raised.value, Unproved) else None
 
 
 @pytest.mark.parametrize("name", SLIPS | KINDS)
