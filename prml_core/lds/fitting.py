@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 from prml_core.lds.leaps import Leaping
 from prml_core.lds.learning import Learning
 from prml_core.lds.model import LDS, read_data
+from prml_core.lds.opening import Opened
 from prml_core.lds.starts import starts
 from prml_core.numerics.checks import require_count, require_room
 from prml_core.numerics.em import MAX_ITER, TOL, Run, Step, race
@@ -67,35 +67,33 @@ def fit(
     tol: float | None = FIT_TOL,
     progress: bool = True,
 ) -> Fit[LDS]:
-    """Run accelerated EM from several starts made from the data, and return the best run, opened to new sequences."""
+    """Run accelerated EM from several starts made from the data, with P₀ kept broad, and return the best run."""
     require_count(n_states, "n_states")
     require_count(n_starts, "n_starts")
     data = read_data(X, lengths)
     _require_fittable(data, n_states)
-    runs = (Run(Leaping(model, data), model, max_iter, tol) for model in starts(data, n_states, n_starts))
+    problems = ((Opened(model, data), model) for model in starts(data, n_states, n_starts))
+    runs = (Run(problem, problem.opened(model), max_iter, tol) for problem, model in problems)
     best = deque(with_progress(race(runs), "EM with restarts", show=progress), maxlen=1).pop()
     problem = Learning(best.start, data)
-    result = report(best, problem.n_parameters(), problem.has_collapsed(best.last.model))
-    model = opened(result.model, data)
-    return replace(result, model=model, given_up=result.log_likelihood - problem.log_likelihood(model))
+    return report(best, problem.n_parameters(), problem.has_collapsed(best.last.model))
 
 
-def opened(model: LDS, data: Stack) -> LDS:
-    """Return the model with no first state ruled out merely because the data did not begin there.
-
-    From one sequence, maximum likelihood shrinks P₀ to zero, and μ₀ would then overrule the evidence of any new
-    sequence. So P₀ counts one more sequence, which begins at any of the steps.
-    """
-    posterior, R = model.engine.smooth(data, with_pairs=False), len(data.bounds) - 1
-    errors = posterior.means - model.mu0
-    anywhere = errors.T @ errors / len(errors) + posterior.covariances.mean(axis=0)
-    return model.with_valid(P0=(R * model.P0 + anywhere) / (R + 1))
+def fit_steps(
+    start: LDS, X: ArrayLike, lengths: ArrayLike | None = None, *, max_iter: int = MAX_ITER, tol: float | None = FIT_TOL
+) -> Iterator[Step[LDS]]:
+    """Yield the steps that `fit` takes from one start. From a fit's `.start`, they replay the run that won."""
+    return loop(Opened(start, _read(start, X, lengths)), start, max_iter, tol)
 
 
 def _problem(model: LDS, X: ArrayLike, lengths: ArrayLike | None, fixed: Collection[str], accelerate: bool) -> Learning:
+    return (Leaping if accelerate else Learning)(model, _read(model, X, lengths), fixed)
+
+
+def _read(model: LDS, X: ArrayLike, lengths: ArrayLike | None) -> Stack:
     if not isinstance(model, LDS):
         raise TypeError(f"model must be an LDS, such as the .model of a Fit, not a {type(model).__name__}")
-    return (Leaping if accelerate else Learning)(model, model.read(X, lengths), fixed)
+    return model.read(X, lengths)
 
 
 def _require_fittable(data: Stack, L: int) -> None:

@@ -44,11 +44,13 @@ class Engine:
     def smooth(self, data: Stack, *, with_pairs: bool) -> Smoothed:
         """Return γ(z_n) for each step. The covariances of pairs come now, or by a second pass if they are asked for."""
         N, L = len(data.X), self.L
-        require_room(f"smoothing {N:,} steps with {L} states", N, L * (3 * padded(L) + 2 * L + 2) + 1)
+        require_room(
+            f"smoothing {N:,} steps with {L} states", N, (3 * L + self.D) * padded(L) + 2 * L * L + 2 * L + self.D + 2
+        )
         pulls, factors = np.empty((N, L)), self._factors(N)
         log_likelihood, _, means, slots = self._forward(data, N, pulls, factors, NO_MATRICES)
         table, cross = np.empty((N, L, L)), np.empty((N * with_pairs, L, L))
-        first = backward(data.bounds, means, pulls, slots, factors, table, cross, workspace(8, L + 1, L))
+        first = backward(data.bounds, means, pulls, slots, *factors, table, cross, workspace(9, self.width + 1, L))
         slots -= first
         pairs = cross[first:] if with_pairs else partial(self._pairs, data._replace(X=data.X.copy()))
         return Smoothed(read_only(means), log_likelihood, _finite(table[first:]), read_only(slots), pairs, data.bounds)
@@ -56,15 +58,15 @@ class Engine:
     def _pairs(self, data: Stack) -> Floats:
         return self.smooth(data._replace(X=read_only(data.X)), with_pairs=True).cross_table
 
-    def _factors(self, n_slots: int) -> Floats:
-        return aligned(n_slots, 3, self.L, padded(self.L))
+    def _factors(self, n_slots: int) -> tuple[Floats, Integers]:
+        return aligned(n_slots, 3 * self.L + self.D, padded(self.L)), np.empty(n_slots, np.int64)
 
     def _forward(
-        self, data: Stack, n_kept: int, pulls: Matrix, factors: Floats, table: Floats
+        self, data: Stack, n_kept: int, pulls: Matrix, factors: tuple[Floats, Integers], table: Floats
     ) -> tuple[float, int, Matrix, Integers]:
         means, slots = np.empty((n_kept, self.L)), np.empty(n_kept, np.int64)
         work = workspace(3, self.width + 1, self.width)
-        total, n_slots, fault = forward(self.system, data.X, data.bounds, means, pulls, slots, factors, table, work)
+        total, n_slots, fault = forward(self.system, data.X, data.bounds, means, pulls, slots, *factors, table, work)
         if fault >= 0:
             n, d = divmod(fault, self.D)
             _finite(work[:1, : d + 1, : d + 1])

@@ -79,8 +79,9 @@ class Learning(Problem[LDS, Smoothed]):
         C, Sigma = regress(posterior.means, X, self.observed, covariance, model.C, hold_weights="C" in self.fixed)
         if not _exceeds(Sigma, self.floor):
             floors = np.where(self.noisy["Sigma"], self.floor, FLOOR * self.strides**2)
-            Sigma = Sigma + lift(Sigma[None], floors[None])[0]
-        return C, (Sigma + Sigma.T) / 2
+            addition = lift(Sigma[None], floors[None])[0]
+            Sigma += (addition + addition.T) / 2
+        return C, Sigma
 
     def n_parameters(self) -> int:
         """Return the number of free parameters, less the L² of a change of basis if nothing held rules it out."""

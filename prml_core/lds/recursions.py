@@ -1,7 +1,7 @@
 """The Kalman filter and smoother in square-root form. `kalman` has the same recursions as PRML writes them.
 
 Write the filtered state as z_n = μ_n + U_nᵀξ_n, where ξ_n is a standard Gaussian. Before x_n is seen, the rows on the
-left are a root of the covariance of (x_n, z_n, ξ_{n−1}). One step makes them triangular:
+left are a root of the covariance of (x_n, z_n, ξ_{n−1}). One step rotates them, until F and U_n are triangular:
 
     [ Σ^½        0      0 ]        [ F   K     E ]
     [ Γ^½ Cᵀ     Γ^½    0 ]   →    [ 0   U_n   B ]
@@ -51,14 +51,15 @@ def forward(
     pulls: Matrix,
     slots: Integers,
     factors: Floats,
+    heights: Integers,
     covariances: Floats,
     work: Floats,
 ) -> tuple[float, int, int]:
     """Filter. Return ln p(X), the number of slots used, and the flat index of a value with no density, or −1.
 
     `system` holds the noise's root for a first step and for a later one, and [AᵀCᵀ Aᵀ] over [Cμ₀ μ₀]. For each step it
-    writes μ_n, Eᵀe and a slot, and for each slot the factors (U, B, W) and V_n. An output that is not wanted has no
-    rows, but `means` and `slots` need one and `factors` two.
+    writes μ_n, Eᵀe and a slot; for each slot, U over B over W in `factors`, the height of W, and V_n. An output that is
+    not wanted has no rows, but `means` and `slots` need one, and `factors` two.
     """
     D, L = X.shape[1], means.shape[1]
     H, top, rows, vectors = system[2], work[0], work[1], work[2]  # The vectors are the mean of the array, and 1/F_dd.
@@ -72,9 +73,9 @@ def forward(
                 for d in range(D):
                     settled &= math.isnan(X[n, d]) == math.isnan(X[n - 1, d])
             if not settled:
-                before, slot = factors[slot, 0], n_slots if len(pulls) else n_slots % 2
+                before, slot = factors[slot], n_slots if len(pulls) else n_slots % 2
                 multiply(rows, before, H, 0 if is_first else L, width, True)
-                _triangularise(top, rows, system[0 if is_first else 1], X[n], 0 if is_first else L, width)
+                height = _triangularise(top, rows, system[0 if is_first else 1], X[n], L, is_first, width)
                 log_scale = 0.0
                 for d in range(D):
                     if not math.isnan(X[n, d]):
@@ -85,13 +86,15 @@ def forward(
                             return total, n_slots, n * D + d
                         vectors[1, d] = 1 / top[d, d]
                         log_scale += math.log(top[d, d]) + LN_2PI / 2
-                copy_block(factors[slot, 0], top, D, D, L, L)
+                U = factors[slot]
+                copy_block(U, top, D, D, L, L)
                 if len(pulls):
-                    copy_block(factors[slot, 1], top, D, D + L, L, L)
-                    copy_block(factors[slot, 2], top, D + L, D + L, L, L)
+                    copy_block(factors[slot, L:], top, D, D + L, L, L)
+                    copy_block(factors[slot, 2 * L :], rows, 0, D + L, height, L)
+                    heights[slot] = height
                 if len(covariances):
-                    inner_products(covariances[n_slots], factors[slot, 0], factors[slot, 0], rows, True)
-                settled = not is_first and has_settled(factors[slot, 0], before, L)
+                    inner_products(covariances[n_slots], U, U, rows, True)
+                settled = not is_first and has_settled(U, before, L)
                 n_slots += 1
             if is_first:
                 copy_block(vectors, H, L, 0, 1, width)
@@ -114,23 +117,25 @@ def forward(
 
 
 @kernel
-def _triangularise(top: Matrix, rows: Matrix, noise: Matrix, x: Vector, n_rows: int, width: int) -> None:
-    """Finish the array, whose last row begins in `rows`, and make it triangular without the missing columns."""
-    for i in range(width):
+def _triangularise(top: Matrix, rows: Matrix, noise: Matrix, x: Vector, L: int, is_first: bool, width: int) -> int:
+    """Finish the array, whose last row is begun in `rows`, and rotate it. Return the height of W, left in `rows`."""
+    n_rows = 0 if is_first else L
+    for i in range(len(x) + L):
         for c in range(i - i % LANES, width, LANES):
             store(top, i, c, load(noise, i, c))
-    if width > len(x) + n_rows:
+    if width > len(x) + L:
         for i in range(n_rows):
-            rows[i, width - n_rows + i] = 1
+            rows[i, width - L + i] = 1
     for d in range(len(x)):
         if math.isnan(x[d]):  # Its noise stays unknown, so its row joins those below.
             for c in range(0, width, LANES):
                 store(rows, n_rows, c, load(top, d, c))
                 store(top, d, c, zeros())
             n_rows += 1
-    for j in range(width):
+    for j in range(len(x) + L):
         if j >= len(x) or not math.isnan(x[j]):
             reflect(top, rows, n_rows, j, width)
+    return n_rows
 
 
 @kernel
@@ -140,6 +145,7 @@ def backward(
     pulls: Matrix,
     slots: Integers,
     factors: Floats,
+    heights: Integers,
     covariances: Floats,
     cross_covariances: Floats,
     work: Floats,
@@ -159,18 +165,19 @@ def backward(
         settled = False
         for n in range(bounds[r + 1] - 1, bounds[r] - 1, -1):
             slot, previous = slots[n], slots[max(n - 1, bounds[r])]
-            U, B = factors[slot, 0], factors[slot, 1]
+            U, B = factors[slot], factors[slot, L:]
             if not (settled and previous == slot):
                 at -= 1
                 multiply(later, R, U, L, L, True)
                 multiply(rows, R, B, L, L, True)
                 inner_products(covariances[at], later, later, spare, True)
                 if len(cross_covariances):
-                    multiply(earlier, rows, factors[previous, 0], L, L, False)
+                    multiply(earlier, rows, factors[previous], L, L, False)
                     inner_products(cross_covariances[at], earlier, later, spare, False)
-                copy_block(top, factors[slot, 2], 0, 0, L, L)
+                copy_block(rows[L:], factors[slot], 2 * L, 0, heights[slot], L)
+                copy_block(top, work[8], 0, 0, L, L)  # Zeros.
                 for j in range(L):
-                    reflect(top, rows, L, j, L)
+                    reflect(top, rows, L + heights[slot], j, L)
                 settled = previous == slot and has_settled(top, R, L)
                 R, top = top, R
             slots[n] = at

@@ -46,7 +46,7 @@ def _principal_states(X: Matrix, lasts: np.ndarray, window: int, L: int) -> Matr
 
 
 def _least_squares(inputs: Matrix, targets: Matrix) -> tuple[Matrix, Matrix]:
-    weights = np.linalg.lstsq(inputs, targets)[0]
+    weights = np.linalg.lstsq(inputs, targets)[0].astype(float)
     changes = ((targets[1:] - targets[:-1]) ** 2).sum(axis=0) / len(targets)
     least = LEAST_NOISE * np.where(changes > 0, changes, _sizes(targets) ** 2)
     return weights.T, np.diag(((targets - inputs @ weights) ** 2).mean(axis=0) + least)

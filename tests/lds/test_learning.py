@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from prml_core.datasets import nile
-from prml_core.lds import LDS, em, em_steps, fit, updates
+from prml_core.lds import LDS, em, fit, fit_steps, updates
 from prml_core.lds.model import PARAMETERS
 from tests.lds.oracles import SPIRAL, dense, random_model, with_gaps
 
@@ -83,7 +83,7 @@ def test_fit_beats_the_truth_can_be_replayed_and_remembers_its_columns():
     assert not result.degenerate
     assert result.log_likelihood == pytest.approx(result.model.log_likelihood(X))
     assert result.log_likelihood > SPIRAL.log_likelihood(X)
-    replay = em_steps(result.start, X, accelerate=True, max_iter=3)
+    replay = fit_steps(result.start, X, max_iter=3)
     assert_allclose([step.log_likelihood for step in replay], result.log_likelihoods[:4])
     with pytest.raises(ValueError, match="in that order"):
         result.model.filter(frame[["north", "east"]])
@@ -91,19 +91,32 @@ def test_fit_beats_the_truth_can_be_replayed_and_remembers_its_columns():
 
 def test_a_fitted_model_lets_new_data_begin_anywhere():
     result, new = fit(X, 2), X[abs(X - X[0]).sum(axis=1).argmax() :][:5]
-    assert 0 < result.given_up < 4
     assert result.model.log_likelihood(new) > SPIRAL.log_likelihood(new) - 2
+
+
+@pytest.mark.parametrize("L", [1, 2, 3])
+def test_fit_makes_no_spike_of_the_first_observation(L):
+    flow = nile()[1]
+    result = fit(flow, L)
+    assert result.model.log_likelihood(flow[:1]) < -np.log(flow.std())
+    assert result.log_likelihood > -641  # A wandering level reaches this.
 
 
 def test_bic_finds_the_number_of_states():
     assert np.argmin([fit(X, L, tol=1e-4).bic for L in (1, 2, 3)]) == 1
 
 
-@pytest.mark.parametrize("data", [np.full(30, 7.0), np.arange(30.0), X[:40, [0, 0]]], ids=["constant", "line", "copy"])
+@pytest.mark.parametrize("data", [np.full(30, 7.0), np.arange(30.0)], ids=["constant", "line"])
 def test_exact_data_are_fitted_and_called_degenerate(data):
     result = fit(data, 2)
     assert result.degenerate
-    assert_allclose(result.model.emit(result.model.smooth(data)).means.ravel(), data.ravel(), atol=1e-3)
+    assert_allclose(result.model.emit(result.model.smooth(data)).means.ravel(), data, atol=1e-3)
+
+
+def test_a_copied_column_shares_its_noise():
+    result = fit(X[:40, [0, 0]], 2)
+    assert result.degenerate
+    assert_allclose(result.model.Sigma, result.model.Sigma[0, 0], atol=1e-6)
 
 
 @pytest.mark.parametrize(
