@@ -12,6 +12,7 @@ from prml_core.datasets.synthetic import (
     three_gaussians,
     three_inputs,
 )
+from prml_core.datasets.tracks import track, track_lds
 
 __all__ = [
     "motorcycle",
@@ -28,4 +29,6 @@ __all__ = [
     "three_gaussian_hmm",
     "three_gaussians",
     "three_inputs",
+    "track",
+    "track_lds",
 ]

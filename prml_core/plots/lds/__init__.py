@@ -1,0 +1,1 @@
+"""Drawings of linear dynamical systems. PRML 13.3."""

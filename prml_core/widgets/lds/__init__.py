@@ -1,0 +1,1 @@
+"""Animations of linear dynamical systems. PRML 13.3."""
