@@ -206,7 +206,7 @@ class Point(Assignment):
         if layered := [x for argument in arguments for x in argument.flat if dual.level_of(x)]:
             if not all(isinstance(x, Dual) for x in layered):
                 raise NotPolynomial
-            raise Unsupported(f"nothing is known about the derivative of {expr.function.name}")
+            raise Unsupported(f"nothing is known about the derivative of {expr}")
         return self.arrays[expr.function](expr, *arguments)
 
     def _terms(self, loop: Sum | Product) -> Iterable[np.ndarray]:

@@ -15,7 +15,7 @@ from prml_core.symbolic.refuter.slots import slots_of
 from prml_core.symbolic.refuter.solving import Method, Problem
 from prml_core.symbolic.refuter.structures import NARROW, structured
 
-EXACT = (solving.read_off, solving.linear, solving.familiar, solving.rational, solving.rescaled)
+EXACT = (solving.read_off, solving.linear, solving.with_a_scalar, solving.familiar, solving.rational, solving.rescaled)
 ENCLOSED = (solving.algebraic, solving.crossings)
 REACH = 150  # of an exponent in a hypothesis that is met only within intervals, which cannot tell σ(1000) from 1
 SLACKS = (fmpq(1, 11), fmpq(1), fmpq(1, 200))  # scales for the surplus of an inequality

@@ -98,21 +98,41 @@ def _assigned(leaf: Expr, array: np.ndarray, side: Expr, value: Callable[[], np.
     raise LookupError
 
 
-def linear(problem: Problem, slot: Slot) -> Iterator[Point]:
+def linear(problem: Problem, *slots: Slot) -> Iterator[Point]:
     """Take the shortest step that solves linear equations. Entries move in proportion to their size, to keep signs."""
-    point, start = problem.point, slot.get(problem.point)
-    kept = [x for x in problem.kept if x.is_equation and slot.leaf in free_variables(x.difference)]
-    equations = [*problem.goals, *kept]
-    steps, freedom = directions(slot.structure, start)
-    if not len(steps):
+    point, leaves = problem.point, {slot.leaf for slot in slots}
+    equations = [*problem.goals, *(x for x in problem.kept if x.is_equation and leaves & free_variables(x.difference))]
+    starts = [slot.get(point) for slot in slots]
+    own, freedom = zip(*(directions(slot.structure, x) for slot, x in zip(slots, starts, strict=True)), strict=True)
+    if not all(map(len, own)):
         return
-    probe = np.tensordot([fmpq(problem.random.randint(1, 99), 7) for _ in steps], steps, 1)
-    here, ahead, beyond = (gaps(equations, slot.put(point, start + n * probe) if n else point) for n in range(3))
+    cuts = np.cumsum([0, *map(len, own)])
+    steps = [np.pad(x, [(a, cuts[-1] - a - len(x))] + [(0, 0)] * (x.ndim - 1)) for x, a in zip(own, cuts, strict=False)]
+
+    def stepped(lengths: np.ndarray) -> Point:
+        moved = point
+        for slot, start, x, part in zip(slots, starts, own, np.split(lengths, cuts[1:-1]), strict=True):
+            moved = slot.put(moved, start + np.tensordot(part, x, 1))
+        return moved
+
+    probe = np.array([fmpq(problem.random.randint(1, 99), 7) for _ in range(cuts[-1])])
+    here, ahead, beyond = (gaps(equations, at) for at in (point, stepped(probe), stepped(2 * probe)))
     if vanishes(here - 2 * ahead + beyond):
-        inside, array = nudged(point, start, steps)
-        jacobian = slopes(gaps(equations, slot.put(inside, array)), inside, len(steps))
-        lengths = elimination.shortest(jacobian, -here, freedom)
-        yield slot.put(point, start + np.tensordot(lengths, steps, 1))
+        inside, _ = nudged(point, starts[0], steps[0])
+        for slot, start, x in zip(slots, starts, steps, strict=True):
+            inside = slot.put(inside, nudged(point, start, x)[1])
+        jacobian = slopes(gaps(equations, inside), inside, cuts[-1])
+        yield stepped(elimination.shortest(jacobian, -here, np.concatenate(freedom)))
+
+
+def with_a_scalar(problem: Problem, slot: Slot) -> Iterator[Point]:
+    """Solve for a slot and a scalar together, as a Lagrange multiplier needs."""
+    for scalar in _other_scalars(problem, slot):
+        yield from (point for point in linear(problem, slot, scalar) if scalar.admits(scalar.get(point)))
+
+
+def _other_scalars(problem: Problem, slot: Slot) -> list[Slot]:
+    return [x for x in slots_of(problem.point, [problem.goals[0].difference]) if x.leaf.is_Symbol and x != slot]
 
 
 def familiar(problem: Problem, slot: Slot) -> Iterator[Point]:
@@ -126,7 +146,7 @@ def familiar(problem: Problem, slot: Slot) -> Iterator[Point]:
 
 def rescaled(problem: Problem, slot: Slot) -> Iterator[Point]:
     """Try a multiple of a familiar value, and solve for a scalar, as ΦᵀΦ = cI needs."""
-    scalars = [x for x in slots_of(problem.point, [problem.goals[0].difference]) if x.leaf.is_Symbol and x != slot]
+    scalars = _other_scalars(problem, slot)
     for point in familiar(problem, slot) if scalars else ():
         point = slot.put(point, slot.get(point) * problem.random.randint(2, 5))
         yield from replace(problem, point=point).solutions([linear], scalars)

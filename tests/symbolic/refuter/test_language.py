@@ -175,6 +175,15 @@ EQUALITIES = {
     ),
     "isotropic noise": (trace(E.cov(z)), D * c, [D, D * c * c], equation(E.cov(z), c * I)),
     "a determinant under a Gaussian": (expectation(det(I + z * u.T), z, v, S), 1 + u.T * v, [1]),
+    "a multiplier": (
+        lam,
+        -N,
+        [N, -K],
+        [
+            for_all(k, 1, K, equation(over_n(matrix("G", N, K, "simplex rows")[n, k]) / pi[k] + lam, 0)),
+            equation(total(k, 1, K, pi[k]), 1),
+        ],
+    ),
     "a projection": (A**3, A, [I], equation(A * A, A)),
     "an irrational radius": (trace(u * u.T), 2, [2 * u[1] ** 2 / u[D] ** 2], equation(u.T * u, 2)),
     "a transcendental hypothesis": (exp(a) + a + 1, 4, [3], equation(exp(a) + a, 3)),
