@@ -49,8 +49,8 @@ def _run(start: str) -> Run:
         draw_band(ax, years, smoothed.means[:, 0], smoothed.deviations[:, 0], "smoothed level, ± 1 s.d.", PURPLE)
 
     def contours(ax: Axes) -> None:
-        style = {"linewidths": 0.8, "linestyles": "-", "colors": INK, "alpha": 0.4}
-        ax.contour(GAMMAS, SIGMAS, _landscape(), nile_lds().log_likelihood(flow) - np.array(DROPS), **style)
+        levels = nile_lds().log_likelihood(flow) - np.array(DROPS)
+        ax.contour(GAMMAS, SIGMAS, _landscape(), levels, colors=INK, alpha=0.4, linewidths=0.8, linestyles="-")
         ax.plot([], [], color=INK, alpha=0.4, linewidth=0.8, label="1, 3, 10, 30 nats down")
         ax.set(title="The M step", xlabel="Γ, the level's", ylabel="Σ, the observations'", xscale="log", yscale="log")
         powers_of_ten(ax.xaxis)
