@@ -9,7 +9,7 @@ const GREEK = { α: "alpha", β: "beta", γ: "gamma", λ: "lambda", μ: "mu", ξ
 
 const stemmer = new Stemmer();
 const stem = (word) => stemmer.stemWord(GREEK[word] ?? word);
-const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\d_]+/gu) ?? [];
 const termsOf = (text) => wordsOf(text).filter((word) => !stopwords.includes(word)).map(stem);
 const begins = (term, wanted) => term === wanted || (wanted.length > 2 && term.startsWith(wanted));
 const count = (wanted, terms) => wanted.filter((x) => terms.some((term) => begins(term, x))).length;
@@ -52,7 +52,7 @@ function shown(text, wanted) {
   return text
     .split(/⟦(.*?)⟧/)
     .flatMap((piece, n) =>
-      n % 2 ? element("span", { className: "math" }, `\\(${piece}\\)`) : piece.split(/([\p{L}\d]+)/u).map(marked),
+      n % 2 ? element("span", { className: "math" }, `\\(${piece}\\)`) : piece.split(/([\p{L}\d_]+)/u).map(marked),
     );
 }
 
