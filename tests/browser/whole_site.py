@@ -22,9 +22,9 @@ def prepare_to_print(page):
     expect(page.locator("article .math:not(:has(mjx-container))")).to_have_count(0, timeout=30_000)
 
 
-@pytest.mark.parametrize("path", PAGES or ["no page was built"])
+@pytest.mark.parametrize("path", [*PAGES, "search.html?q=Woodbury"])
 def test_page_is_accessible_in_both_themes_and_prints_whole(page, path):
-    page.goto((SITE / path).as_uri())
+    page.goto(f"{SITE.as_uri()}/{path}")
     prepare_to_print(page)
     assert page.locator("mjx-merror").count() == 0
 
@@ -43,7 +43,8 @@ def test_page_is_accessible_in_both_themes_and_prints_whole(page, path):
 
     page.emulate_media(media="screen")
     # The insides of formulae and pictures are most of the elements, and would take axe-core minutes.
-    page.locator("mjx-math, mjx-assistive-mml, svg[role=img]").evaluate_all("all => all.map(x => x.replaceChildren())")
+    insides = page.locator("mjx-math, mjx-assistive-mml, .prml-panels > svg")
+    insides.evaluate_all("all => all.map(x => x.replaceChildren())")
     for theme in ("light", "dark"):
         page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
         violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
