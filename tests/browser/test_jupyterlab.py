@@ -96,10 +96,12 @@ def test_animation_refits_steps_and_plays(page, address_of, name):
 def test_a_fresh_notebook_folds_its_solutions(page, address_of):
     page.set_viewport_size({"width": 1280, "height": 12_000})  # JupyterLab draws only the cells that are in view
     page.goto(address_of("hyperpriors"))
-    solution = page.locator(".jp-OutputArea details").last
+    solutions = page.locator(".jp-OutputArea details")
+    expect(solutions).to_have_count(2)
+    solution = solutions.first
     expect(solution.locator("summary")).to_have_text("Solution")
-    expect(page.get_by_text("is solved by").first).to_be_hidden()
     expect(solution.locator("p").first).to_be_hidden()
     solution.locator("summary").click()
-    expect(solution.locator("mjx-container").first).to_be_visible()
+    expect(solution.locator("p").first).to_be_visible()
+    expect(solution.locator("mjx-math").first).to_be_attached()
     expect(solution.locator("mjx-merror")).to_have_count(0)

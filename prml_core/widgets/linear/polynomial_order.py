@@ -26,7 +26,8 @@ def polynomial_order() -> Player:
 
 def _run(N: int) -> Run:
     X, t = noisy_sine(N, NOISE)
-    settings = [(linear.polynomial_basis(X, order + 1), t, np.full(order + 1, ALPHA), NOISE**-2) for order in ORDERS]
+    designs = [linear.polynomial_basis(X, len(ORDERS))[:, : order + 1] for order in ORDERS]
+    settings = [(Phi, t, np.full(Phi.shape[1], ALPHA), NOISE**-2) for Phi in designs]
     posteriors = [linear.posterior(*setting) for setting in settings]
     evidences = np.array([linear.log_evidence(*setting) for setting in settings])
     occam = np.array([log_occam_factor(p) for p in posteriors])
