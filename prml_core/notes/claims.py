@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -11,12 +12,14 @@ from prml_core.symbolic import ShapeError, Verdict, check, d, ln
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import Equation, Inequality, Matrix, Minus, Plus, Sign, free_variables, shape
 from prml_core.symbolic.printing import latex, text
+from prml_core.symbolic.provers import prove
 from prml_core.symbolic.reading.context import Context, Sense
 from prml_core.symbolic.reading.lines import Line, read_lines
 from prml_core.symbolic.reading.parser import Unread, parse
 from prml_core.symbolic.reading.statements import ORDERS, order
 from prml_core.symbolic.reading.syntax import Call, Function, Name, Number, Prefix, Raised, Tree, branches
 from prml_core.symbolic.reading.tokens import Tokens
+from prml_core.symbolic.well_formed import well_formed
 
 CONSTANT = re.compile(r"[-+] (\{ )?(\\mathrm \{ )?c o n s t( a n t)?( \.)?( \})*$")
 UNCHECKED = {r"\approx": "≈", r"\neq": "≠"}
@@ -95,6 +98,10 @@ class Reading:
         """Say whether a side holds a name, be it only inside a definition."""
         return name in list(branches(self.sides[place].tree)) or name in dict(self.lines[place].names)
 
+    def gives_a_name(self, step: int) -> bool:
+        name = self.new_name(step, step + 1) or self.new_name(step + 1, step)
+        return self.signs[step] in ("=", ":=", r"\propto") and name is not None
+
     def new_name(self, place: int, other: int) -> Tree | None:
         """Return what a side names, if that has no meaning yet and the other side can give it one."""
         match tree := self.sides[place].tree:
@@ -149,7 +156,7 @@ class Reading:
         signs = {order(sign, left) for sign in self.signs[first:second] if sign in ORDERS}
         if len(signs) > 1 or (signs and self.is_loose(first, second)):
             raise Unsupported("the checker takes an inequality only by itself")
-        sign, given = next(iter(signs), "="), self._about(Tuple(left, right))
+        sign, given = next(iter(signs), "="), self.about(Tuple(left, right))
         outcome = checked(left, right, sign)
         if given and not is_proved(outcome):
             outcome = checked(left, right, sign, given)
@@ -157,7 +164,7 @@ class Reading:
             return next(filter(is_proved, [checked(right.left, right.right, "=", (*given, left))]), outcome)
         return outcome
 
-    def _about(self, claim: Basic) -> tuple[Expr, ...]:
+    def about(self, claim: Basic) -> tuple[Expr, ...]:
         """Return the hypotheses that share a symbol with a claim, or with another that does."""
         stated = [line.value for line in self.hypotheses if isinstance(line.value, Expr)]
         reached = set(free_variables(claim))
@@ -166,7 +173,7 @@ class Reading:
         return tuple(x for x in stated if (unknowns_of(x) or free_variables(x)) & reached)
 
     def variables(self, first: int, second: int) -> list[Expr]:
-        """Return what varies: what was declared to, or what every term that was kept holds, or else the arguments."""
+        """Return what varies: what was declared to, what every kept term holds, the arguments, or else every column."""
         head = self.sides[0].tree.operand if isinstance(self.sides[0].tree, Function) else self.sides[0].tree
         trees = [*head.arguments.items, *head.arguments.given] if isinstance(head, Call) else []
         trees = [self.varying] if self.varying else trees[:1] if r"\propto" in self.signs[first:second] else trees
@@ -178,8 +185,8 @@ class Reading:
         ]
         if terms and not self.varying:
             kept = [name for name, leaf in leaves.items() if all(leaf in free_variables(term) for term in terms)]
-            columns = [name for name in kept if shape(leaves[name])[0] != 1 == shape(leaves[name])[1]]
-            names = [name for name in names[:1] if name in kept] or columns or names
+            columns = [name for name, leaf in leaves.items() if shape(leaf)[0] != 1 == shape(leaf)[1]]
+            names = [x for x in names[:1] if x in kept] or [x for x in columns if x in kept] or names or columns
         if not names or names[0] not in leaves:
             raise Unsupported(r"nothing says what varies here; declare it, as in: % const in \mathbf{w}")
         return [leaves[name] for name in names if name in leaves]
@@ -200,6 +207,15 @@ def is_proved(outcome: Outcome) -> bool:
 
 def fails(outcome: Outcome) -> bool:
     return outcome.status == "refuted" if isinstance(outcome, Verdict) else isinstance(outcome, ShapeError)
+
+
+def proof_of(left: Expr, right: Expr, given: tuple[Expr, ...] = ()) -> Verdict | None:
+    """Return the verdict on a long shot if it is proved. The prover goes first, since it is the quicker to say no."""
+    with suppress(ValueError, RecursionError):
+        first, second, *known = well_formed(left, right, "=", given)
+        prove(first, second, given=known)
+        return check(left, right, given=given) or None
+    return None
 
 
 @lru_cache(maxsize=256)

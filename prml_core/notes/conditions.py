@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from sympy import Expr, Tuple
+from sympy import Basic, Expr, Tuple
 
-from prml_core.notes.claims import Reading, checked, fails, is_proved, unknowns_of
+from prml_core.notes.claims import Reading, fails, proof_of, unknowns_of
 from prml_core.notes.findings import Finding
 from prml_core.notes.items import Run
 from prml_core.symbolic import Verdict
-from prml_core.symbolic.expressions import Equation, Named, Zero
+from prml_core.symbolic.expressions import Equation, Named, Zero, shape
+from prml_core.symbolic.printing import latex
+from prml_core.symbolic.printing.authored import letters as letters_in
 from prml_core.symbolic.reading.syntax import Infix, Tree
 
 
@@ -41,30 +43,38 @@ def conditions_of(run: Run, reading: Reading, found: Sequence[Finding]) -> Itera
 
 def follows(reading: Reading, step: int, conditions: Sequence[Condition]) -> tuple[Verdict, list[int]] | None:
     """Return a step's proof from one earlier equation in its own symbols, or from all such, with their lines."""
-    own = _equation(reading, step)
-    if own is None or reading.signs[step] != "=" or reading.is_loose(step, step + 1):
-        return None
+    own, letters = _equation(reading, step), _letters(Tuple(*(x.value for x in reading.lines[step : step + 2])))
+    if not any(letters <= _letters(x.equation) for x in conditions) and reading.gives_a_name(step):
+        return None  # a new name follows from nothing that does not hold it
     usable = []
     for condition in (x for x in conditions if x.stated and x.stated != own):
-        wider = replace(reading, given=[*reading.given, condition.stated])
-        left, right, stated = (x.value for x in (*wider.lines[step : step + 2], wider.hypotheses[-1]))
-        if not all(isinstance(x, Expr) for x in (left, right, stated)):
-            continue
-        theirs, ours = unknowns_of(stated), unknowns_of(Tuple(left, right))
-        if (
-            isinstance(stated, Equation)
-            and theirs & ours
-            and is_proved(outcome := checked(stated, Equation(left, right)))
+        is_within = _letters(condition.equation) <= letters
+        if not (is_within or letters <= _letters(condition.equation)) or not (
+            read := _with(reading, step, [condition])
         ):
-            return outcome, [condition.line]  # type: ignore[return-value]
-        if theirs <= ours:
-            if is_proved(outcome := wider.compare(step, step + 1)):
-                return outcome, [condition.line]  # type: ignore[return-value]
-            usable.append(condition)
-    together = replace(reading, given=[*reading.given, *(x.stated for x in usable if x.stated)])
-    if len(usable) > 1 and is_proved(outcome := together.compare(step, step + 1)):
-        return outcome, sorted(x.line for x in usable)  # type: ignore[return-value]
+            continue
+        left, right, given = read
+        proof = proof_of(given[-1], Equation(left, right)) if given and isinstance(given[-1], Equation) else None
+        if proof := proof or (proof_of(left, right, given) if is_within else None):
+            return proof, [condition.line]
+        usable += [condition] * is_within
+    if len(usable) > 1 and (read := _with(reading, step, usable)) and (proof := proof_of(*read)):
+        return proof, sorted(x.line for x in usable)
     return None
+
+
+def _with(reading: Reading, step: int, conditions: Sequence[Condition]) -> tuple[Expr, Expr, tuple[Expr, ...]] | None:
+    """Return a step's sides and its hypotheses, when these conditions are read along with it."""
+    wider = replace(reading, given=[*reading.given, *(x.stated for x in conditions if x.stated)])
+    left, right, *given = (x.value for x in (*wider.lines[step : step + 2], *wider.hypotheses))
+    if any(isinstance(x, ValueError) for x in (left, right, *given)) or shape(left) != shape(right):
+        return None
+    return left, right, wider.about(Tuple(left, right))
+
+
+def _letters(expr: Basic) -> set[str]:
+    """Return the stems of the unknowns, which stay the same however their shapes are guessed."""
+    return {letter.stem.lower() for x in unknowns_of(expr) for letter in letters_in(latex(x))[:1]}
 
 
 def _equation(reading: Reading, step: int) -> Tree | None:

@@ -14,9 +14,9 @@ from prml_core.symbolic.expressions import (
     SCALAR,
     Derivative,
     Equation,
-    Family,
     Matrix,
     Transpose,
+    Varying,
     counters,
     free_variables,
     parts,
@@ -27,7 +27,7 @@ from prml_core.symbolic.expressions import (
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.printing.panel import Math, Phrase
 from prml_core.symbolic.reading.context import Context
-from prml_core.symbolic.reading.guesses import with_slots
+from prml_core.symbolic.reading.sizes import was_left_open
 from prml_core.symbolic.reading.syntax import BOLD, Call, Name, Tree, index_letters, is_a_probability, written
 from prml_core.symbolic.small_print import listed
 
@@ -143,18 +143,20 @@ def _shape(leaf: Expr, leaves: Sequence[Expr]) -> str:
     """Return a shape as it is declared, with a letter of its own for each size that was left open."""
     sizes = dict.fromkeys(size for x in leaves for size in shape(x) if size != 1)
     letters = (letter for letter in chain("NMKLD", repeat("size")) if letter not in map(str, sizes))
-    names = {size: next(letters) if size.is_Dummy or str(size).startswith("d_") else latex(size) for size in sizes}
+    names = {
+        size: next(letters) if size.is_Dummy or (size.is_Symbol and was_left_open(size)) else latex(size)
+        for size in sizes
+    }
     return " x ".join(names[size] for size in shape(leaf) if size != 1) or "real"
 
 
 def _declaration(tree: Tree, reading: Reading) -> str:
     leaves = {sense.pattern: sense.meaning for sense in reading.guesses}
-    if isinstance(tree, Name) and tree in leaves:
+    if isinstance(tree, Name) and isinstance(leaves.get(tree), Symbol | Matrix | Varying):
         return f"% let {written(tree)} : {_shape(leaves[tree], list(leaves.values()))}"
     letters = index_letters(tree)
     if isinstance(tree, Name) and letters and list(tree.subscripts) == letters:
-        own = leaves.get(with_slots(tree, letters))
-        size = _shape(own, list(leaves.values())) if isinstance(own, Family) else "real"
+        size = _shape(leaves[tree], list(leaves.values())) if tree in leaves else "real"
         return f"% let {written(tree)} : {size}, for {', '.join(f'{x.stem} = 1..{x.stem.upper()}' for x in letters)}"
     if isinstance(tree, Call) and isinstance(tree.head, Name) and not (tree.head.subscripts or is_a_probability(tree)):
         return f"% let {written(tree.head)}(x) : {'M' if tree.head.font == BOLD else 'real'}"

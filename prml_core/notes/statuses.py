@@ -9,7 +9,7 @@ from itertools import chain
 from sympy import Expr
 
 from prml_core.notes.claims import Outcome, Reading, fails, is_proved
-from prml_core.notes.conditions import Condition, follows, is_zero
+from prml_core.notes.conditions import Condition, is_zero
 from prml_core.notes.doubts import (
     at_a_given_value,
     by_a_condition,
@@ -19,11 +19,12 @@ from prml_core.notes.doubts import (
 from prml_core.notes.findings import Finding, Status
 from prml_core.notes.items import Run
 from prml_core.notes.repairs import repair
+from prml_core.notes.second_tries import second_try
 from prml_core.notes.updates import compared
 from prml_core.symbolic import Result, ShapeError, Verdict
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Equation, Named, UnderLaw, Varying, shape
-from prml_core.symbolic.printing import latex
+from prml_core.symbolic.expressions import Equation, Named, UnderLaw, Varying, parts, shape
+from prml_core.symbolic.printing import latex, text
 from prml_core.symbolic.printing.panel import Math, Phrase
 from prml_core.symbolic.reading.parser import Unread
 from prml_core.symbolic.reading.syntax import Call, Name, Tree, is_a_probability, written
@@ -100,9 +101,9 @@ class _Step:
             return against_the_book
         if isinstance(outcome, Verdict) and outcome:
             return "proved", [*outcome.notes(), *self._how_it_was_read(outcome)]
-        if derived := self._from_conditions():
-            return derived
-        if self._gives_a_name():
+        if not self.run.inline and (found := second_try(self.reading, self.step, self.circumstances.conditions)):
+            return "proved", [found[1], *found[0].notes(), *self._how_it_was_read(found[0])]
+        if self.reading.gives_a_name(self.step):
             return "given", [["Taken as a definition."]]
         if self.sign == ":=":
             return "given", [["Taken as a definition" + (", though not the book's." if fails(outcome) else ".")]]
@@ -111,7 +112,7 @@ class _Step:
         guessed = [tree for line in self.reading.lines[self.step : self.step + 2] for tree in line.guessed]
         if fails(outcome) and self.sign == r"\implies":
             return "undecided", [["The equations are not equivalent, nor was the second proved from the first."]]
-        if fails(outcome) and any(map(is_a_probability, guessed)):
+        if (fails(outcome) or isinstance(outcome, Verdict)) and any(map(is_a_probability, guessed)):
             return "undecided", [["The checker knows the rules of probability only for the variables of a chain."]]
         if fails(outcome):
             return self._failure()
@@ -119,18 +120,6 @@ class _Step:
             return "undecided", [[_sentence(outcome)]]
         [[_, *remainder]] = undecided_notes(outcome.reason, outcome.remainder)
         return "undecided", [[_sentence(outcome.reason), *remainder]]
-
-    def _gives_a_name(self) -> bool:
-        places = self.step, self.step + 1
-        is_named = self.reading.new_name(*places) or self.reading.new_name(*reversed(places))
-        return self.sign in ("=", ":=", r"\propto") and is_named is not None
-
-    def _from_conditions(self) -> Judgement | None:
-        if self.run.inline or not (found := follows(self.reading, self.step, self.circumstances.conditions)):
-            return None
-        verdict, lines = found
-        cited = listed([f"the equation on line {line}" for line in lines])
-        return "proved", [["It follows from ", *cited, "."], *verdict.notes(), *self._how_it_was_read(verdict)]
 
     def _by_number(self) -> Judgement | None:
         left, right = (side.tree for side in self.reading.sides[:2])
@@ -189,7 +178,8 @@ class _Step:
             if sense.pattern in names:
                 rows, cols = shape(sense.meaning)
                 kind = "matrix" if cols != 1 else "column" if rows != 1 else "number"
-                kind += f" that varies with {sense.meaning.variable}" if isinstance(sense.meaning, Varying) else ""
+                varying = [x.variable for x in parts(sense.meaning) if isinstance(x, Varying)]
+                kind += f" that varies with {text(varying[0])}" if varying else ""
                 kinds.setdefault(kind, []).append(Math(written(sense.pattern)))
         notes += [["Read as any ", f"{kind}: ", *listed(own), "."] for kind, own in kinds.items()]
         doubts = dict.fromkeys((latex(x.meaning), x.doubt) for x in names.values() if x and x.doubt)

@@ -215,12 +215,63 @@ def test_nothing_is_wrong_after_a_hypothesis_that_cannot_be_used():
         ("A : rather large", "write a shape"),
         ("A", "write % let"),
         ("A + B : N", "only a name"),
+        ("x : D, for n = 1..N", "its index for a subscript"),
+        ("x_n : D, for n = 0..N", "count from 1"),
+        ("x : D, mean m", "both a mean and a covariance"),
+        ("x : D, mean m, covariance I", "declare m first"),
     ],
 )
 def test_a_bad_declaration_is_reported(declaration, words):
     [finding] = findings(before=f"% let {declaration}\n")
     assert finding.status == "unread"
     assert words in said(finding)
+
+
+@pytest.mark.parametrize(
+    ("before", "right", "slip"),
+    [
+        ("S^{-1} = A + B", "S (A + B) u = u", "S (A + B)^{-1} u = u"),
+        (r"f(w) = w^T A w", "f(u) + f(u) = 2 u^T A u", "f(u) + f(u) = 2 w^T A w"),
+        (r"y(x) = \sum_i c_i x_i", "2 y(x) = y(x) + y(x)", "2 y(x) = y(x) + y(z)"),
+        (
+            r"p(t | w) = \mathcal{N}(t | w, 1)",
+            r"2 \ln p(t | w) = -(t - w)^2 - \ln 2\pi",
+            r"2 \ln p(w | t) = -(t - w)^2",
+        ),
+        ("", r"\sum_n t_n \bm\phi(x_n) = \bm\Phi^T \bm{t}", r"\sum_n t_n^2 \bm\phi(x_n) = \bm\Phi^T \bm{t}"),
+        ("", r"\sum_j a_{ij} x_j = (\bm{A}\bm{x})_i", r"\sum_j a_{ji} x_j = (\bm{A}\bm{x})_i"),
+        ("", r"\sum_k \mathrm{Tr}(\bm{A}_k) = \mathrm{Tr}(\sum_k \bm{A}_k^T)", r"\sum_k \bm{A}_k = \sum_k \bm{A}_k^T"),
+        ("", r"E[(x - c)^2] = E[x^2] - 2 c E[x] + c^2", r"E[x y] = E[x] E[y]"),
+        ("", r"\mathrm{var}[x] = E[x^2] - E[x]^2", "E[x^2] = x^2"),
+        ("", r"\ln|2 \bm{A}| = M \ln 2 + \ln|\bm{A}|", r"\ln|2 \bm{A}| = 2 M \ln 2 + \ln|\bm{A}|"),
+        ("", r"2 \int f(x) g(x) dx = \int 2 g(x) f(x) dx", r"\int f(x) \sqrt{x^2} dx = \int f(x) x dx"),
+        ("", r"2 \int f(x) dx = \int (f(x) + f(x)) dx", r"x \int f(x) dx = \int x f(x) dx"),
+        (r"X^T (X w - y) = 0", "X^T X w = X^T y", "X^T X w = -X^T y"),
+        (
+            "",
+            r"\ln \mathcal{N}(\bm{w} | \bm{m}, \bm{S}) = \bm{w}^T \bm{S}^{-1} (\bm{m} - \bm{w} / 2) + \text{const}",
+            r"\ln \mathcal{N}(\bm{w} | \bm{m}, \bm{S}) = \bm{w}^T \bm{S}^{-1} (\bm{m} - \bm{w}) + \text{const}",
+        ),
+    ],
+)
+def test_what_is_inferred_proves_a_step_but_not_its_slip(before, right, slip):
+    assert findings(before, right)[-1].status == "proved"
+    assert findings(before, slip)[-1].status not in ("proved", "wrong")
+
+
+def test_variables_with_moments_of_their_own_are_not_taken_for_independent():
+    own = "% let x : mean 0, variance 1\n% let y : mean 1, variance 2\n"
+    assert statuses("2 E[y^2] = 6 E[x^2]", "2 E[x y] = 2 E[x]", before=own) == "proved undecided"
+
+
+def test_a_hypothesis_holds_over_the_range_that_it_names():
+    own = "% let c_n : real, for n = 1..N\n% given c_n = 1, for n = 2..N\n"
+    assert statuses(r"1 + \sum_{n=2}^N c_n = N", r"2 \sum_n c_n = 2 N", before=own) == "proved doubtful"
+
+
+def test_what_lies_beside_a_family_is_no_member_of_it():
+    own = "% let x_n : D, for n = 1..N\n"
+    assert statuses("2 x_0 + x_{N+1} = x_{N+1} + 2 x_0", before=own) == "proved"
 
 
 def test_sections_are_discovered():

@@ -46,7 +46,8 @@ class Guesses:
         self.hints = hints
         self.leaves: dict[Tree, Expr] = {}
         self.keys: dict[Tree, Tree] = {}  # for each name that was guessed, its key among the leaves
-        self._spelt: dict[tuple[type, str], Tree] = {}  # the same, for each thing that was made of one
+        self.values: dict[Tree, Expr] = {}  # and what was made of it
+        self._spelt: dict[tuple[type, str], Tree] = {}  # the key of each thing that was made
 
     def kind(self, tree: Tree) -> Kind:
         head = tree.head if isinstance(tree, Call) else tree
@@ -106,6 +107,7 @@ class Guesses:
 
     def _noted(self, tree: Tree, key: Tree, value: Expr) -> Expr:
         self.keys[tree] = self._spelt[_label(value)] = key
+        self.values[tree] = value
         return value
 
     def _shape(self, tree: Tree) -> tuple[Expr, Expr]:

@@ -61,7 +61,7 @@ def read_lines(
     for place, value, named in zip(readable, settled, finished, strict=True):
         is_hypothesis = place >= len(trees) and isinstance(named, Expr)
         lines[place] = Line(quantified(named) if is_hypothesis else named, lines[place].names, value)
-    return lines, [Sense(tree, reader.sizes.settled(leaf)) for tree, leaf in reader.guesses.leaves.items()]
+    return lines, [Sense(tree, reader.sizes.settled(value)) for tree, value in reader.guesses.values.items()]
 
 
 def _read(tree: Tree | Expr | ValueError, reader: Reader) -> Line:

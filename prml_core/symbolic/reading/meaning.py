@@ -198,10 +198,9 @@ class Reader(Calls):
                 return nodes.Inverse(value)
             if shape(value) != SCALAR:
                 return value ** (sign * int(core.digits))
-        value, power = self.sizes.all_settled(self.sizes.fitted(value, SCALAR), self.scalar(exponent))
-        if shape(value) != SCALAR and shape(value)[0] == shape(value)[1]:
+        if 1 not in shape(value):  # a capital is not made a number just to give it a root
             raise Unsupported("the checker can raise a matrix only to a whole number")
-        return nodes.Power(value, power)
+        return nodes.Power(*self.sizes.all_settled(self.sizes.fitted(value, SCALAR), self.scalar(exponent)))
 
     def loop(self, loop: Loop) -> Expr:
         blocks, others = self.probabilities.blocks(loop.lower)

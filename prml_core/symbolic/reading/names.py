@@ -65,7 +65,8 @@ class Names(ABC):
         """Yield each sense that fits, with what fills its slots: first those of formulas, then the context's."""
         for formula in self.context.formulas:
             loosest = with_slots(formula.name, [*index_letters(formula.name), *parameters(formula.name)])
-            expansion = self.expansion(formula) if slots_of(loosest, tree) is not None else None
+            is_alike = font(tree) == font(formula.name) or not index_letters(formula.name)  # xᵢ is no bold xₙ
+            expansion = self.expansion(formula) if is_alike and slots_of(loosest, tree) is not None else None
             if expansion and (slots := slots_of(expansion[0].pattern, tree)) is not None:
                 yield expansion[0], slots
         yield from self.context.candidates(tree)

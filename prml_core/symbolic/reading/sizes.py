@@ -1,5 +1,6 @@
 """Sizes that nobody stated, which follow from the sums and products that they stand in."""
 
+import re
 from collections.abc import Sequence
 
 from sympy import Basic, Dummy, Expr, Symbol
@@ -77,6 +78,10 @@ class Sizes:
         names = (name for n in range(1, len(parts(expr)) + 2) if (name := f"d_{n}") not in taken)
         still_open = [part for part in parts(expr) if part.is_Dummy]
         return substitute(expr, {size: Symbol(next(names), integer=True, positive=True) for size in still_open})
+
+
+def was_left_open(size: Symbol) -> bool:
+    return bool(size.is_integer and re.fullmatch(r"d_\d+", size.name))
 
 
 def _partition(expr: Expr, axis: int) -> Sequence[Expr]:
