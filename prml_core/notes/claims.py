@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -10,18 +9,17 @@ from sympy import Basic, Expr, Symbol, Tuple
 
 from prml_core.symbolic import ShapeError, Verdict, check, d, ln
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Equation, Inequality, Matrix, Minus, Plus, Sign, free_variables, shape
+from prml_core.symbolic.expressions import Equation, Inequality, Matrix, Minus, Plus, Sign, free_variables, parts, shape
 from prml_core.symbolic.printing import latex, text
-from prml_core.symbolic.provers import prove
 from prml_core.symbolic.reading.context import Context, Sense
 from prml_core.symbolic.reading.lines import Line, read_lines
 from prml_core.symbolic.reading.parser import Unread, parse
 from prml_core.symbolic.reading.statements import ORDERS, order
 from prml_core.symbolic.reading.syntax import Call, Function, Name, Number, Prefix, Raised, Tree, branches
 from prml_core.symbolic.reading.tokens import Tokens
-from prml_core.symbolic.well_formed import well_formed
 
 CONSTANT = re.compile(r"[-+] (\{ )?(\\mathrm \{ )?c o n s t( a n t)?( \.)?( \})*$")
+LONG_SHOT_PARTS = 100
 UNCHECKED = {r"\approx": "≈", r"\neq": "≠"}
 
 Outcome = Verdict | ValueError
@@ -210,12 +208,9 @@ def fails(outcome: Outcome) -> bool:
 
 
 def proof_of(left: Expr, right: Expr, given: tuple[Expr, ...] = ()) -> Verdict | None:
-    """Return the verdict on a long shot if it is proved. The prover goes first, since it is the quicker to say no."""
-    with suppress(ValueError, RecursionError):
-        first, second, *known = well_formed(left, right, "=", given)
-        prove(first, second, given=known)
-        return check(left, right, given=given) or None
-    return None
+    """Return the verdict on a long shot if it is proved. One that is large is not tried."""
+    outcome = checked(left, right, "=", given) if len(parts(Tuple(left, right, *given))) <= LONG_SHOT_PARTS else None
+    return outcome if isinstance(outcome, Verdict) and outcome else None
 
 
 @lru_cache(maxsize=256)
