@@ -112,7 +112,7 @@ class Reading:
             case _:
                 return None
         is_new = name in self.lines[place].guessed and not any(x == tree and y for x, y in self.lines[place].names)
-        return tree if is_new and not self.mentions(other, name) else None  # type: ignore[return-value]
+        return tree if is_new and not self.mentions(other, name) else None
 
     def claim(self, first: int, second: int, variable: Expr | None = None) -> tuple[Expr, Expr]:
         """Return what is to be checked. For "+ const" that is the gradients, and for ∝ those of the logarithms."""

@@ -29,7 +29,7 @@ _RANGE = re.compile(r"(?: ,)?(?: a n d| f o r)? (\S) = ([^,]+?) (?:,[^=]*? )?\\l
 
 
 class Range(NamedTuple):
-    index: Name
+    letter: Name
     first: Tree
     last: Tree
 
@@ -88,7 +88,7 @@ def declared(name: Tree, description: Tokens, context: Context) -> Declared:
         unknown = Function(name_of(name.head), rows, cols, _structure(facts - {"kernel"}, (rows, cols)), order)
         sense = sense_of(unknown, name.head)
     elif ranges:
-        unknown, sense = _family(name, [x.index for x in ranges], counts, (rows, cols), facts, bool(moments))
+        unknown, sense = _family(name, [x.letter for x in ranges], counts, (rows, cols), facts, bool(moments))
     elif (rows, cols) == SCALAR and not is_random:
         _refuse(facts - NUMBERS)
         sense = Sense(name, unknown := Symbol(name_of(name), **dict.fromkeys({"real", *facts}, True)))

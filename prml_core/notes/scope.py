@@ -76,7 +76,9 @@ class Scope:
         if isinstance(name, Raised) and name.exponent == INVERSE and isinstance(body, Tree):
             name, body = name.base, Raised(Brackets("(", (body,)), INVERSE)
         is_new = reading.new_name(place, other) == name
-        if not isinstance(body, Tree) or not (is_new or (place == 0 and isinstance(name, Name | Call))):
+        if not (isinstance(name, Tree) and isinstance(body, Tree)):
+            return
+        if not (is_new or (place == 0 and isinstance(name, Name | Call))):
             return
         if (finding.status == "proved" and not is_new) or reading.mentions(other, name):
             return

@@ -16,7 +16,6 @@ from prml_core.symbolic.expressions import (
     Notation,
     Quotient,
     Times,
-    counters,
     free_variables,
     parts,
     shape,
@@ -51,7 +50,7 @@ def _with_more_guessed(verdict: Verdict, guessed: set[Expr]) -> Iterator[Try]:
     positive = {x: Symbol(x.name, positive=True) for x in numbers}
     if positive and verdict.status == "undecided" and (proof := _proof_with(claim, positive)):
         yield proof, ["Its numbers were taken to be positive."]
-    letters = [x for x in symbols if x.name in SIZE_LETTERS and (x in guessed or x in counters(claim))]
+    letters = [x for x in symbols if x.name in SIZE_LETTERS and (x in guessed or x.is_integer)]
     for letter, size in product(letters, filter(was_left_open, symbols)):
         whole = letter if letter.is_integer else Symbol(letter.name, integer=True, positive=True)
         if proof := _proof_with(claim, {**positive, letter: whole, size: whole}):

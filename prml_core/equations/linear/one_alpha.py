@@ -35,6 +35,8 @@ def _error(weights: Expr, label: str) -> Expr:
     return notation("E(#1)", body, weights, label=label)
 
 
+data_error = notation("E_{D}(#1)", half * squared_norm(t - Phi * w), w)
+weight_error = notation("E_{W}(#1)", half * w.T * w, w)
 error, least_error = _error(w, "3.79"), _error(m_N, "3.82")
 
 log_evidence = notation(

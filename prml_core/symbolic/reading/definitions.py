@@ -21,8 +21,8 @@ def defined(name: Tree, body: Expr, doubt: str = "", arguments: dict[Name, Expr]
     letters = index_letters(name)
     if hidden := [x for x in free_indices(body) if x.name.islower() and Name(x.name) not in letters]:
         raise ValueError(f"its definition depends on {hidden[0]}, which its name does not show")
-    indices = {letter: index for letter, index in free.items() if letter in letters}
-    shown: dict[Tree, Expr] = {**indices}
+    indices: dict[Tree, Expr] = {letter: index for letter, index in free.items() if letter in letters}
+    shown = dict(indices)
     shown |= {
         x: y for x, y in (arguments or {}).items() if isinstance(y, Matrix | Symbol) and y in free_variables(body)
     }

@@ -261,7 +261,7 @@ class Reader(Calls):
             ]
             if not (variable.is_Symbol and keys and all(isinstance(key, Name) for key in keys)):
                 raise Unsupported(f"nothing says how {text(operand)} depends on {text(variable)}")
-            self.hints.varying |= dict.fromkeys(keys, variable)
+            self.hints.varying |= dict.fromkeys(filter(None, keys), variable)
         return derivative
 
 
