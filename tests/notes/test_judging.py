@@ -35,7 +35,7 @@ def said(finding):
         (r"\frac{d}{dx} A^{-1} = -A^{-1} \frac{dA}{dx} A^{-1}", "proved"),
         (r"\frac{d}{dx} A^{-1} = -A^{-2} \frac{dA}{dx}", "doubtful"),
         (r"\frac{d}{dx} \sum_i \ln c_i = \sum_i \frac{d}{dx} c_i", "doubtful"),
-        (r"\frac{d}{dx} \sum_i \ln c_i = \sum_i \frac{1}{c_i} \frac{d}{dx} c_i", "proved"),
+        (r"\frac{d}{dx} \sum_i c_i^2 = \sum_i 2 c_i \frac{d}{dx} c_i", "proved"),
         (r"\frac{\partial f(x)}{\partial x} = 0", "undecided"),
         (r"\frac{\partial x_j}{\partial x_i} = 0", "doubtful"),
         (r"\sum_z z_k = \sum_z z_k + 0", "undecided"),
