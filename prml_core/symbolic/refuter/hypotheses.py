@@ -1,13 +1,14 @@
 """Moving a point to where the hypotheses hold: one at a time, each without undoing those before it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from prml_core.symbolic.errors import Undefined
-from prml_core.symbolic.expressions import Statement, Unknown, free_variables
+from prml_core.symbolic.expressions import Family, Statement, Unknown, free_variables
 from prml_core.symbolic.refuter import solving
 from prml_core.symbolic.refuter.evaluation import Point
 from prml_core.symbolic.refuter.requirements import Requirement, instances
@@ -15,7 +16,8 @@ from prml_core.symbolic.refuter.slots import slots_of
 from prml_core.symbolic.refuter.solving import Method, Problem
 from prml_core.symbolic.refuter.structures import NARROW, structured
 
-EXACT = (solving.read_off, solving.linear, solving.with_a_scalar, solving.familiar, solving.rational, solving.rescaled)
+LINEAR = (solving.read_off, solving.linear)
+EXACT = (*LINEAR, solving.with_a_scalar, solving.familiar, solving.rational, solving.rescaled)
 ENCLOSED = (solving.algebraic, solving.crossings)
 REACH = 150  # of an exponent in a hypothesis that is met only within intervals, which cannot tell σ(1000) from 1
 SLACKS = (fmpq(1, 11), fmpq(1), fmpq(1, 200))  # scales for the surplus of an inequality
@@ -34,12 +36,26 @@ def settled(point: Point, given: Sequence[Statement], random: Random, *, generic
         ]
     random.shuffle(groups)
     groups.sort(key=lambda group: (_unknowns(group[0], point), group[0].is_equation))
+    level = _with_equal_members(point, groups)
+    for start in () if level is point else (point, level):
+        with suppress(Undefined):
+            return _in_order(start, groups, random, generic, LINEAR)
     try:
-        return _in_order(point, groups, random, generic)
+        return _in_order(point, groups, random, generic, EXACT + ENCLOSED)
     except Undefined:
         if len(groups) == 1:
             raise
-        return _in_order(point, random.sample(groups, len(groups)), random, generic=False)
+        return _in_order(point, random.sample(groups, len(groups)), random, False, EXACT + ENCLOSED)
+
+
+def _with_equal_members(point: Point, groups: list[list[Requirement]]) -> Point:
+    """Make the members alike where there is a transcendental equation for each, which leaves one to solve."""
+    systems = [group for group in groups if len(group) > 1 and group[0].is_equation]
+    counts = {len(group) for group in systems if isinstance(group[0].gap(point).flat[0], arb)}
+    for leaf, array in point.arrays.items():
+        if isinstance(leaf, Family) and len(array) in counts:
+            point = point.moved(leaf, array[[0] * len(array)])
+    return point
 
 
 def _unknowns(requirement: Requirement, point: Point) -> int:
@@ -47,13 +63,17 @@ def _unknowns(requirement: Requirement, point: Point) -> int:
     return sum(isinstance(x, Unknown) or x in point.arrays for x in free_variables(requirement.difference))
 
 
-def _in_order(point: Point, groups: list[list[Requirement]], random: Random, generic: bool) -> Point:
+def _in_order(
+    point: Point, groups: list[list[Requirement]], random: Random, generic: bool, methods: Sequence[Method]
+) -> Point:
     kept: list[Requirement] = []
     for group in groups:
         if len(group) > 1 and group[0].is_equation:
-            point = next(_meeting(Problem(point, group, kept, random), EXACT, generic), point)
+            point = next(
+                _meeting(Problem(point, group, kept, random), [x for x in methods if x in EXACT], generic), point
+            )
         for goal in group:
-            if (found := next(_ways(Problem(point, [goal], kept, random), generic), None)) is None:
+            if (found := next(_ways(Problem(point, [goal], kept, random), methods, generic), None)) is None:
                 raise Undefined("found no point at which the hypotheses hold")
             point, kept = found, [*kept, goal]
     afresh = point.but(reach=REACH, memo={}, moves=())
@@ -62,10 +82,10 @@ def _in_order(point: Point, groups: list[list[Requirement]], random: Random, gen
     return point
 
 
-def _ways(problem: Problem, generic: bool) -> Iterator[Point]:
+def _ways(problem: Problem, methods: Sequence[Method], generic: bool) -> Iterator[Point]:
     [goal] = problem.goals
     if goal.is_equation:
-        yield from _meeting(problem, EXACT + ENCLOSED, generic)
+        yield from _meeting(problem, methods, generic)
         return
     yield from _meeting(problem, (), generic)
     for scale in SLACKS:

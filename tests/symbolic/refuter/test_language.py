@@ -184,6 +184,15 @@ EQUALITIES = {
             equation(total(k, 1, K, pi[k]), 1),
         ],
     ),
+    "a stationary mixture": (
+        pi[k],
+        count / N,
+        [count, 1 / as_written(K)],
+        [
+            for_all(k, 1, K, equation(d(likelihood + lam * (total(j, 1, K, pi[j]) - 1), pi[k]), 0)),
+            equation(total(k, 1, K, pi[k]), 1),
+        ],
+    ),
     "a projection": (A**3, A, [I], equation(A * A, A)),
     "an irrational radius": (trace(u * u.T), 2, [2 * u[1] ** 2 / u[D] ** 2], equation(u.T * u, 2)),
     "a transcendental hypothesis": (exp(a) + a + 1, 4, [3], equation(exp(a) + a, 3)),
