@@ -3,17 +3,19 @@
 import json
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import singledispatch
 from html import escape
 from typing import Any
 
 import numpy as np
-from sympy import Expr
+from sympy import Expr, Tuple
 
 from prml_core.online.markers import Lines, Notes, Numbers
 from prml_core.online.pickling import dumps
 from prml_core.symbolic import Derivation, Solution, Verdict
+from prml_core.symbolic.expressions import Probability, parts
+from prml_core.symbolic.page.lines import read_working
 from prml_core.symbolic.page.puzzle import Puzzle
 from prml_core.symbolic.page.question import Mark
 from prml_core.symbolic.page.working import Working
@@ -22,8 +24,10 @@ from prml_core.symbolic.printing.panel import STYLE, Panel, Row, Shown, relation
 from prml_core.symbolic.reading.context import Context
 
 MAX_ARGUMENTS_SHOWN = 600  # characters; longer ones are only offered as a file
+PROBABILITIES_SHOWN = 3  # as examples, since any other may be written too
 PANEL = re.compile(r'(?=<div [^>]*class="prml-panel)')
 _BREVITIES = {r"\\[bB]igg?[lr](?=[()\[\]])": "", r"\^\{\\mathsf\{T\}\}": r"^{\\top}", r"([_^])\{(\w)\}(?!\w)": r"\1\2"}
+_BOLD = re.compile(r"\\(?:mathbf|boldsymbol)\{(\w|\\\w+)\}")
 _FIELD = 'spellcheck="false" autocapitalize="off" autocomplete="off"'
 
 
@@ -102,10 +106,17 @@ def typed(line: Expr) -> str:
 def _chain(invitation: str, verdicts: Sequence[Verdict]) -> str:
     """Return a box that waits, unseen and at no cost, until a reader opens the panel that follows it."""
     marker = Lines(verdicts[0].lhs, None, verdicts[0].given, names=tuple(verdict.rhs for verdict in verdicts))
-    text = "\n".join(f"{relation(x.rhs, sign=x.sign)} {typed(x.rhs)}" for x in verdicts)
+    text = "\n".join(_plainest([f"{relation(x.rhs, sign=x.sign)} {typed(x.rhs)}" for x in verdicts], marker))
     field = _area("The lines after the first, in LaTeX. Change any of them.", text, rows=len(verdicts))
     box = _box("data-derivation", marker, field, reset="Restore the lines", below=_symbols(marker))
     return f'<template data-invitation="{invitation}">{box}</template>'
+
+
+def _plainest(lines: list[str], marker: Lines) -> list[str]:
+    """Return the lines without their bold, which crowds a box, if they are then read just the same."""
+    plain = [_BOLD.sub(r"\1", line).replace(r"^{\top}", "^T") for line in lines]
+    as_printed, as_plain = (read_working([marker.start, *x], marker.vocabulary) for x in (lines, plain))
+    return plain if as_plain == as_printed else lines
 
 
 def _box(role: str, marker: object, above: str, *, reset: str = "", below: str = "") -> str:
@@ -126,7 +137,9 @@ def _area(label: str, text: str = "", *, rows: int) -> str:
 
 def _symbols(marker: Lines) -> str:
     """Return a key for each symbol that a line may use, and one that copies the first line."""
-    names: Iterable[Expr] = (sense.meaning for sense in Context.of([marker.start, *marker.vocabulary]).senses)
+    known = [marker.start, *marker.vocabulary]
+    probabilities = [part for part in parts(Tuple(*known)) if isinstance(part, Probability)]
+    names = [*(sense.meaning for sense in Context.of(known).senses), *probabilities[:PROBABILITIES_SHOWN]]
     keys = "".join(_key(*pair) for pair in {typed(name): latex(name) for name in names}.items())
     keys += f'<button type="button" name="insert" value="{escape(typed(marker.start))}">the first line</button>'
     return f'<details class="prml-symbols"><summary>Symbols</summary><div>{keys}</div></details>'

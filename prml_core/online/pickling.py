@@ -3,8 +3,6 @@
 Bytecode would not carry over, so such a function is stored as its source, with the values of the names that it uses.
 """
 
-import __future__
-
 import ast
 import io
 import linecache
@@ -63,9 +61,9 @@ def _definition(code: CodeType) -> Definition:
 
 
 def _defined(source: str) -> FunctionType:
-    """Return the function with a namespace of its own. Its annotations are not evaluated."""
-    module = compile(source, "<exercise>", "exec", __future__.annotations.compiler_flag)
-    return FunctionType(next(x for x in module.co_consts if isinstance(x, CodeType)), {})
+    """Return the function with a namespace of its own. From Python 3.14, its annotations have code too."""
+    codes = [x for x in compile(source, "<exercise>", "exec").co_consts if isinstance(x, CodeType)]
+    return FunctionType(next(code for code in codes if code.co_name != "__annotate__"), {})
 
 
 def _restore(function: FunctionType, state: tuple[dict[str, Any], Any, Any]) -> None:

@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bs4 import BeautifulSoup
+from sympy import Tuple
 
+from prml_core.online.boxes import typed
 from prml_core.online.markers import Lines
+from prml_core.symbolic.expressions import Named, map_arguments, parts
 
 SITE = Path(__file__).parents[2] / "_build/html"
 PAGES = sorted(path.relative_to(SITE).as_posix() for path in SITE.glob("book/**/*.html"))
@@ -61,7 +64,17 @@ def solutions(exercise, path):
     for chain in (box for page in [path, *PAGES] for box in boxes_of(page) if box.is_proved):
         lines = [chain.marker.start, *chain.marker.names]
         if marker.start in lines and marker.form.is_reached(lines[-1], marker.start):
-            yield "\n".join(chain.text.splitlines()[lines.index(marker.start) :])
+            steps = zip(chain.text.splitlines(), lines[1:], strict=True)
+            rows = [f"{text.split()[0]} {typed(written_out(line, marker))}" for text, line in steps]
+            yield "\n".join(rows[lines.index(marker.start) :])
+
+
+def written_out(expr, marker):
+    """A solution may use a name that its exercise does not give. A reader writes what that stands for."""
+    given = {x.name for x in parts(Tuple(marker.start, *marker.vocabulary)) if isinstance(x, Named)}
+    if isinstance(expr, Named):
+        return expr if expr.name in given else written_out(expr.body, marker)
+    return map_arguments(lambda argument: written_out(argument, marker), expr)
 
 
 def statuses(reply):

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from nbformat.v4 import new_code_cell
@@ -26,7 +27,7 @@ CELLS = {
     "steps": 'derive("1.1", (P * A * w).T, (w.T * (P * A).T, "Reverse"), (w.T * A.T * P.T, "And again"))',
     "gradient": 'slope = Task(gradient(w.T * A * w, w), without("derivative"))\nslope.attempt()',
     "solution": "Solution('So.', slope.solved_in((A + A.T) * w))",
-    "own-form": "Task(equation(A * w, P.T * t), Form(['with w alone'], lambda line: line.left == w)).attempt()",
+    "own-form": "Task(equation(A * w, P.T * t), solved_for(w) & Form(['short'], lambda x: x.left == w)).attempt()",
     "number": 'Question("a third", 1 / 3, within=0.001).attempt()',
     "function": 'Question("a doubling function", [2.5, 7.0], within=0.01, given=(np.array([1.25, 3.5]),)).attempt()',
     "notes": r"Notes('% let x : positive\n\n$$ (x + 1)^2 = x^2 + 2x + 1 = x^2 + 1 $$')",
@@ -47,7 +48,8 @@ def built(folder):
 
 
 def small_book(folder):
-    write_book(folder, {"book/welcome": "Welcome.", PAGE: cells(CELLS), "book/desk": "<div data-answers></div>"})
+    welcome = [x for x in nbformat.read(ROOT / "book/welcome.ipynb", as_version=4).cells if x.id == "wrong-line"]
+    write_book(folder, {"book/welcome": welcome, PAGE: cells(CELLS), "book/desk": "<div data-answers></div>"})
     parts = [{"caption": "A part", "chapters": [{"file": PAGE}, {"file": "book/desk"}]}]
     (folder / "_toc.yml").write_text(json.dumps({"format": "jb-book", "root": "book/welcome", "parts": parts}))
     return folder
@@ -173,13 +175,23 @@ def test_a_derivation_opens_and_fails_where_it_is_changed(page):
     box.get_by_role("button", name="Check").click()
     expect_statuses(box, "proved", "proved")
     lines = box.get_by_role("textbox").input_value()
-    submit(box, lines.replace(r"\mathbf{A}^{\top}", r"\mathbf{A}"))
+    submit(box, lines.replace("A^T", "A"))
     expect_statuses(box, "proved", "wrong")
     box.get_by_role("button", name="Restore the lines").click()
     expect(box.get_by_role("textbox")).to_have_value(lines)
 
     page.locator("summary", has_text="Solution").click()
     expect(page.get_by_role("button", name="Change a line")).to_have_count(2)
+
+
+def test_the_wrong_line_of_the_welcome_page_is_mended_in_place(page, origin):
+    page.goto(f"{origin}book/welcome.html")
+    box = box_of(page, "wrong-line")
+    box.get_by_role("button", name="Check").click()
+    expect_statuses(box, "proved", "proved", "wrong")
+    submit(box, box.get_by_role("textbox").input_value().replace("t^T t - w^T", "t^T t - 2 w^T"))
+    expect_statuses(box, "proved", "proved", "proved")
+    expect(box.locator(".prml-symbols mjx-container").first).to_be_visible()
 
 
 def test_answers_survive_a_reload_are_counted_and_can_be_taken_away(page, origin):

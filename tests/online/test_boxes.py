@@ -40,6 +40,12 @@ def test_a_derivation_keeps_its_hypotheses_and_its_signs():
     assert reply(page, r"\geq 2 x + y^2")["statuses"] == ["wrong"]
 
 
+def test_lines_lose_their_bold_only_if_that_changes_nothing():
+    assert shown(derive("1.1", (A * B).T, (B.T * A.T, "Reverse"))).textarea.contents == ["\n= B^T A^T"]
+    scalar = symbols("A", real=True)
+    assert r"\mathbf{A}" in shown(derive("1.2", A * scalar, (scalar * A, "Reorder"))).textarea.contents[0]
+
+
 def test_only_a_chain_has_a_box_and_each_in_a_solution_has_its_own():
     assert not shown(check(A, A)).find(class_="prml-box")
     page = shown(Solution(check(A, A), "So:", derive("1.1", A + A, (2 * A, "Add")), puzzle((A * B).T, A.T * B.T)))

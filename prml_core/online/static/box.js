@@ -185,9 +185,11 @@ class Box {
   }
 }
 
+const mathjaxReady = new Promise((resolve) => addEventListener("load", resolve)).then(() => MathJax.startup.promise);
+
 // The HTML is Python's, which escapes all that a reader typed, and typesets only what it has read and printed again.
 async function fill(element, html) {
-  await MathJax.startup.promise;
+  await mathjaxReady;
   MathJax.typesetClear([element]);
   element.innerHTML = html;
   typesetOpened(element);
@@ -224,7 +226,7 @@ function invite(template) {
     else {
       button.after((root = document.importNode(template.content.firstChild, true)));
       new Box(root).fit();
-      MathJax.startup.promise.then(() => MathJax.typeset([root]));
+      mathjaxReady.then(() => MathJax.typeset([root]));
     }
     button.ariaExpanded = String(!root.hidden);
   };
