@@ -65,6 +65,8 @@ def main() -> None:
     parser.add_argument("book", nargs="?", type=Path, default=Path(), help="the folder that holds _config.yml")
     try:
         download(parser.parse_args().book / FOLDER)
+    except ModuleNotFoundError:
+        parser.exit(1, 'This needs the extra: pip install "prml-core[online]"\n')
     except (ValueError, subprocess.CalledProcessError) as error:
         parser.exit(1, f"{error}\nWithout these files, `jupyter-book build` makes a book that marks nothing.\n")
 

@@ -39,7 +39,12 @@ class Box(NamedTuple):
 
     @property
     def marker(self):
-        return pickle.loads(self.file.read_bytes())
+        return _unpickled(self.file)
+
+
+@cache
+def _unpickled(file):
+    return pickle.loads(file.read_bytes())
 
 
 @cache
@@ -56,17 +61,23 @@ def boxes_of(path):
 
 
 def solutions(exercise, path):
-    """Yield texts that should solve an exercise: its number, or the rest of each chain that runs through its start."""
+    """Yield texts that may solve an exercise: its number, or each chain that ends in its form.
+
+    A chain is taken from the exercise's start, if it runs through that. Otherwise it must be on the same page.
+    """
     marker = exercise.marker
     if not isinstance(marker, Lines):
         yield str(marker.question._answer.tolist())
         return
-    for chain in (box for page in [path, *PAGES] for box in boxes_of(page) if box.is_proved):
-        lines = [chain.marker.start, *chain.marker.names]
-        if marker.start in lines and marker.form.is_reached(lines[-1], marker.start):
-            steps = zip(chain.text.splitlines(), lines[1:], strict=True)
-            rows = [f"{text.split()[0]} {typed(written_out(line, marker))}" for text, line in steps]
-            yield "\n".join(rows[lines.index(marker.start) :])
+    chains = [(page, box) for page in dict.fromkeys([path, *PAGES]) for box in boxes_of(page) if box.is_proved]
+    for must_start in (True, False):
+        for page, chain in chains:
+            lines = [chain.marker.start, *chain.marker.names]
+            is_near = marker.start in lines if must_start else page == path
+            if is_near and marker.form.is_reached(lines[-1], marker.start):
+                signs = ["=", *(row.split()[0] for row in chain.text.splitlines())]
+                rows = [f"{sign} {typed(written_out(x, marker))}" for sign, x in zip(signs, lines, strict=True)]
+                yield "\n".join(rows[lines.index(marker.start) + 1 :] if must_start else rows)
 
 
 def written_out(expr, marker):
