@@ -15,7 +15,7 @@ book: $(ENVIRONMENT)
 
 # After `make book`: serve the site on this machine. Its boxes mark nothing from a file:// address.
 serve: $(ENVIRONMENT)
-	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html $(PORT)
+	$(BIN)/python -u -m http.server --bind 127.0.0.1 --directory _build/html $(PORT)
 
 # Run the tests, then run every notebook and compare its outputs with the stored ones.
 test: $(ENVIRONMENT)

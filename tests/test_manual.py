@@ -16,12 +16,13 @@ import pytest
 from markdown_it import MarkdownIt
 from nbformat.v4 import new_code_cell
 
+from prml_core.site.runtime_downloads import FOLDER, download
 from tests.site.small_book import ROOT, copy_library, write_book
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("book/reference/*.md"))]
 PIP = {"PIP_DRY_RUN": "1", "PIP_NO_INDEX": "1", "PIP_NO_DEPS": "1", "PIP_NO_BUILD_ISOLATION": "false"}
 # What would run for minutes or for ever is stopped once it has printed this.
-UNDER_WAY = {r"\blab\b": r"is running at", r"tests.benchmarks": r"\d"}
+UNDER_WAY = {r"\blab\b": r"is running at", r"\bserve\b": r"Serving HTTP", r"tests.benchmarks": r"\d"}
 
 
 def blocks(page, *languages):
@@ -61,6 +62,7 @@ def checkout(tmp_path_factory):
     (folder / "tests/test_library.py").write_text("def test_import():\n    import prml_core\n")
     commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.org commit -qm Test"
     subprocess.run(commit, shell=True, cwd=folder, check=True)
+    download(folder / FOLDER)  # the commands' pip may not use the network
     (folder / ".venv").mkdir()
     for name in "bin", "lib", "pyvenv.cfg":
         (folder / ".venv" / name).symlink_to(Path(sys.prefix, name))
