@@ -20,6 +20,7 @@ class Box {
     this.checks = 0; // those of them that Check made
 
     this.restore();
+    if (this.field.value) this.fit();
     this.field.addEventListener("focus", () => this.touch(), { once: true });
     this.field.addEventListener("input", () => this.edit());
     this.field.addEventListener("keydown", (event) => {
@@ -39,7 +40,6 @@ class Box {
     if (!answer) return;
     this.field.value = answer.text;
     this.suffix = answer.suffix;
-    this.fit();
     if (answer.solution === answer.text) this.verdicts.innerHTML = '<p data-status="solved">✓ Solved.</p>';
     else if (answer.solution) this.status.textContent = "You have solved this before, with other text.";
   }
@@ -225,7 +225,7 @@ function invite(template) {
     if (root) root.hidden = !root.hidden;
     else {
       button.after((root = document.importNode(template.content.firstChild, true)));
-      new Box(root).fit();
+      new Box(root);
       mathjaxReady.then(() => MathJax.typeset([root]));
     }
     button.ariaExpanded = String(!root.hidden);
