@@ -4,6 +4,7 @@ import json
 import re
 from base64 import b64encode
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import singledispatch
 from html import escape
 from typing import Any
@@ -15,7 +16,7 @@ from prml_core.online.markers import Lines, Notes, Numbers
 from prml_core.online.pickling import dumps
 from prml_core.symbolic import Derivation, Solution, Verdict
 from prml_core.symbolic.expressions import Probability, parts
-from prml_core.symbolic.page.lines import read_working
+from prml_core.symbolic.page.lines import Line, read_working
 from prml_core.symbolic.page.puzzle import Puzzle
 from prml_core.symbolic.page.question import Mark
 from prml_core.symbolic.page.working import Working
@@ -106,7 +107,9 @@ def typed(line: Expr) -> str:
 def _chain(invitation: str, verdicts: Sequence[Verdict]) -> str:
     """Return a box that waits, unseen and at no cost, until a reader opens the panel that follows it."""
     marker = Lines(verdicts[0].lhs, None, verdicts[0].given, names=tuple(verdict.rhs for verdict in verdicts))
-    text = "\n".join(_plainest([f"{relation(x.rhs, sign=x.sign)} {typed(x.rhs)}" for x in verdicts], marker))
+    rows = _plainest([f"{relation(x.rhs, sign=x.sign)} {typed(x.rhs)}".strip() for x in verdicts], marker)
+    marker = replace(marker, printed={row: Line(x.sign, x.rhs) for row, x in zip(rows, verdicts, strict=True)})
+    text = "\n".join(rows)
     field = _area("The lines after the first, in LaTeX. Change any of them.", text, rows=len(verdicts))
     box = _box("data-derivation", marker, field, reset="Restore the lines", below=_symbols(marker))
     return f'<template data-invitation="{invitation}">{box}</template>'

@@ -3,9 +3,9 @@
 import json
 import pickle
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import chdir
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +16,7 @@ from sympy import Expr
 from prml_core.online.numbers import read_numbers
 from prml_core.symbolic import Form, Question
 from prml_core.symbolic.expressions import Sign, Statement
-from prml_core.symbolic.page.lines import read_working
+from prml_core.symbolic.page.lines import Line, read_working
 from prml_core.symbolic.page.working import Working, mark_working
 from prml_core.symbolic.printing.panel import STYLE, Panel, Phrase, Row, relation
 
@@ -46,6 +46,7 @@ class Lines:
     given: tuple[Statement, ...]
     sign: Sign = "="
     names: tuple[Expr, ...] = ()
+    printed: Mapping[str, Line] = field(default_factory=dict)  # a line that is left as it was keeps its very meaning
 
     @property
     def vocabulary(self) -> list[Expr]:
@@ -55,7 +56,7 @@ class Lines:
         """Show how the last line of the text is read."""
         if not (typed := _typed_lines(text)[:MAX_LINES]):
             return Reply("")
-        written, misfit = read_working([self.start, *typed], self.vocabulary)
+        written, misfit = read_working(self._lines(typed), self.vocabulary)
         if misfit:
             return Reply(_marked("", "result", misfit.rows(), [[misfit.words]]))
         sign, line = written[-1]
@@ -64,7 +65,7 @@ class Lines:
     def check(self, text: str) -> Reply:
         if not 0 < len(typed := _typed_lines(text)) <= MAX_LINES:
             return Reply("", f"Write one step a line, and at most {MAX_LINES}." if typed else "Write a line first.")
-        working = mark_working([self.start, *typed], self.form, self.given, self.sign, self.names)
+        working = mark_working(self._lines(typed), self.form, self.given, self.sign, self.names)
         solved = bool(self.form and working)
         rows = [] if self.form else [_marked("", "result", [Row(self.start)])]
         rows += [_marked(_STATUSES[x.status], x.status, [x.row()]) for x in working.verdicts]
@@ -74,6 +75,9 @@ class Lines:
         elif working.objection or (self.form and working.is_sound):  # otherwise the summary says it all
             rows.append(_marked("solved" * solved, "right" if solved else "undecided", [], working.conclusion()))
         return Reply("".join(rows), _summary(working), solved)
+
+    def _lines(self, typed: list[str]) -> list[Any]:
+        return [self.start, *(self.printed.get(line, line) for line in typed)]
 
 
 @dataclass(frozen=True)

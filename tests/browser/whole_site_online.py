@@ -48,7 +48,7 @@ def test_each_derivation_reads_back_and_is_judged_as_on_its_page(check, path):
     derived = [x for x in json.loads((SITE / "ledger.json").read_bytes()) if x["page"] == path and "rules" in x]
     assert sum(box.is_proved for box in chains) >= len(derived)
     for box in chains:
-        found = statuses(reply := check(box, box.text))
+        found = statuses(reply := check(box, box.text.replace(" ", "  ")))  # changed, so that it has to be read
         if (
             len(found) != len(box.text.splitlines())
             or "unread" in found

@@ -11,7 +11,7 @@ from sympy import symbols
 
 from prml_core.online.boxes import with_boxes
 from prml_core.online.markers import MAX_LINES, Notes, respond
-from prml_core.symbolic import Question, Solution, Task, check, d, derive, equation, matrix, puzzle, without
+from prml_core.symbolic import Question, Solution, Task, check, d, derive, equation, matrix, notation, puzzle, without
 
 N = symbols("N", integer=True, positive=True)
 x, y = symbols("x y", real=True)
@@ -44,6 +44,11 @@ def test_lines_lose_their_bold_only_if_that_changes_nothing():
     assert shown(derive("1.1", (A * B).T, (B.T * A.T, "Reverse"))).textarea.contents == ["\n= B^T A^T"]
     scalar = symbols("A", real=True)
     assert r"\mathbf{A}" in shown(derive("1.2", A * scalar, (scalar * A, "Reorder"))).textarea.contents[0]
+
+
+def test_a_line_left_as_it_was_keeps_its_meaning_though_it_prints_as_a_name_does():
+    name = notation(r"\frac{\mathrm{d}x}{\mathrm{d}y}", d(x, y) + 1)
+    assert reply(shown(derive("1.1", name, (name.body, "Write it out"))))["statuses"] == ["proved"]
 
 
 def test_only_a_chain_has_a_box_and_each_in_a_solution_has_its_own():
