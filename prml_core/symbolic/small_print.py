@@ -9,6 +9,7 @@ from prml_core.symbolic.expressions import (
     Derivative,
     Family,
     Function,
+    Law,
     LawWithMoments,
     Statement,
     Structured,
@@ -54,8 +55,9 @@ def hypotheses(claim: Expr, conditions: Iterable[Condition], given: Sequence[Sta
 
 
 def undecided_notes(reason: str, remainder: Expr | None) -> list[Phrase]:
-    left_over = [] if remainder is None else [" What is left of the difference is ", Math(latex(remainder)), "."]
-    return [[f"Undecided: {reason}.", *left_over]]
+    if remainder is None:
+        return [[f"Undecided: {reason}."]]
+    return [[f"Undecided: {reason}.", " What is left of the difference is ", Math(latex(remainder)), "."]]
 
 
 def refuted_notes(counterexample: Counterexample) -> list[Phrase]:
@@ -87,6 +89,8 @@ def _declared(claim: Expr) -> Iterator[str]:
             (x,), mean, covariance = unknown.variables, latex(unknown.mean), latex(unknown.covariance)
             independent = " independent, each" if isinstance(x, Family) else ""
             yield rf"{latex(x)}\text{{{independent} of mean }}{mean}\text{{ and covariance }}{covariance}"
+        elif isinstance(unknown, Law):
+            yield rf"{latex(unknown)}\text{{ over any distribution of }}{', '.join(map(latex, unknown.variables))}"
     wholes = {*size_symbols(claim), *free_indices(claim)}
     for symbol in sorted(claim.free_symbols, key=default_sort_key):
         facts = symbol.assumptions0

@@ -67,7 +67,7 @@ from prml_core.symbolic.expressions.probability import (
     Variational,
 )
 from prml_core.symbolic.expressions.ranges import counters, dimensions, free_indices, margins, size_symbols
-from prml_core.symbolic.expressions.statements import Equation, Foreign, Named, Notation, unfold
+from prml_core.symbolic.expressions.statements import Equation, Foreign, Named, Notation, unfold, without_names
 from prml_core.symbolic.expressions.traversal import map_arguments, parts
 
 __all__ = [
@@ -165,4 +165,5 @@ __all__ = [
     "steps_ahead",
     "substitute",
     "unfold",
+    "without_names",
 ]

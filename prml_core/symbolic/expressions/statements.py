@@ -1,9 +1,12 @@
 """Definitions and equations."""
 
+from functools import lru_cache
+
 from sympy import Basic, Expr, sympify
 
 from prml_core.symbolic.expressions.binding import substitute
 from prml_core.symbolic.expressions.node import SCALAR, Node, Shape, common_shape, shape
+from prml_core.symbolic.expressions.traversal import map_arguments
 
 
 class Named(Node):
@@ -52,6 +55,12 @@ class Equation(Node):
 
     def checked_shape(self) -> Shape:
         return common_shape("equate", self.left, self.right)
+
+
+@lru_cache(maxsize=10_000)
+def without_names(expr: Expr) -> Expr:
+    """Return an expression with every name in it, however deep, replaced by what it means."""
+    return without_names(expr.body) if isinstance(expr, Named) else map_arguments(without_names, expr)
 
 
 def unfold(expr: Expr) -> Expr:

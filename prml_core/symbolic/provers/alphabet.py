@@ -7,7 +7,7 @@ from sympy import Expr, S, Symbol
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.provers import words
 from prml_core.symbolic.provers.rewriting import Rewriting
-from prml_core.symbolic.provers.scalars import Scalars
+from prml_core.symbolic.provers.scalars import Scalars, is_plainly_positive
 from prml_core.symbolic.provers.tables import Indices, Table
 from prml_core.symbolic.provers.words import Letter, Polynomial, Word, monomial
 from prml_core.symbolic.rules import Rule
@@ -27,6 +27,7 @@ class Alphabet:
         self.closed_words: dict[Expr, Word] = {}  # for each atom that is a trace or a 1×1 word
         self.diagonal_entries: dict[Expr, tuple[Letter, Letter]] = {}  # for each atom aᵢ, diag(a) and eᵢ
         self.positive: set[Letter] = set()  # the matrices that have only positive entries
+        self.stated: list[Polynomial] = []  # the matrices that are given to be positive definite
         self.tables: dict[Letter, Table] = {}
         self.indices = Indices()
 
@@ -142,10 +143,19 @@ class Alphabet:
 
         A word with a sigmoid Y in its middle may be subtracted from the same word without it, as in Y − Y².
         """
+        if any(_is_positive_multiple(P, stated) for stated in self.stated):
+            return True
         if not (all(map(_is_sandwich, P)) and any(map(self.is_invertible, P))):
             return False
         bound = words.collect((self._above(word) if c.is_negative else word, c) for word, c in P.items())
         return all(c.is_positive and _is_sandwich(word) for word, c in bound.items())
+
+    def state_definite(self, P: Polynomial) -> None:
+        """Take a matrix to be positive definite, and so its inverse."""
+        if P not in self.stated:
+            self.stated.append(P)
+        for letter, original in self.inverted.items():
+            letter.definite |= letter.T is letter and _is_positive_multiple(original, P)
 
     def _above(self, sandwich: Word) -> Word:
         """Return a word that is no less, by leaving out a sigmoid from the middle, since Y < I and Y² < Y."""
@@ -154,6 +164,13 @@ class Alphabet:
             self.used.add(Rule.SIGMOID)
             return sandwich[:middle] + sandwich[middle + 1 :]
         return sandwich
+
+
+def _is_positive_multiple(P: Polynomial, Q: Polynomial) -> bool:
+    if not P or P.keys() != Q.keys():
+        return False
+    ratio = words.cancel(next(c / Q[word] for word, c in P.items()))
+    return is_plainly_positive(ratio) and not words.add(P, Q, -ratio)
 
 
 def _is_sandwich(word: Word) -> bool:

@@ -96,7 +96,8 @@ class AssumingProver(MatrixProver):
         """Yield what a statement says is zero. A scalar comes with the atoms on the left of its equation."""
         if isinstance(case, Inequality):
             if case.strict:
-                self.form(Inverse(case.surplus))  # the rules may now divide by it
+                for definite in (case.surplus, Inverse(case.surplus)):  # the rules may now divide by it
+                    self.algebra.state_definite(self.form(definite))
             yield from self._gaps(Equation(Transpose(case.surplus), case.surplus)) if case.shape != SCALAR else ()
         elif gap := self.form(Minus(case.left, case.right)):
             yield gap, self.scalar(case.left).free_symbols if case.shape == SCALAR else None

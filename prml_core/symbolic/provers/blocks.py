@@ -167,6 +167,8 @@ class Opening:
                 grid = self.grid(matrix)
                 (down, row), (across, col) = _locate(row, grid.heights), _locate(col, grid.widths)
                 return Blocks([[Entry(grid.entries[down][across], row, col)]])
+            case Inverse(operand) if isinstance(inner := unfold(operand), Inverse):
+                return self.grid(inner.operand)
             case Inverse(operand):
                 return self._inverse(self.grid(operand))
             case Determinant(operand):

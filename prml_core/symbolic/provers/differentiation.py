@@ -46,6 +46,7 @@ from prml_core.symbolic.expressions import (
     parts,
     primed,
     shape,
+    without_names,
 )
 from prml_core.symbolic.provers.expectations import differentiated
 from prml_core.symbolic.provers.logarithms import split_log
@@ -62,7 +63,7 @@ def carry_out_derivatives(expr: Expr, used: set[Rule]) -> Expr:
     if isinstance(expr, At):
         if any(isinstance(part, Varying) for part in parts(operand)):
             raise Unsupported(f"the prover cannot set {variable} inside a matrix that varies with it")
-        return expr.with_scope(_without_names(operand)).opened(carry_out_derivatives(expr.value, used))
+        return expr.with_scope(without_names(operand)).opened(carry_out_derivatives(expr.value, used))
     used.add(Rule.CALCULUS)
     if isinstance(variable, Matrix | Member):
         return _by_matrix(operand, variable, used)
@@ -152,7 +153,3 @@ def _single_entry(X: Matrix | Member, row: Expr, col: Expr) -> Expr:
         Identity(1) if size == 1 else Unit(index, size) for index, size in zip((row, col), X.shape, strict=True)
     )
     return left * right.T
-
-
-def _without_names(expr: Expr) -> Expr:
-    return _without_names(expr.body) if isinstance(expr, Named) else map_arguments(_without_names, expr)

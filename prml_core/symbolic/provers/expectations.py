@@ -57,7 +57,7 @@ def differentiated(expr: Expr, leaf: Expr, d: Callable[[Expr], Expr], used: set[
     """Return the derivative `d` of an integral, an expectation or a covariance, by a leaf on which it depends."""
     if (reduced := averaged(expr, used)) != expr:
         return d(reduced)
-    if isinstance(expr, UnderLaw) and leaf in free_variables(expr.law):
+    if isinstance(expr, UnderLaw) and (leaf.family if isinstance(leaf, Member) else leaf) in free_variables(expr.law):
         raise Unsupported(f"the prover cannot tell how {expr} changes with its distribution")
     used.add(Rule.DERIVATIVE_INSIDE)
     return expr.law(d(expr.body)) if isinstance(expr, Average) else expr.with_scope(d(expr.scope))

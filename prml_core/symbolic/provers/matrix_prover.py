@@ -53,7 +53,8 @@ from prml_core.symbolic.provers.arithmetic import Arithmetic, raised, require_sm
 from prml_core.symbolic.provers.determinants import determinant
 from prml_core.symbolic.provers.equivalence import are_equivalent
 from prml_core.symbolic.provers.logarithms import split_log
-from prml_core.symbolic.provers.signs import is_definite
+from prml_core.symbolic.provers.scalars import positive_power
+from prml_core.symbolic.provers.signs import is_definite, is_whole
 from prml_core.symbolic.provers.sums import Sums
 from prml_core.symbolic.provers.words import Polynomial, constant, monomial
 from prml_core.symbolic.rules import Rule
@@ -160,7 +161,7 @@ class MatrixProver(Arithmetic[Polynomial]):
             case Diagonal(column):
                 return words.collect((algebra.diagonal_matrix(word), c) for word, c in self.form(column).items())
             case Power(base, exponent):
-                return self._power(base, self.scalar(exponent))
+                return self._power(base, self.scalar(exponent), is_positive=not is_whole(exponent))
             case Inverse(operand):
                 return self._inverse(operand)
             case Transpose(operand):
@@ -196,13 +197,15 @@ class MatrixProver(Arithmetic[Polynomial]):
             return self.scalars.atom(("sigmoid", frozenset(a.items())), self.algebra.symbols(a), positive=True)
         return self.algebra.sigmoid(a, size)
 
-    def _power(self, base: Expr, exponent: Expr) -> Polynomial | Expr:
+    def _power(self, base: Expr, exponent: Expr, *, is_positive: bool) -> Polynomial | Expr:
         if shape(base) != SCALAR:
             require_small(exponent)
             return self.algebra.multiply(*[self.form(base)] * exponent)
         if exponent.is_negative:
             self.scalars.note_nonzero(self.scalar(base))
-        return self.scalars.exp(exponent) if base == sympy.E else raised(self.scalar(base), exponent)
+        if base == sympy.E:
+            return self.scalars.exp(exponent)
+        return (positive_power if is_positive else raised)(self.scalar(base), exponent)
 
     def _inverse(self, operand: Expr) -> Polynomial:
         if isinstance(inner := unfold(operand), Inverse):

@@ -10,6 +10,7 @@ from prml_core.symbolic.expressions import Sign, Statement, related
 from prml_core.symbolic.provers.blocks import Opening, has_blocks
 from prml_core.symbolic.provers.conditions import Condition, conditions, positive_by_condition
 from prml_core.symbolic.provers.differentiation import carry_out_derivatives
+from prml_core.symbolic.provers.empty_ranges import needing_a_term
 from prml_core.symbolic.provers.equalities import prove_equal
 from prml_core.symbolic.provers.inequalities import prove_order
 from prml_core.symbolic.provers.record import Record
@@ -37,6 +38,8 @@ def prove(lhs: Expr, rhs: Expr, *, sign: Sign = "=", given: Sequence[Statement] 
                 _prove_whole(sides, sign, given, record := Record())
             except Unsupported:
                 raise Unsupported(str(reason)) from None  # any remainder is that of one block
+    has_hypotheses = not record.rules.isdisjoint([Rule.HYPOTHESIS, Rule.STRUCTURE])
+    record.defined += list(needing_a_term(Tuple(sides, *record.defined, *given), has_hypotheses=has_hypotheses))
     return Proof(conditions(Tuple(sides, *record.defined), (*given, *record.derived)), frozenset(record.rules))
 
 

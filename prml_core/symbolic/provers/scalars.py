@@ -8,7 +8,7 @@ from sympy import Dummy, Expr, S, Symbol
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.provers.arithmetic import raised
-from prml_core.symbolic.provers.words import degree
+from prml_core.symbolic.provers.words import degree, tidy
 
 TRIAL_DIVISION_LIMIT = 10_000
 MAX_FACTORED = 12  # a sum's symbols, and its degree. SymPy stalls on the 16 symbols of a 4×4 determinant
@@ -39,6 +39,15 @@ def factorise(value: Expr) -> Powers:
         for piece, count in pieces.items():
             powers[piece] = powers.get(piece, S.Zero) + count * exponent
     return {base: exponent for base, exponent in powers.items() if base != 1}
+
+
+def positive_power(value: Expr, exponent: Expr) -> Expr:
+    """Raise a positive value, so that it meets the powers of its reciprocal."""
+    powers = factorise(value)
+    unsure = sympy.ordered(base for base in powers if not (base.is_number or is_plainly_positive(base)))
+    if (first := next(unsure, None)) is not None and powers[first].is_negative:
+        return raised(tidy(1 / value), -exponent)
+    return raised(value, exponent)
 
 
 class Scalars:

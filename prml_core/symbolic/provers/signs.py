@@ -45,6 +45,7 @@ from prml_core.symbolic.expressions import (
     Zero,
     shape,
     unfold,
+    without_names,
 )
 from prml_core.symbolic.provers.scopes import inside
 
@@ -107,9 +108,9 @@ def grade(expr: Expr, facts: Facts = ()) -> Grade:
 
 def _stated(expr: Expr, fact: Inequality) -> Grade:
     own, (greater, lesser) = Grade.DEFINITE if fact.strict else Grade.SEMIDEFINITE, fact.surplus.args
-    if expr == fact.surplus:
+    if without_names(expr) == without_names(fact.surplus):
         return own
-    return grade_of_sum(own, grade(lesser)) if expr == unfold(greater) else Grade.UNKNOWN
+    return grade_of_sum(own, grade(lesser)) if without_names(expr) == without_names(greater) else Grade.UNKNOWN
 
 
 def grade_of_sum(*terms: Grade) -> Grade:

@@ -7,7 +7,8 @@ from sympy import Basic, Expr, Symbol, Tuple
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import Family, Law, Matrix, UnderLaw, free_variables, parts, substitute
-from prml_core.symbolic.printing import latex, text
+from prml_core.symbolic.printing.latex import latex
+from prml_core.symbolic.printing.text import text
 from prml_core.symbolic.reading.context import pattern, same
 from prml_core.symbolic.reading.guesses import name_of
 from prml_core.symbolic.reading.syntax import UPRIGHT, Call, Name, Tree

@@ -102,9 +102,11 @@ class Sampler:
         """Yield any point, and then points fit for ln μ + ln(1 − μ), for any covariance, and for ln(a − b)."""
         yield (point := _point(self.claim, integers, self.random, spread, self.budget))
         free = [leaf for leaf in point.arrays if isinstance(leaf, Matrix | Family | Symbol)]
-        for change in (_fractions, _definite, self._rescaled):
-            for leaf in free:
-                if admits(leaf, array := change(point.arrays[leaf])):
+        varying = [leaf for leaf in point.arrays if isinstance(leaf, Varying)]  # those of one name must stay alike
+        for change, leaves in ((_fractions, free + varying), (_definite, free + varying), (self._rescaled, free)):
+            for leaf in leaves:
+                array = change(point.arrays[leaf])
+                if leaf in varying or admits(leaf, array):
                     point = point.moved(leaf, array)
             yield point
 

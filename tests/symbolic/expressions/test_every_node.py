@@ -86,7 +86,7 @@ VALUES = [
     x * any_joint(Z, X)(X) * variational(Z)(Z),
     max_over(Z, x * p(X.span(1, i), X.span(i, i), given=Z.next)),
 ]
-NOT_DIFFERENTIATED = (nodes.MaxOver, nodes.Blocks, nodes.Entrywise)
+NOT_DIFFERENTIATED = (nodes.MaxOver,)
 NOT_VALUES = [equation(S, S), as_written(sympy.sin(x)), for_all(i, 1, N, inequality(v[i], ">=", 0))]
 ABSTRACT = {nodes.Indexed, nodes.OverStates, nodes.OverVector, nodes.UnderLaw, nodes.Factorised, nodes.LatentModel}
 PARTS = [part for sample in VALUES + NOT_VALUES for part in parts(sample) if isinstance(part, Node)]
