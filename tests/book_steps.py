@@ -26,6 +26,11 @@ def deriving_notebooks():
 
 def steps_of(path):
     """Return (label, before, after) for each step."""
+    return [(label, claim.lhs, claim.rhs) for label, claim in claims_of(path)]
+
+
+def claims_of(path):
+    """Return each step's label, and its claim with the sign and the hypotheses."""
     return _read(path)[0]
 
 
@@ -45,8 +50,8 @@ def _read(path):
 
     def record(label, before, step, given):
         sign, after, reason, *_ = step if isinstance(step[0], str) else ("=", *step)
-        steps.append((label, before, as_expression(after)))
-        return derivation.Step(Verdict(before, as_expression(after), "proved", sign=sign, given=given), reason, ())
+        steps.append((label, claim := Verdict(before, as_expression(after), "proved", sign=sign, given=given)))
+        return derivation.Step(claim, reason, ())
 
     def solved_by(task, solution):
         solutions.append((task, next(line for line in solution.lines if task.form.is_reached(line, task.start))))

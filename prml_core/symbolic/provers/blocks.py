@@ -100,8 +100,9 @@ class Opening:
                 return list(map(Equation, *_same_length(self._blockwise(first), self._blockwise(second))))
             case Equation(left, right):
                 for side, other in ((left, right), (right, left)):
-                    if isinstance(inverse := unfold(side), Inverse) and has_blocks(inverse) and shape(side) != SCALAR:
-                        return self._blockwise(Equation(inverse.operand * other, Identity(inverse.shape[0])))
+                    match unfold(side):
+                        case Inverse(x) if has_blocks(x) and shape(x) != SCALAR and not isinstance(unfold(x), Inverse):
+                            return self._blockwise(Equation(x * other, Identity(x.shape[0])))
                 return self._blockwise(claim)
         surplus = self.grid(claim.surplus)
         if grids.is_whole(surplus):
@@ -171,6 +172,8 @@ class Opening:
                 return self.grid(inner.operand)
             case Inverse(operand):
                 return self._inverse(self.grid(operand))
+            case Determinant(operand) if isinstance(inner := unfold(operand), Inverse):
+                return self.grid(Inverse(Determinant(inner.operand)))
             case Determinant(operand):
                 return Blocks([[self._determinant(self.grid(operand))]])
             case Derivative(operand, variable) if shape(operand) != SCALAR != shape(variable):  # a row for each entry
