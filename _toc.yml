@@ -11,6 +11,15 @@ parts:
       - file: book/matrices/matrix-calculus
       - file: book/matrices/gaussian-integral
       - file: book/matrices/matrix-puzzles
+  - caption: Linear regression (3)
+    chapters:
+      - file: book/regression/basis-functions
+      - file: book/regression/least-squares
+      - file: book/regression/projection
+      - file: book/regression/regularisation
+      - file: book/regression/several-outputs
+      - file: book/regression/bias-variance
+      - file: book/regression/regression-puzzles
   - caption: Relevance vector machines (7.2)
     chapters:
       - file: book/rvm/one-alpha
