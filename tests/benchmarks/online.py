@@ -21,13 +21,19 @@ from playwright.sync_api import sync_playwright
 
 from prml_core.site.packages import LIBRARY
 from prml_core.site.runtime_downloads import FOLDER, PYODIDE, WHEELS, downloaded
-from tests.benchmarks import pages
 from tests.benchmarks.timing import report
 from tests.browser.conftest import FLAGS
 from tests.browser.served import Quiet, serving
 from tests.browser.site_boxes import PAGES, SITE, START, boxes_of, start_checker, worker_address
 
 ROUNDS = 3
+# This looks only at the formulae, and so does not depend on how a site has them typeset.
+UNTIL_TYPESET = """async () => {
+    const isBlank = (x) => !x.querySelector("mjx-math") && x.checkVisibility() && x.getBoundingClientRect().top < 900;
+    while ([...document.querySelectorAll("article .math")].some(isBlank)) await new Promise(requestAnimationFrame);
+    await document.fonts.ready;
+    return performance.now() / 1000;
+}"""
 UNTRIMMED = """
 import { loadPyodide } from "./package/pyodide.mjs";
 const archives = Promise.all(%s.map(async (name) => (await fetch(name)).arrayBuffer()));
@@ -94,9 +100,15 @@ def verdicts(browser):
     yield report("to their native time", f"{figures} (want 3)", max(total, median(ratios)) <= 3)
 
 
+def seconds_until_typeset(browser, path):
+    with browser.new_page(viewport={"width": 1280, "height": 900}) as page:
+        page.goto(path.as_uri())
+        return page.evaluate(UNTIL_TYPESET)
+
+
 def reading(browser, earlier):
     def ratio(path):
-        rounds = [[pages.seconds(browser, site / path) for site in (SITE, earlier)] for _ in range(ROUNDS)]
+        rounds = [[seconds_until_typeset(browser, site / path) for site in (SITE, earlier)] for _ in range(ROUNDS)]
         now, before = map(min, zip(*rounds, strict=True))
         return now / before
 
