@@ -1,0 +1,1 @@
+"""Kernels and Gaussian processes. PRML chapter 6."""
