@@ -20,6 +20,14 @@ parts:
       - file: book/regression/several-outputs
       - file: book/regression/bias-variance
       - file: book/regression/regression-puzzles
+  - caption: Gaussian processes (6)
+    chapters:
+      - file: book/gp/dual-view
+      - file: book/gp/function-priors
+      - file: book/gp/gp-prediction
+      - file: book/gp/hyperparameters
+      - file: book/gp/rvm-as-gp
+      - file: book/gp/gp-puzzles
   - caption: Relevance vector machines (7.2)
     chapters:
       - file: book/rvm/one-alpha
