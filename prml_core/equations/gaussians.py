@@ -8,6 +8,9 @@ N, M = symbols("N M", integer=True, positive=True)
 half = Rational(1, 2)
 
 w, mu, H, h = vector("w", M), vector("mu", M), matrix("H", M, M, "positive definite"), Symbol("h", real=True)
+multiplied_out = Result(
+    "2.71", -half * (w - mu).T * H * (w - mu), -half * w.T * H * w + (H * mu).T * w - half * mu.T * H * mu
+)
 gaussian_integral = Result(
     "2.43/a",
     integral(exp(h - half * (w - mu).T * H * (w - mu)), w),

@@ -20,6 +20,15 @@ Sigma = define("Sigma", (Lambda + A.T * L * A).I)
 _joint = likelihood.body * prior.body
 _mean = Sigma * (A.T * L * (y - b) + Lambda * mu)
 
+joint = Result(
+    "2.108/a",
+    _joint,
+    normal(
+        z.body,
+        blocks(mu, A * mu + b),
+        blocks([Lambda.I, Lambda.I * A.T], [A * Lambda.I, L.I + A * Lambda.I * A.T]),
+    ),
+)
 marginal = Result("2.115", integral(_joint, x), normal(y, A * mu + b, L.I + A * Lambda.I * A.T))
 posterior = Result("2.116", _joint / integral(_joint, x), normal(x, _mean, Sigma))
 factorised = Result("2.116/a", _joint, posterior.rhs * marginal.rhs)

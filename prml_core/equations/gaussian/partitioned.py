@@ -1,6 +1,6 @@
 """A Gaussian in two parts, given by the blocks of its covariance. PRML 2.3.1, 2.3.2."""
 
-from sympy import symbols
+from sympy import Expr, symbols
 
 from prml_core.symbolic import Result, blocks, define, identity, inequality, matrix, normal, vector, zeros
 
@@ -16,10 +16,14 @@ mu = define("mu", blocks(mu_a, mu_b), "2.66")
 Sigma = define("Sigma", blocks([Sigma_aa, Sigma_ab], [Sigma_ba, Sigma_bb]), "2.67")
 Lambda = define("Lambda", Sigma.I, "2.68")
 
-_pick = {"a": blocks(identity(M), zeros(K, M)), "b": blocks(zeros(M, K), identity(K))}
-Lambda_aa, Lambda_ab, Lambda_ba, Lambda_bb = (
-    define(f"Lambda_{row}{col}", _pick[row].T * Lambda * _pick[col]) for row in "ab" for col in "ab"
-)
+
+def blocks_of(name: str, whole: Expr) -> list[Expr]:
+    """Return the blocks aa, ab, ba and bb of a matrix, each under its name."""
+    pick = {"a": blocks(identity(M), zeros(K, M)), "b": blocks(zeros(M, K), identity(K))}
+    return [define(f"{name}_{row}{col}", pick[row].T * whole * pick[col]) for row in "ab" for col in "ab"]
+
+
+Lambda_aa, Lambda_ab, Lambda_ba, Lambda_bb = blocks_of("Lambda", Lambda)
 mu_given = define("mu_{a|b}", mu_a - Lambda_aa.I * Lambda_ab * (x_b - mu_b))
 Sigma_given = define("Sigma_{a|b}", Lambda_aa.I)
 
