@@ -29,4 +29,3 @@ C.27: The gradient of a quadratic trace
 C.28: The gradient of a log determinant
 2.43: The multivariate Gaussian density
 2.71: Completing the square
-2.115: The marginal of a linear-Gaussian model

@@ -20,5 +20,5 @@ gaussian_integral = Result(
 t, Phi = vector("t", N), matrix("Phi", N, M)
 R, S = matrix("R", N, N, "positive definite"), matrix("S", M, M, "positive definite")
 linear_gaussian_marginal = Result(
-    "2.115", integral(normal(t, Phi * w, R) * normal(w, mu, S), w), normal(t, Phi * mu, R + Phi * S * Phi.T)
+    "2.115/c", integral(normal(t, Phi * w, R) * normal(w, mu, S), w), normal(t, Phi * mu, R + Phi * S * Phi.T)
 )
