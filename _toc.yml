@@ -11,6 +11,14 @@ parts:
       - file: book/matrices/matrix-calculus
       - file: book/matrices/gaussian-integral
       - file: book/matrices/matrix-puzzles
+  - caption: The Gaussian (2.3)
+    chapters:
+      - file: book/gaussian/geometry
+      - file: book/gaussian/covariances
+      - file: book/gaussian/moments
+      - file: book/gaussian/maximum-likelihood
+      - file: book/gaussian/entropy
+      - file: book/gaussian/gaussian-puzzles
   - caption: Linear regression (3)
     chapters:
       - file: book/regression/basis-functions

@@ -9,5 +9,6 @@ i, j = symbols("i j", integer=True, positive=True)
 
 U, lam = matrix("U", D, D, "orthogonal"), vector("lambda", D, "positive")
 u = notation(r"\mathbf{u}_{#1}", U.T * unit(i, D), i, indices=(i,))  # row i of U, as a column
+I_ij = notation("I_{#1#2}", unit(i, D).T * unit(j, D), i, j, label="2.47")
 
 diagonalised = equation(Sigma, U.T * diag(lam) * U)

@@ -3,15 +3,15 @@
 from sympy import symbols
 
 from prml_core.equations.gaussian.geometry import D, Sigma, mu
-from prml_core.symbolic import define, family, law, ln, normal, notation, product, total
+from prml_core.symbolic import define, family, law, normal, notation, product, total
 
 N, n, m = symbols("N n m", integer=True, positive=True)
 
 x = family("x", N, D)
 E = law(x, mean=mu, covariance=Sigma)
 
-log_likelihood = notation(
-    r"\ln p(\mathbf{X} \mid #1, #2)", ln(product(n, 1, N, normal(x[n], mu, Sigma))), mu, Sigma, label="2.118/a"
+likelihood = notation(
+    r"p(\mathbf{X} \mid #1, #2)", product(n, 1, N, normal(x[n], mu, Sigma)), mu, Sigma, label="2.118/a"
 )
 
 mu_ML = define("mu_ML", 1 / N * total(n, 1, N, x[n]), "2.121/a")
