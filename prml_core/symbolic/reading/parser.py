@@ -12,7 +12,7 @@ parser takes one reading; with `other_scope` it takes the other:
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from prml_core.symbolic.expressions.conversion import DEFINED
 from prml_core.symbolic.printing import notations
@@ -440,7 +440,8 @@ def _fraction(above: Tree, below: Tree) -> Tree:
     for variable in bottom[1::2]:
         is_repeated = isinstance(variable, Raised) and variable.exponent in (Number("2"), Number("3"))
         variables += [variable.base] * int(variable.exponent.digits) if is_repeated else [variable]  # type: ignore[attr-defined]
-    return reduce(Slope, reversed(variables), _product(top[1:]) if top[1:] else Mark(""))
+    slope = partial(Slope, total=sign != Mark(r"\partial"))
+    return reduce(slope, reversed(variables), _product(top[1:]) if top[1:] else Mark(""))
 
 
 def _unglued(tree: Tree) -> list[Tree]:

@@ -132,6 +132,7 @@ class Slope(Tree):
     operand: Tree
     variable: Tree | None
     nabla: bool = False
+    total: bool = False  # written with d. It has the value of ∂, but a name may be spelt with one and not the other
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Reading is the inverse of printing."""
 
 import pytest
+from sympy import symbols
 
-from prml_core.symbolic import check, vector
+from prml_core.symbolic import check, d, define, notation, vector
 from prml_core.symbolic.expressions import Equation, ForAll, Inequality
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.reading.answers import read_answer
@@ -43,3 +44,10 @@ def test_each_kind_of_line_reads_back(line):
 def test_each_kind_of_name_reads_back_among_the_others():
     names = [vector(name, D) for name in (*NAMES, "x", "mu", "t", "w", "Phi")]
     assert [read_answer([latex(name.T)], names)[0] for name in names] == [name.T for name in names]
+
+
+def test_a_partial_derivative_is_not_read_as_a_named_total_one():
+    x, y = symbols("x y", real=True)
+    f = define("f", x * y)
+    total = notation(r"\frac{\mathrm{d}f}{\mathrm{d}x}", d(f, x) + d(f, y))
+    assert read_answer([latex(d(f, x)), latex(total)], [f, total]) == [d(f, x), total]
