@@ -27,7 +27,7 @@ evidence = notation(r"p(\mathbf{t} \mid \alpha, \beta)", integral(likelihood * p
 
 A = define("A", alpha * I_M + beta * Phi.T * Phi, "3.81")  # the posterior precision, and not the A of PRML 7.2
 m_N = define("m_N", beta * A.I * Phi.T * t, "3.84")
-gamma = define("gamma", M - alpha * trace(A.I))
+gamma = define("gamma", M - alpha * trace(A.I), "3.90/a")
 
 
 def _error(weights: Expr, label: str) -> Expr:
