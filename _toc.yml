@@ -27,6 +27,8 @@ parts:
       - file: book/regression/regularisation
       - file: book/regression/several-outputs
       - file: book/regression/bias-variance
+      - file: book/rvm/one-alpha
+      - file: book/rvm/well-determined
       - file: book/regression/regression-puzzles
   - caption: Gaussian processes (6)
     chapters:
@@ -38,8 +40,6 @@ parts:
       - file: book/gp/gp-puzzles
   - caption: Relevance vector machines (7.2)
     chapters:
-      - file: book/rvm/one-alpha
-      - file: book/rvm/well-determined
       - file: book/rvm/posterior
       - file: book/rvm/evidence
       - file: book/rvm/alpha-update
