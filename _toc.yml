@@ -16,6 +16,11 @@ parts:
       - file: book/gaussian/geometry
       - file: book/gaussian/covariances
       - file: book/gaussian/moments
+      - file: book/gaussian/block-inverse
+      - file: book/gaussian/conditionals
+      - file: book/gaussian/marginals
+      - file: book/gaussian/linear-gaussian
+      - file: book/gaussian/bayes
       - file: book/gaussian/maximum-likelihood
       - file: book/gaussian/entropy
       - file: book/gaussian/gaussian-puzzles
