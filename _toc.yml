@@ -32,6 +32,12 @@ parts:
       - file: book/regression/regularisation
       - file: book/regression/several-outputs
       - file: book/regression/bias-variance
+      - file: book/regression/weight-posterior
+      - file: book/regression/prediction
+      - file: book/regression/equivalent-kernel
+      - file: book/regression/model-comparison
+      - file: book/regression/unknown-noise
+      - file: book/regression/evidence-approximation
       - file: book/rvm/one-alpha
       - file: book/rvm/well-determined
       - file: book/regression/regression-puzzles

@@ -46,3 +46,37 @@
 3.45: The average of many fits
 3.46: The estimate of the squared bias
 3.47: The estimate of the variance
+3.48: The Gaussian prior over the weights
+3.49: The posterior over the weights
+3.50: The posterior mean of the weights
+3.51: The posterior precision, under any Gaussian prior
+3.52: The isotropic prior
+3.53: The posterior mean, under the isotropic prior
+3.54: The posterior precision, under the isotropic prior
+3.55: The log posterior as a regularised error
+3.56: The generalised Gaussian prior
+3.57: The predictive distribution as an integral
+3.58: The predictive distribution of linear regression
+3.59: The predictive variance of linear regression
+3.60: The predictive mean as a sum over the targets
+3.61: The linear smoother
+3.62: The equivalent kernel
+3.63: The covariance of two predictions
+3.64: The equivalent kernel sums to one
+3.65: The equivalent kernel as an inner product
+3.66: The posterior over models
+3.67: Model averaging
+3.68: The model evidence, or marginal likelihood
+3.69: The evidence as the posterior's normaliser
+3.70: The evidence as a fit times a ratio of widths
+3.71: The complexity penalty for one weight
+3.72: The complexity penalty for M weights
+3.73: The expected log Bayes factor
+3.74: The fully Bayesian prediction
+3.75: The evidence approximation, or empirical Bayes
+3.76: The posterior over the hyperparameters
+3.111: A new point never raises the predictive variance
+3.112: The normal-gamma prior
+3.113: The normal-gamma posterior
+3.114: The Student's t prediction
+3.118: The evidence when the noise is unknown
