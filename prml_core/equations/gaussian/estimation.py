@@ -11,7 +11,9 @@ x = family("x", N, D)
 E = law(x, mean=mu, covariance=Sigma)
 
 likelihood = notation(
-    r"p(\mathbf{X} \mid #1, #2)", product(n, 1, N, normal(x[n], mu, Sigma)), mu, Sigma, label="2.118/a"
+    r"p(\mathbf{X} \mid \boldsymbol{\mu}, \boldsymbol{\Sigma})",
+    product(n, 1, N, normal(x[n], mu, Sigma)),
+    label="2.118/a",
 )
 
 mu_ML = define("mu_ML", 1 / N * total(n, 1, N, x[n]), "2.121/a")
