@@ -30,11 +30,10 @@ data_error = notation("E_{D}(#1)", half * total(n, 1, N, power(t[n] - w.T * phi_
 weight_error = notation("E_{W}(#1)", half * w.T * w, w, label="3.25")
 
 Phi_dagger = define("Phidagger", (Phi.T * Phi).I * Phi.T, "3.17")
-w_ML = define("w_ML", (Phi.T * Phi).I * Phi.T * t)
+w_ML = define("w_ML", (Phi.T * Phi).I * Phi.T * t, "3.15")
 
 log_likelihood = Result("3.11", ln(likelihood), N / 2 * ln(beta) - N / 2 * ln(2 * pi) - beta * data_error)
 likelihood_gradient = Result("3.13", gradient(ln(likelihood), w), beta * total(n, 1, N, (t[n] - w.T * phi_n) * phi_n))
-normal_equations = Result("3.15", equation(gradient(ln(likelihood), w), zeros(M)), equation(w, w_ML.body))
 ridge = Result(
     "3.28",
     equation(gradient(data_error + lam * weight_error, w), zeros(M)),
