@@ -18,6 +18,7 @@ from importlib import import_module
 import numpy as np
 
 from prml_core import datasets, plots, widgets
+from prml_core.gaussians import Normal
 from prml_core.plots import BLUE, Panel, Picture
 from prml_core.rvm import RVMRegressor
 from prml_core.widgets.hmm.chain import three_levels
@@ -91,7 +92,23 @@ def drawings(N, label="a label"):
         **{"xi": posterior.xi, "xi_sum": posterior.xi_sum, "means": rising[:3], "colour": BLUE, "marked": (0, 1)},
         **{"one": [("x", 0)], "other": [("x", few - 1)], "given": [("z", 1)], "head": (0, 0), "sizes": counts + 1},
     }
+    gaussian, line, nearness = Normal([0, 0], square), np.c_[rising**0, rising], np.exp(-abs(rising[:, None] - rising))
     own = {
+        **{f"densities.draw_{name}": {"p": gaussian, "x_b": 0.5} for name in ("contours", "principal_axes", "slice")},
+        **{f"kernels.draw_{name}": {"weights": rising} for name in ("stems", "weighted_targets")},
+        **{f"weights.draw_{name}": {"Phi": line, "w": square[0]} for name in ("least_squares", "error_contour")},
+        "curves.draw_basis": {"Phi": line},
+        "curves.draw_curves": {"rows": line.T},
+        "curves.draw_fits": {"fits": line.T},
+        "curves.draw_noise_floor": {"noise": 0.2},
+        "curves.draw_truth": {"h": rising},
+        "densities.draw_density": {"p": Normal(0, 1)},
+        "draws.draw_prior": {"K": nearness},
+        "kernels.draw_kernel": {"K": nearness},
+        "series.draw_series": {"times": counts},
+        "track.draw_track": {"X": points, "truth": points},
+        "weights.draw_penalty": {"q": 1, "w": square[0]},
+        "weights.draw_strip": {"x": 0.5, "t": 0.5, "noise": 0.2},
         "axes.draw_bars": {"heights": rising},
         "axes.draw_cursor": {"x": 0.5},
         "classification.draw_classes": {"X": points, "t": states % 2},

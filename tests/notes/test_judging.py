@@ -277,5 +277,5 @@ def test_what_lies_beside_a_family_is_no_member_of_it():
 def test_sections_are_discovered():
     assert {x.number[:2] for x in sections() if x.number} >= {(3, 5), (7, 2), (13, 2)}
     assert named("7") == named("7.2")
-    with pytest.raises(ValueError, match=r"no symbols for section 99; it has those of 3\.5"):
+    with pytest.raises(ValueError, match=r"no symbols for section 99; it has those of .*3\.5, .*13\.2"):
         named("99")

@@ -35,7 +35,7 @@ def test_a_false_step_raises_with_the_step_and_a_small_counterexample():
 def test_an_undecided_step_raises():
     n = Symbol("n", integer=True)
     with pytest.raises(StepError, match="undecided"):
-        derive("1.2", total(n, 1, N, n), (N * (N + 1) / 2, "True, but beyond the rules"))
+        derive("1.2", total(n, 1, N, 2**n), (2 ** (N + 1) - 2, "True, but beyond the rules"))
 
 
 def test_a_step_of_the_wrong_shape_raises():
