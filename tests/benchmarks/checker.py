@@ -25,16 +25,17 @@ def seconds(claim):
 
 
 def claim_in(notes):
-    """Return the one claim that some notes make, without checking it."""
+    """Return the one claim that some notes make, without checking it. It is first put without its hypotheses."""
     found = []
 
     def record(lhs, rhs, *, sign, given):
-        found.append(claim := Verdict(lhs, rhs, "proved", sign=sign, given=tuple(given)))
+        status = "undecided" if "% given" in notes and not given else "proved"
+        found.append(claim := Verdict(lhs, rhs, status, sign=sign, given=tuple(given)))
         return claim
 
     with mock.patch.object(claims, "check", record):
         check_notes(notes)
-    return found[0]
+    return next(filter(None, found))
 
 
 def book():

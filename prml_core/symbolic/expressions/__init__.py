@@ -66,7 +66,15 @@ from prml_core.symbolic.expressions.probability import (
     Variable,
     Variational,
 )
-from prml_core.symbolic.expressions.ranges import counters, dimensions, free_indices, margins, size_symbols
+from prml_core.symbolic.expressions.ranges import (
+    counters,
+    dimensions,
+    free_indices,
+    margins,
+    margins_of,
+    size_symbols,
+    slope_of,
+)
 from prml_core.symbolic.expressions.statements import Equation, Foreign, Named, Notation, unfold, without_names
 from prml_core.symbolic.expressions.traversal import map_arguments, parts
 
@@ -156,12 +164,14 @@ __all__ = [
     "free_variables",
     "map_arguments",
     "margins",
+    "margins_of",
     "model_factors",
     "parts",
     "primed",
     "related",
     "shape",
     "size_symbols",
+    "slope_of",
     "steps_ahead",
     "substitute",
     "unfold",

@@ -111,6 +111,15 @@ def _as_field(argument: Basic) -> Any:
     return tuple(map(_as_field, argument)) if isinstance(argument, Tuple) else argument
 
 
+@lru_cache(maxsize=50_000)
+def _built(kind: Any, *arguments: Basic) -> Node:
+    """Equal nodes are mostly one object, so that a table of them is searched without a walk."""
+    node = Basic.__new__(kind, *arguments)
+    vars(node).update(zip(kind._fields, map(_as_field, arguments), strict=True))
+    node.shape = node.checked_shape()
+    return node
+
+
 @dataclass_transform(eq_default=False)
 class Node(Expr):
     """An inert, shape-checked SymPy expression.
@@ -132,10 +141,15 @@ class Node(Expr):
     def __new__(cls, *fields: Any) -> Any:
         if len(fields) != len(cls._fields):
             raise TypeError(f"{cls.__name__} takes ({', '.join(cls._fields)}), but got {fields}")
-        node = Basic.__new__(cls, *map(_as_argument, fields, cls._fields.values()))
-        vars(node).update(zip(cls._fields, map(_as_field, node.args), strict=True))
-        node.shape = node.checked_shape()
-        return node
+        return _built(cls, *map(_as_argument, fields, cls._fields.values()))
+
+    def __eq__(self, other: object) -> bool:
+        """SymPy would walk both trees to tell them apart, where their hashes do at once."""
+        if type(other) is not type(self):
+            return False
+        return self is other or (hash(self) == hash(other) and self.args == other.args)  # type: ignore[attr-defined]
+
+    __hash__ = Expr.__hash__
 
     def checked_shape(self) -> Shape:
         """Return the shape, or raise a ShapeError if the fields do not fit together."""

@@ -52,6 +52,17 @@ def margins(expr: Basic) -> frozenset[Expr]:
     return frozenset(margin for margin in _margins(expr) if not _always_holds(margin))
 
 
+def margins_of(index: Symbol, expr: Basic, stand_in: Symbol) -> frozenset[Expr]:
+    """Return the margins that hold an index, in terms of a stand-in of which nothing was declared."""
+    own = (margin.xreplace({index: stand_in}) for margin in _margins(expr) if index in margin.free_symbols)
+    return frozenset(margin for margin in own if not _always_holds(margin))
+
+
+@lru_cache(maxsize=10_000)
+def slope_of(margin: Expr, index: Symbol) -> Expr:
+    return margin.diff(index)
+
+
 @lru_cache(maxsize=10_000)
 def _always_holds(margin: Expr) -> bool:
     """SymPy sees that M + N − 1 is not negative only once each size is written as one more than a natural number."""
@@ -108,7 +119,7 @@ def _between(index: Expr, size: Expr) -> tuple[Expr, Expr]:
 
 def _least(margin: Expr, loop: Indexed) -> Expr:
     """Return the least value of a margin while the loop's index runs."""
-    slope = margin.diff(loop.index)
+    slope = slope_of(margin, loop.index)
     if not slope.is_Integer:
         raise Unsupported(f"an index must be linear in {loop.index}, with an integer slope")
     return margin.xreplace({loop.index: loop.first if slope > 0 else loop.last})

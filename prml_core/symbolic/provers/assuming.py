@@ -39,11 +39,15 @@ class AssumingProver(MatrixProver):
         self.cases: list[Equation | Inequality] = []  # all that is known, with no `for_all` left
 
     def proves(self, lhs: Expr, rhs: Expr) -> bool:
-        self.assume([x for side in (lhs, rhs) for x in (side.args if isinstance(side, Equation) else [side])])
-        return super().proves(lhs, rhs)
+        sides = [x for side in (lhs, rhs) for x in (side.args if isinstance(side, Equation) else [side])]
+        return any(self._agree(lhs, rhs) for _ in self._readings(sides)) or super().proves(lhs, rhs)
 
     def assume(self, sides: Sequence[Expr]) -> None:
-        """Learn the hypotheses, at each index that the sides hold or that their sums run over."""
+        for _ in self._readings(sides):
+            pass
+
+    def _readings(self, sides: Sequence[Expr]) -> Iterator[None]:
+        """Learn the hypotheses, at each index that the sides hold or that their sums run over. Pause after each go."""
         claim = Tuple(*sides, *self.given)
         # Inside an integral or an average, a letter stands for every value, and not for the one of a hypothesis.
         given = [hypothesis for hypothesis in self.given if varying_in(claim).isdisjoint(free_variables(hypothesis))]
@@ -54,6 +58,7 @@ class AssumingProver(MatrixProver):
             self._learn(self.cases)
             for side in sides:
                 self.form(side)
+            yield
 
     def form(self, expr: Expr) -> Polynomial:
         if expr not in self.forms:

@@ -22,7 +22,7 @@ from prml_core.symbolic.provers.record import Record
 from prml_core.symbolic.provers.remainders import remainder
 from prml_core.symbolic.provers.signs import Facts
 from prml_core.symbolic.provers.structures import has_constraints, selected
-from prml_core.symbolic.provers.substitution import redeclared, substituted
+from prml_core.symbolic.provers.substitution import redeclared, replaced_as_written, substituted
 from prml_core.symbolic.provers.sum_prover import SumProver
 from prml_core.symbolic.provers.summing_out import summed_out
 from prml_core.symbolic.provers.writing_out import written_out
@@ -67,6 +67,8 @@ def _attempts(sides: Tuple, given: Facts) -> Iterator[Attempt]:
     for compared, known in dict.fromkeys(cases):
         compared, facts = summed_out(Tuple(compared, Tuple(*known)), used := set(rules))
         yield partial(AssumingProver, given=tuple(facts)), compared, used
+    if (rewritten := replaced_as_written(solved, left_over)) != solved:
+        yield from _unaided(rewritten, rules)
 
 
 def _unaided(sides: Tuple, rules: set[Rule]) -> Iterator[Attempt]:

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from sympy import Basic, Dummy, Expr, S, Symbol
 
-from prml_core.symbolic.expressions import Minus, Node, Plus, free_variables, margins, substitute
+from prml_core.symbolic.expressions import Minus, Node, Plus, free_variables, margins_of, slope_of, substitute
 from prml_core.symbolic.provers.conditions import requirements
 from prml_core.symbolic.provers.tables import Limits, Loop
 
@@ -21,16 +22,17 @@ class Needs(NamedTuple):
     requirements: frozenset[tuple[str, Expr]]
 
 
+@lru_cache(maxsize=1_000)
 def needs(term: Expr, index: Symbol) -> Needs:
     term = substitute(term, {index: ANY})
     asked = ((need.kind, need.expr) for need in requirements(term) if ANY in free_variables(need.witness()))
-    return Needs(frozenset(margin for margin in margins(term) if margin.has(ANY)), frozenset(asked))
+    return Needs(margins_of(ANY, term, ANY), frozenset(asked))
 
 
 def natural_limits(term: Expr, loop: Loop) -> Limits | None:
     """Return the widest limits within which every subscript stays in its range."""
-    own = [margin for margin in margins(substitute(term, {loop.index: ANY})) if margin.has(ANY)]
-    lows, highs = ([margin - slope * ANY for margin in own if margin.diff(ANY) == slope] for slope in (1, -1))
+    own = margins_of(loop.index, term, ANY)
+    lows, highs = ([margin - slope * ANY for margin in own if slope_of(margin, ANY) == slope] for slope in (1, -1))
     if len(lows) + len(highs) < len(own) or (low := _least(lows)) is None or (high := _least(highs)) is None:
         return None
     return -low, high

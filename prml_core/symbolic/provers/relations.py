@@ -11,6 +11,8 @@ from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.provers import words
 from prml_core.symbolic.provers.scalars import Scalars, factorise
 
+COST = 10  # of factorising, in rewriting steps for each operation in a sum
+
 
 class Relations:
     def __init__(self, scalars: Scalars, budget: Budget) -> None:
@@ -22,6 +24,7 @@ class Relations:
         """Take a value to be zero. If it can be solved for several things, the one of most merit is removed."""
         if (numerator := sympy.numer(words.cancel(self.reduced(gap)))) == 0:
             return
+        self.budget.spend(COST * sympy.count_ops(numerator))
         zero = sympy.Mul(*(base for base in factorise(numerator) if not self.scalars.is_nonzero(base))).expand()
         if zero.is_number:
             raise Unsupported("the hypotheses contradict each other, or the claim's conditions")

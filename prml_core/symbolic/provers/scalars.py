@@ -1,6 +1,7 @@
 """Coefficients: rational functions of symbols and of atoms, which stand for traces, determinants and logarithms."""
 
 from collections.abc import Hashable, Iterable
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -24,12 +25,18 @@ def is_plainly_positive(value: Expr) -> bool:
     return all(term.is_positive for term in sympy.Add.make_args(value))
 
 
+@lru_cache(maxsize=5_000)
+def _factored(value: Expr) -> Expr:
+    if not (totals := value.atoms(sympy.Add)):
+        return value
+    is_small = max(degree(value), *(len(total.free_symbols) for total in totals)) <= MAX_FACTORED
+    return sympy.factor(value) if is_small else sympy.factor_terms(value)
+
+
 def factorise(value: Expr) -> Powers:
     """Return each factor that we can find, with its exponent. Numbers are split into −1 and primes."""
     powers: Powers = {}
-    symbols = max((len(total.free_symbols) for total in value.atoms(sympy.Add)), default=0)
-    is_small = max(symbols, degree(value)) <= MAX_FACTORED
-    for base, exponent in (sympy.factor if is_small else sympy.factor_terms)(value).as_powers_dict().items():
+    for base, exponent in _factored(value).as_powers_dict().items():
         if base.is_Rational and (base > 0 or exponent.is_integer):
             pieces = {S(prime): count for prime, count in base.factors(TRIAL_DIVISION_LIMIT).items()}
         elif base.is_Add and base.could_extract_minus_sign() and exponent.is_integer:

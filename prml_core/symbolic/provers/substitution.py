@@ -16,6 +16,7 @@ from prml_core.symbolic.expressions import (
     Matrix,
     Member,
     Named,
+    Node,
     Statement,
     Times,
     Unknown,
@@ -28,6 +29,7 @@ from prml_core.symbolic.expressions import (
     shape,
     substitute,
     unfold,
+    without_names,
 )
 from prml_core.symbolic.provers.scopes import bound_by, instances, picks, room, varying_in
 from prml_core.symbolic.provers.signs import is_invertible, is_semidefinite
@@ -51,6 +53,17 @@ def substituted(sides: Tuple, given: Given, wanted: Callable[[Expr], bool] = lam
         sides, done, waiting = rest = _put(solution, rest, margins(rest))
         done += (solution,) if _root(target) in free_variables(rest) else ()
     return sides, tuple(done)
+
+
+def replaced_as_written(sides: Tuple, given: Given) -> Tuple:
+    """Put the right side of each equation wherever its left side stands. A rewriting rule may lead the other way."""
+    varying = varying_in(Tuple(sides, *given))
+    for hypothesis in given:
+        if isinstance(hypothesis, Equation) and varying.isdisjoint(free_variables(hypothesis)):
+            left, right = without_names(hypothesis).args
+            if isinstance(left, Node) and _root(left) is None and left in parts(bare := without_names(sides)):
+                sides = substitute(bare, {left: right})
+    return sides
 
 
 def redeclared(sides: Tuple, given: Given) -> tuple[Tuple, Given]:

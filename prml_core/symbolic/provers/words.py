@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -63,6 +64,7 @@ def partial_terms(coefficient: Expr) -> list[Expr]:
     return [term / denominator for term in sympy.Add.make_args(numerator)]
 
 
+@lru_cache(maxsize=20_000)
 def tidy(coefficient: Expr) -> Expr:
     """Return a rational function in one form, so that zero is always recognised: multiplied out, if it can be."""
     factors = (factor for term in sympy.Add.make_args(coefficient) for factor in sympy.Mul.make_args(term))
@@ -95,12 +97,14 @@ def degree(value: Expr) -> int:
     )
 
 
+@lru_cache(maxsize=5_000)
 def cancel(value: Expr) -> Expr:
     """Return a ratio in its lowest terms, unless that would take too long."""
     if degree(value) > MAX_DEGREE:
         raise Unsupported(f"a sum holds a power of degree above {MAX_DEGREE}")
     _require_few_terms(value)
-    return sympy.cancel(value)
+    multiple, above, below = sympy.cancel(value.as_numer_denom())
+    return multiple * (above / below)
 
 
 def _divides_by_a_sum(value: Expr) -> bool:
@@ -111,7 +115,7 @@ def collect(terms: Iterable[tuple[Word, Expr]]) -> Polynomial:
     grouped = defaultdict(list)
     for word, coefficient in terms:
         grouped[word].append(coefficient)
-    totals = ((word, tidy(sympy.Add(*coefficients))) for word, coefficients in grouped.items())
+    totals = ((word, tidy(sympy.Add(*own) if own[1:] else S(own[0]))) for word, own in grouped.items())
     return {word: total for word, total in totals if total != 0}
 
 

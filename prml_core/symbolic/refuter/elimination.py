@@ -78,7 +78,9 @@ def _solve(matrix: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     rows, x, pivots = np.c_[matrix, wanted], 0 * matrix[0], {}
     if exact := _rational(rows):
         rows = _as_array(exact.rref()[0])
-    for col in range(len(x)):
+        leads = (next((col for col, entry in enumerate(row[:-1]) if entry), None) for row in rows)
+        pivots = {row: col for row, col in enumerate(leads) if col is not None}
+    for col in () if exact else range(len(x)):
         free = (row for row in range(len(rows)) if row not in pivots and is_nonzero(rows[row, col]))
         if (row := next(free, None)) is not None:
             pivots[row] = col

@@ -23,6 +23,10 @@ REACH = 150  # of an exponent in a hypothesis that is met only within intervals,
 SLACKS = (fmpq(1, 11), fmpq(1), fmpq(1, 200))  # scales for the surplus of an inequality
 
 
+class Unmet(Undefined):
+    """The hypotheses have values at a point, but no change was found that makes them hold."""
+
+
 def settled(point: Point, given: Sequence[Statement], random: Random, *, generic: bool, tight: bool = False) -> Point:
     """Return a point at which every hypothesis has been evaluated and holds, or raise Undefined.
 
@@ -74,7 +78,7 @@ def _in_order(
             )
         for goal in group:
             if (found := next(_ways(Problem(point, [goal], kept, random), methods, generic), None)) is None:
-                raise Undefined("found no point at which the hypotheses hold")
+                raise Unmet("found no point at which the hypotheses hold")
             point, kept = found, [*kept, goal]
     afresh = point.but(reach=REACH, memo={}, moves=())
     if not all(x.is_certain(point) or x.holds(afresh) for x in kept if x.is_equation):
@@ -87,7 +91,7 @@ def _ways(problem: Problem, methods: Sequence[Method], generic: bool) -> Iterato
     if goal.is_equation:
         yield from _meeting(problem, methods, generic)
         return
-    yield from _meeting(problem, (), generic)
+    yield from _meeting(problem, [solving.redrawn] * generic, generic)  # solving for a slack is dear at a large size
     for scale in SLACKS:
         slack = structured("positive definite", goal.gap(problem.point).shape, problem.random, NARROW) * scale
         yield from _meeting(replace(problem, goals=[replace(goal, slack=slack)]), [solving.linear], generic)

@@ -37,7 +37,7 @@ from prml_core.symbolic.refuter.domains import admits, fits
 from prml_core.symbolic.refuter.dual import boxed
 from prml_core.symbolic.refuter.evaluation import Point
 from prml_core.symbolic.refuter.functions import Table
-from prml_core.symbolic.refuter.hypotheses import settled
+from prml_core.symbolic.refuter.hypotheses import Unmet, settled
 from prml_core.symbolic.refuter.laws import WEIGHTS
 from prml_core.symbolic.refuter.requirements import instances
 from prml_core.symbolic.refuter.sizes import Integers, large_sizes, markov_model, small_sizes, with_indices
@@ -77,12 +77,12 @@ class Sampler:
     def large_trial(self, large: Symbol | None) -> Trial:
         """Keep every size at 2 or more, and the one that is named above 5."""
         has_sizes, is_possible = bool(size_symbols(self.claim)), False
-        for _ in range(ROUNDS_AT_A_LARGE_SIZE if has_sizes else ROUNDS_WITHOUT_SIZES):
+        for turn in range(ROUNDS_AT_A_LARGE_SIZE if has_sizes else ROUNDS_WITHOUT_SIZES):
             for choices in filter(None, map(self._choices, large_sizes(self.claim, large))):
-                for point in self._trial(self.random.choice(choices), WIDE, generic=True):
+                for point in self._trial(self.random.choice(choices), WIDE, generic=True, hasty=turn == 0):
                     is_possible = True
                     yield point
-            if has_sizes and not is_possible:  # the hypotheses were met at none of the sizes
+            if has_sizes and turn and not is_possible:  # the hypotheses were met at none of the sizes
                 return
 
     def _choices(self, sizes: Integers) -> list[Integers]:
@@ -90,10 +90,14 @@ class Sampler:
         choices = with_indices(self.claim, sizes)
         return [x for x in choices if all(_allows(Point(x, {}, {}, fmpq(1)), hypothesis) for hypothesis in self.given)]
 
-    def _trial(self, integers: Integers, spread: int, generic: bool) -> Trial:
+    def _trial(self, integers: Integers, spread: int, generic: bool, hasty: bool = False) -> Trial:
+        """A `hasty` trial blames the sizes if the hypotheses cannot be met, as ΦᵀΦ = I cannot be for M > N."""
         for point in self._draws(integers, spread):
-            with suppress(Undefined):
+            try:
                 yield settled(point, self.given, self.random, generic=generic)
+            except Undefined as reason:
+                if hasty and isinstance(reason, Unmet):
+                    return
 
     def _some(self, choices: list[Integers], count: int) -> list[Integers]:
         return self.random.sample(choices, min(len(choices), count))

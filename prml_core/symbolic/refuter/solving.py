@@ -112,7 +112,7 @@ def linear(problem: Problem, *slots: Slot) -> Iterator[Point]:
     def stepped(lengths: np.ndarray) -> Point:
         moved = point
         for slot, start, x, part in zip(slots, starts, own, np.split(lengths, cuts[1:-1]), strict=True):
-            moved = slot.put(moved, start + np.tensordot(part, x, 1))
+            moved = slot.put(moved, _stepped(start, x, part))
         return moved
 
     probe = np.array([fmpq(problem.random.randint(1, 99), 7) for _ in range(cuts[-1])])
@@ -123,6 +123,13 @@ def linear(problem: Problem, *slots: Slot) -> Iterator[Point]:
             inside = slot.put(inside, nudged(point, start, x)[1])
         jacobian = slopes(gaps(equations, inside), inside, cuts[-1])
         yield stepped(elimination.shortest(jacobian, -here, np.concatenate(freedom)))
+
+
+def _stepped(start: np.ndarray, steps: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Return where some steps lead. Most of their entries are zero, and are passed over."""
+    end, (which, *places) = start.astype(object), np.nonzero(steps)
+    np.add.at(end, tuple(places), lengths[which] * steps[which, *places].astype(object))
+    return end
 
 
 def with_a_scalar(problem: Problem, slot: Slot) -> Iterator[Point]:
@@ -145,11 +152,12 @@ def familiar(problem: Problem, slot: Slot) -> Iterator[Point]:
 
 
 def rescaled(problem: Problem, slot: Slot) -> Iterator[Point]:
-    """Try a multiple of a familiar value, and solve for a scalar, as ΦᵀΦ = cI needs."""
-    scalars = _other_scalars(problem, slot)
-    for point in familiar(problem, slot) if scalars else ():
+    """Try a multiple of a familiar value, and solve for something smaller, as ΦᵀΦ = cI or U diag(λ) Uᵀ needs."""
+    others, size = slots_of(problem.point, [problem.goals[0].difference]), slot.get(problem.point).size
+    smaller = _other_scalars(problem, slot) + [x for x in others if 1 < x.get(problem.point).size < size]
+    for point in familiar(problem, slot) if smaller else ():
         point = slot.put(point, slot.get(point) * problem.random.randint(2, 5))
-        yield from replace(problem, point=point).solutions([linear], scalars)
+        yield from replace(problem, point=point).solutions([linear], smaller)
 
 
 def redrawn(problem: Problem, slot: Slot) -> Iterator[Point]:

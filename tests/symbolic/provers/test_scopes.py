@@ -9,6 +9,7 @@ from prml_core.symbolic import (
     d,
     define,
     det,
+    diag,
     equation,
     exp,
     family,
@@ -22,6 +23,7 @@ from prml_core.symbolic import (
     matrix,
     normal,
     power,
+    product,
     total,
     varying,
     vector,
@@ -101,6 +103,16 @@ def test_a_hypothesis_meets_a_condition_whatever_its_parts_are_called():
 def test_the_inverse_of_an_inverse_of_blocks_needs_no_pivot():
     R = blocks([A, X[1]], [X[1], A])
     assert len(check(R.I.I, R).conditions) == 1
+
+
+def test_a_hypothesis_is_put_in_as_it_is_written():
+    Phi, U, lam = matrix("Phi", N, D), matrix("U", D, D, "orthogonal"), vector("lambda", D, "positive")
+    decomposed = equation(Phi.T * Phi, U * diag(lam) * U.T)
+    assert check(det(identity(D) + Phi.T * Phi), product(k, 1, D, 1 + lam[k]), given=decomposed)
+    assert not proves(total(n, 1, N, 2 * x[n]), N, given=equation(2 * x[n], 1))
+    assert not proves(law(w)(exp(v.T * w)), 1, given=equation(v.T * w, 0))
+    c = varying("c", 1, 1, a)
+    assert not proves(d(d(c, a), a), 0, given=equation(d(c, a), 0))
 
 
 def test_the_refuter_finds_a_point_where_a_varying_column_is_positive():
