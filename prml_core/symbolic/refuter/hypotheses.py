@@ -24,7 +24,7 @@ SLACKS = (fmpq(1, 11), fmpq(1), fmpq(1, 200))  # scales for the surplus of an in
 
 
 class Unmet(Undefined):
-    """The hypotheses have values at a point, but no change was found that makes them hold."""
+    """An equation has a value at a point, but no change was found that makes it hold."""
 
 
 def settled(point: Point, given: Sequence[Statement], random: Random, *, generic: bool, tight: bool = False) -> Point:
@@ -78,7 +78,7 @@ def _in_order(
             )
         for goal in group:
             if (found := next(_ways(Problem(point, [goal], kept, random), methods, generic), None)) is None:
-                raise Unmet("found no point at which the hypotheses hold")
+                raise (Unmet if goal.is_equation else Undefined)("found no point at which the hypotheses hold")
             point, kept = found, [*kept, goal]
     afresh = point.but(reach=REACH, memo={}, moves=())
     if not all(x.is_certain(point) or x.holds(afresh) for x in kept if x.is_equation):

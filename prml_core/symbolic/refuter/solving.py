@@ -161,10 +161,12 @@ def rescaled(problem: Problem, slot: Slot) -> Iterator[Point]:
 
 
 def redrawn(problem: Problem, slot: Slot) -> Iterator[Point]:
-    """Try other scales and signs, and then other values."""
+    """Try other scales and signs, a heavy diagonal, and then other values."""
     start = slot.get(problem.point)
     for factor in (-1, fmpq(1, 5), 5, fmpq(1, 100), 100):
         yield slot.put(problem.point, start * factor)
+    if start.shape[-1] == start.shape[-2] > 1:  # a heavy diagonal makes a block outweigh those beside it
+        yield slot.put(problem.point, start + np.eye(start.shape[-1], dtype=int) * 10_000)
     for _ in range(3):
         yield slot.put(problem.point, structured(slot.structure, start.shape, problem.random, WIDE))
 
