@@ -1,4 +1,4 @@
-"""What every prover makes of names and of + − × ÷, in terms of its own normal form."""
+"""What every prover makes of names, of + − × ÷ and of logarithms, in terms of its own normal form."""
 
 from abc import ABC, abstractmethod
 from functools import reduce
@@ -14,6 +14,7 @@ from prml_core.symbolic.expressions import (
     Determinant,
     Identity,
     Inverse,
+    Log,
     Minus,
     Named,
     Negative,
@@ -26,7 +27,10 @@ from prml_core.symbolic.expressions import (
     Transpose,
     Zero,
     shape,
+    unfold,
 )
+from prml_core.symbolic.provers.logarithms import split_log
+from prml_core.symbolic.rules import Rule
 
 Form = TypeVar("Form")
 MAX_EXPONENT = 32
@@ -36,6 +40,7 @@ MAX_BITS = 100_000  # of a number that a power may multiply out to
 
 class Arithmetic(ABC, Generic[Form]):
     budget: Budget
+    used: set[Rule]
 
     def form(self, expr: Expr) -> Form:
         self.budget.spend()
@@ -54,6 +59,14 @@ class Arithmetic(ABC, Generic[Form]):
                 return self.multiply(self.form(left), self.form(right))
             case Quotient(numerator, denominator):
                 return self.multiply(self.form(numerator), self.form(Inverse(denominator)))
+            case Inverse(operand) if shape(operand) == SCALAR:
+                return (
+                    self.form(inner.operand)
+                    if isinstance(inner := unfold(operand), Inverse)
+                    else self.reciprocal(operand)
+                )
+            case Log(operand):
+                return self.logarithm(operand) if (split := split_log(operand, self.used)) is None else self.form(split)
         return self.own_form(expr)
 
     @abstractmethod
@@ -65,6 +78,13 @@ class Arithmetic(ABC, Generic[Form]):
 
     @abstractmethod
     def multiply(self, left: Form, right: Form) -> Form: ...
+
+    @abstractmethod
+    def reciprocal(self, divisor: Expr) -> Form: ...
+
+    @abstractmethod
+    def logarithm(self, operand: Expr) -> Form:
+        """Return the logarithm of what is no product of positive factors, as it is written."""
 
     @abstractmethod
     def own_form(self, expr: Expr) -> Form:
@@ -86,6 +106,8 @@ class ScalarArithmetic(Arithmetic[Form]):
                 return self.form(Transpose(column) * column)
             case Power(base, sympy.Integer() as exponent) if 0 <= exponent <= MAX_REPEATS:
                 return self.form(reduce(Times, [base] * exponent, S.One))
+            case Power(base, sympy.Integer() as exponent) if -MAX_REPEATS <= exponent < 0:
+                return self.form(Inverse(Power(base, -exponent)))
             case Times(left) if shape(left) != SCALAR:
                 return self.own_form(expr)
         return super().form(expr)

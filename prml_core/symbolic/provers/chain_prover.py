@@ -21,7 +21,6 @@ from prml_core.symbolic.expressions import (
     Factorised,
     Indexed,
     Indicator,
-    Inverse,
     Log,
     MaxOver,
     Minus,
@@ -30,7 +29,6 @@ from prml_core.symbolic.expressions import (
     Node,
     OverStates,
     Plus,
-    Power,
     Probability,
     Product,
     Quotient,
@@ -162,7 +160,7 @@ class _ShortChain(ScalarArithmetic[Expr]):
     """The model on one cutting. A variable is a chain and one of its merged steps."""
 
     def __init__(self, model: Factorised, cutting: Cutting) -> None:
-        self.model, self.cutting, self.budget = model, cutting, Budget()
+        self.model, self.cutting, self.budget, self.used = model, cutting, Budget(), set()
         self.factors, self.marginal = _merged(model, cutting.length)
 
     def constant(self, value: Expr) -> Expr:
@@ -174,18 +172,20 @@ class _ShortChain(ScalarArithmetic[Expr]):
     def multiply(self, left: Expr, right: Expr) -> Expr:
         return left * right
 
+    def reciprocal(self, divisor: Expr) -> Expr:
+        if not self.factors.may_divide_by(value := self.form(divisor)):
+            raise Unsupported(f"no rule for chains divides by {divisor}")
+        return 1 / value
+
+    def logarithm(self, operand: Expr) -> Expr:
+        return logarithm(self.form(operand))
+
     def own_form(self, expr: Expr) -> Expr:
         match expr:
             case Probability(_, of, given):
                 return self.marginal(self._variables(of + given)) / self.marginal(self._variables(given))
             case Indicator(self.model.chain, position, state):
                 return self.factors.indicator(state, self._variables([expr.chain[position]]))
-            case Inverse(operand) if self.factors.may_divide_by(divisor := self.form(operand)):
-                return 1 / divisor
-            case Power(base, sympy.Integer() as exponent) if exponent < 0:
-                return self.form(Inverse(Power(base, -exponent)))
-            case Log(operand):
-                return logarithm(self.form(operand))
             case SumOver(block, body) if self.model.covers(block):
                 return self.factors.total(self._variables([block]), self.form(body))
             case MaxOver(block, body) if self.model.covers(block):

@@ -52,7 +52,6 @@ from prml_core.symbolic.provers.algebra import Algebra
 from prml_core.symbolic.provers.arithmetic import Arithmetic, raised, require_small
 from prml_core.symbolic.provers.determinants import determinant
 from prml_core.symbolic.provers.equivalence import are_equivalent
-from prml_core.symbolic.provers.logarithms import split_log
 from prml_core.symbolic.provers.scalars import positive_power
 from prml_core.symbolic.provers.signs import is_definite, is_whole
 from prml_core.symbolic.provers.sums import Sums
@@ -64,7 +63,7 @@ ROUNDS = 3  # each learns from the inverses that the one before it met
 
 class MatrixProver(Arithmetic[Polynomial]):
     def __init__(self, used: set[Rule]) -> None:
-        self.algebra = Algebra(used)
+        self.used, self.algebra = used, Algebra(used)
         self.scalars, self.budget = self.algebra.scalars, self.algebra.budget
         self.forms: dict[Expr, Polynomial] = {}
         self.inverses: dict[Expr, Polynomial] = {}
@@ -175,22 +174,22 @@ class MatrixProver(Arithmetic[Polynomial]):
                 return algebra.trace(self.form(operand), shape(operand)[0])
             case Determinant(operand):
                 return self._determinant(operand)
-            case Log(operand):
-                return self._log(operand)
             case Integral() | Expectation() | UnderLaw():
                 return gaussians.form_of(self.algebra, self.form, expr)
             case Sum() | Product():
                 return self.sums.form_of(expr)
         raise Unsupported(f"no matrix rule covers {expr}")
 
-    def _log(self, operand: Expr) -> Expr:
-        operand = gaussians.without_integrals(self.algebra, self.form, operand)
-        if (split := split_log(operand, self.algebra.used)) is not None:
-            return self.scalar(split)
+    def reciprocal(self, divisor: Expr) -> Polynomial:
+        return constant(self.scalars.reciprocal(self.scalar(divisor)))
+
+    def logarithm(self, operand: Expr) -> Polynomial:
+        if (integrated := gaussians.without_integrals(self.algebra, self.form, operand)) != operand:
+            return self.form(Log(integrated))
         self.algebra.used.add(Rule.LOG_OF_PRODUCT)
         if isinstance(product := unfold(operand), Product):  # its factors may be negative
-            return self.scalar(Sum(product.index, product.first, product.last, Log(Power(product.body, 2)) / 2))
-        return self.scalars.log(self.scalar(operand))
+            return self.form(Sum(product.index, product.first, product.last, Log(Power(product.body, 2)) / 2))
+        return constant(self.scalars.log(self.scalar(operand)))
 
     def _sigmoid(self, a: Polynomial, size: Expr) -> Polynomial | Expr:
         if size == 1:
@@ -212,7 +211,7 @@ class MatrixProver(Arithmetic[Polynomial]):
             return self.form(inner.operand)
         form, size = self.form(operand), shape(operand)[0]
         # A matrix keeps its letter from round to round, unless it turns out to need none.
-        if size == 1 or operand not in self.inverses or rank_one.as_update(self.algebra, form, size):
+        if operand not in self.inverses or rank_one.as_update(self.algebra, form, size):
             self.inverses[operand] = rank_one.invert(self.algebra, form, size)
         return self.inverses[operand]
 

@@ -8,7 +8,6 @@ from prml_core.symbolic.expressions import (
     SCALAR,
     Average,
     Diagonal,
-    Entry,
     Equation,
     ForAll,
     Identity,
@@ -23,18 +22,16 @@ from prml_core.symbolic.expressions import (
     SquaredNorm,
     Statement,
     Sum,
-    Times,
     Transpose,
     Unit,
     Zero,
-    factors,
     free_variables,
     map_arguments,
     parts,
     shape,
     substitute,
-    unfold,
 )
+from prml_core.symbolic.provers.selection import product_as_sum
 from prml_core.symbolic.provers.signs import is_definite, structure_of
 from prml_core.symbolic.rules import Rule
 
@@ -98,10 +95,9 @@ def selected(expr: Expr, used: set[Rule]) -> Expr:
             used.add(Rule.ONE_OF_K)
             k, size = Dummy("k", integer=True), z.shape[0]
             return Sum(k, 1, size, z[k] * substitute(expr, {z: Unit(k, size)}))
-    for z in parts(expr.body) if isinstance(expr, Product) else ():
-        if _runs_over_code(expr, z) and _is_one_without(expr.body, z):
-            used.add(Rule.ONE_OF_K)
-            return Sum(expr.index, expr.first, expr.last, z * substitute(expr.body, {z: 1}))
+    if isinstance(expr, Product) and (as_sum := product_as_sum(expr)) is not None:
+        used.add(Rule.ONE_OF_K)
+        return as_sum
     return expr
 
 
@@ -109,24 +105,3 @@ def _is_polynomial_square(expr: Expr) -> bool:
     """Only such a square is sure to have a value at the states that the code is not in."""
     is_square = isinstance(expr, SquaredNorm) or (isinstance(expr, Power) and expr.exponent == 2)
     return is_square and not any(isinstance(part, Inverse | Quotient | Log | Power) for part in parts(expr.args[0]))
-
-
-def _runs_over_code(loop: Product, z: Expr) -> bool:
-    """Say whether an entry is 1 exactly once, and otherwise 0, as the index runs."""
-    if not isinstance(z, Entry) or structure_of(z.matrix) not in ("1-of-K", "1-of-K rows"):
-        return False
-    axis = int(structure_of(z.matrix) == "1-of-K rows")
-    state, other = (z.row, z.col)[axis], (z.col, z.row)[axis]
-    is_whole_range = (state, loop.first, loop.last) == (loop.index, 1, z.matrix.shape[axis])
-    return is_whole_range and loop.index not in other.free_symbols | z.matrix.free_symbols
-
-
-def _is_one_without(body: Expr, z: Entry) -> bool:
-    match unfold(body):
-        case Power(_, exponent):
-            return z in factors(exponent)
-        case Times(left, right) | Quotient(left, right):
-            return _is_one_without(left, z) and _is_one_without(right, z)
-        case Product(index, _, _, inner):
-            return index not in z.free_symbols and _is_one_without(inner, z)
-    return False

@@ -13,7 +13,6 @@ from prml_core.symbolic.expressions import (
     Equation,
     Identity,
     Indicator,
-    Inverse,
     Log,
     Matrix,
     Minus,
@@ -42,7 +41,6 @@ from prml_core.symbolic.expressions import (
     unfold,
 )
 from prml_core.symbolic.provers.arithmetic import ScalarArithmetic, raised
-from prml_core.symbolic.provers.logarithms import split_log
 from prml_core.symbolic.provers.naming import Names
 from prml_core.symbolic.provers.scalars import factorise
 from prml_core.symbolic.provers.selection import product_as_sum
@@ -103,6 +101,12 @@ class SumProver(ScalarArithmetic[list[Term]]):
         self.budget.spend(10 * len(left) * len(right))
         return [a.times(b) for a in left for b in right]
 
+    def reciprocal(self, divisor: Expr) -> list[Term]:
+        if (value := self.value(divisor)) == 0:
+            raise Unsupported("the claim divides by zero")
+        self.divisors.update(factorise(sympy.numer(value)))
+        return [Term({}, 1 / value)]
+
     def own_form(self, expr: Expr) -> list[Term]:
         """Return a scalar as a sum of terms, whose indices are all new."""
         match expr:
@@ -118,19 +122,15 @@ class SumProver(ScalarArithmetic[list[Term]]):
             case Probability(distribution, of, given):
                 self.used.update([Rule.PRODUCT_RULE] if given else [])
                 return [Term({}, self._joint(distribution, of + given) / self._joint(distribution, given))]
-            case Inverse(operand) if (divisor := self.value(operand)) != 0:
-                self.divisors.update(factorise(sympy.numer(divisor)))
-                return [Term({}, 1 / divisor)]
             case Power(sympy.E, exponent):
                 return [Term({}, sympy.Mul(*map(_exponential, sympy.Add.make_args(self.value(exponent)))))]
             case Power(base, exponent) if is_definite(base) and not exponent.is_Number:
                 return [Term({}, raised(self.value(base), self.value(exponent)))]
             case Product() if (selected := product_as_sum(expr)) is not None:
+                self.used.add(Rule.ONE_OF_K)
                 return self.form(selected)
             case Product(index, first, last, body) if self._holds_chain(body) and is_definite(body):
                 return self.form(Power(sympy.E, Sum(index, first, last, Log(body))))
-            case Log(operand):
-                return self._log(operand)
             case Sum(_, first, last):
                 self.used.add(Rule.LINEARITY)
                 fresh = Dummy(expr.index.name, integer=True)
@@ -199,10 +199,8 @@ class SumProver(ScalarArithmetic[list[Term]]):
             return Path(law)
         raise Unsupported(f"the sum prover needs {rests[0]} together with the variables that it leaves out")
 
-    def _log(self, operand: Expr) -> list[Term]:
-        """Split a logarithm. No probability is negative, so each that is a factor of a positive product is positive."""
-        if (split := split_log(operand, self.used)) is not None:
-            return self.form(split)
+    def logarithm(self, operand: Expr) -> list[Term]:
+        """No probability is negative, so each that is a factor of a positive product is positive."""
         value = self.value(operand)
         powers = {base: n for base, n in value.as_powers_dict().items() if isinstance(base, Marginal | Path)}
         rest = value / sympy.Mul(*(base**n for base, n in powers.items()))

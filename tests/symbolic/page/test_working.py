@@ -174,7 +174,10 @@ def test_a_solution_names_its_own_parts_in_full_and_the_pages_in_short():
         (trace(X) ** (10**6), trace(X) ** (10**6)),
         ((power(x, 999) ** 999) ** 999, x),
         (sympy.Derivative(1 / x, x, 30), x),
-        (((power(x, 30) ** 30) ** 2 - 1) / (power(x, 30) ** 30 - 1), power(x, 30) ** 30 + 1),
+        (
+            1 / (power(x, 30) ** 30 + 1) + 1 / (power(x, 30) ** 30 - 1),
+            2 * power(x, 30) ** 30 / (power(x**2, 30) ** 30 - 1),
+        ),
         (
             1 / (1 + sympy.exp(-0.1234 * x)) + 1 / (1 + sympy.exp(0.4321 * x)),
             2 - 1 / (1 + sympy.exp(0.1234 * x)) - 1 / (1 + sympy.exp(-0.4321 * x)),
