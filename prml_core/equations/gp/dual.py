@@ -2,8 +2,8 @@
 
 from sympy import Expr, Symbol, symbols
 
-from prml_core.equations.linear.symbols import M, N, Phi, half, t, w
-from prml_core.symbolic import define, notation, total, unit, vector
+from prml_core.equations.linear.symbols import I_N, M, N, Phi, half, t, w
+from prml_core.symbolic import Result, define, equation, inverse, notation, total, unit, vector
 
 n, m = symbols("n m", integer=True)
 lam = Symbol("lambda", positive=True)
@@ -25,3 +25,11 @@ def error_at(weights: Expr, label: str = "") -> Expr:
 
 error = error_at(w, "6.2")
 dual_error = notation(r"J(\mathbf{a})", error_at(Phi.T * a).body)
+
+with_gram = Result("6.7", dual_error, half * a.T * K * K * a - a.T * K * t + half * t.T * t + lam / 2 * a.T * K * a)
+solution = Result(
+    "6.8",
+    equation(a, -inverse(lam) * (Phi * w - t)),
+    equation(a, (K + lam * I_N).I * t),
+    given=equation(w, Phi.T * a),
+)

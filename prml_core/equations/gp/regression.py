@@ -21,5 +21,5 @@ K_next = define("K_{N+1}", blocks([K, k], [k.T, k_new]))
 C_next = define("C_{N+1}", K_next + inverse(beta) * identity(N + 1))
 joint = notation(r"p(\mathbf{t}, t_{N+1})", normal(blocks(t, t_new), zeros(N + 1), C_next), label="6.64")
 
-predictive_mean = notation(r"m(\mathbf{x}_{N+1})", k.T * C_N.I * t)
-predictive_variance = notation(r"\sigma^2(\mathbf{x}_{N+1})", c - k.T * C_N.I * k)
+predictive_mean = notation(r"m(\mathbf{x}_{N+1})", k.T * C_N.I * t, label="6.66")
+predictive_variance = notation(r"\sigma^2(\mathbf{x}_{N+1})", c - k.T * C_N.I * k, label="6.67")
