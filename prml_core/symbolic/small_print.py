@@ -51,13 +51,14 @@ def hypotheses(claim: Expr, conditions: Iterable[Condition], given: Sequence[Sta
     claim = Tuple(claim, *given)
     tightest = {condition.ranged: condition for condition in ranges(claim) if condition.ranged}
     conditions = (tightest.get(condition.ranged, condition) for condition in conditions)
-    return [*map(Math, dict.fromkeys([*_declared(claim), *map(latex, given), *(x.latex for x in conditions)]))]
+    stated = [*map(Math, _declared(claim)), *map(Math.of, given), *(Math(x.latex) for x in conditions)]
+    return list(dict.fromkeys(stated))
 
 
 def undecided_notes(reason: str, remainder: Expr | None) -> list[Phrase]:
     if remainder is None:
         return [[f"Undecided: {reason}."]]
-    return [[f"Undecided: {reason}.", " What is left of the difference is ", Math(latex(remainder)), "."]]
+    return [[f"Undecided: {reason}.", " What is left of the difference is ", Math.of(remainder), "."]]
 
 
 def refuted_notes(counterexample: Counterexample) -> list[Phrase]:
@@ -88,7 +89,8 @@ def _declared(claim: Expr) -> Iterator[str]:
         if isinstance(unknown, LawWithMoments):
             (x,), mean, covariance = unknown.variables, latex(unknown.mean), latex(unknown.covariance)
             independent = " independent, each" if isinstance(x, Family) else ""
-            yield rf"{latex(x)}\text{{{independent} of mean }}{mean}\text{{ and covariance }}{covariance}"
+            yield rf"{latex(x)}\text{{{independent} of mean }}{mean}"
+            yield rf"\operatorname{{cov}}[{latex(x)}] = {covariance}"
         elif isinstance(unknown, Law):
             yield rf"{latex(unknown)}\text{{ over any distribution of }}{', '.join(map(latex, unknown.variables))}"
     wholes = {*size_symbols(claim), *free_indices(claim)}

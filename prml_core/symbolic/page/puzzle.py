@@ -7,7 +7,6 @@ from sympy import Expr
 
 from prml_core.symbolic.errors import StepError
 from prml_core.symbolic.page.working import Working, check_working
-from prml_core.symbolic.printing import latex
 from prml_core.symbolic.printing.panel import Math, Panel, Phrase, Row, Shown, relation
 from prml_core.symbolic.small_print import listed
 from prml_core.symbolic.verdict import Verdict, check
@@ -39,7 +38,7 @@ class Puzzle(Shown):
         point, outcomes = (listed([*map(Math, x)]) for x in (example.assignments(), example.outcomes()))
         notes: list[Phrase] = [[f"Yes. {self.mistake}".strip()]]
         if self.right is not None:
-            notes.append(["The line should be ", Math(rf"\displaystyle {latex(self.right)}"), "."])
+            notes.append(["The line should be ", Math.of(self.right), "."])
         return [*notes, ["As it stands, it fails", *([" at ", *point] if point else []), ":"], [*outcomes, "."]]
 
 

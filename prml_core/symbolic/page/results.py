@@ -111,7 +111,7 @@ class Result(Shown):
         return [Row(related(lhs, self.sign, rhs), aside=aside, notes=notes)]
 
     def given_notes(self) -> list[Phrase]:
-        return [["Given ", *listed([Math(latex(x)) for x in self.given]), "."]] if self.given else []
+        return [["Given ", *listed([*map(Math.of, self.given)]), "."]] if self.given else []
 
     def statement(self, label: str) -> str:
         """Return both sides, without any steps between them."""

@@ -11,7 +11,6 @@ from prml_core.symbolic.expressions import Sign, Statement, as_expression
 from prml_core.symbolic.page.derivation import Derivation
 from prml_core.symbolic.page.forms import Form
 from prml_core.symbolic.page.lines import Misfit, read_working
-from prml_core.symbolic.printing import latex
 from prml_core.symbolic.printing.ambiguity import require_clear_names
 from prml_core.symbolic.printing.panel import Math, Panel, Phrase, Row, Shown, relation
 from prml_core.symbolic.small_print import listed, refuted_notes
@@ -71,7 +70,7 @@ class Working(Shown):
     def prompt(self, form: Form) -> Phrase:
         sign = Math(relation(self.start, sign=self.sign))
         bound: Phrase = ["A step may begin with ", sign, ". "] if self.sign != "=" else []
-        given = ["You are given ", *listed([Math(latex(x)) for x in self.given]), ". "] * bool(self.given)
+        given = ["You are given ", *listed([*map(Math.of, self.given)]), ". "] * bool(self.given)
         return [*given, *bound, "Your turn: reach a line ", *form.description, "."]
 
 

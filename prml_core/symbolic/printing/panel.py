@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from itertools import dropwhile, takewhile
 from pathlib import Path
@@ -25,6 +25,11 @@ MIN_PIECE = 10  # characters; a line does not wrap to leave less than this
 @dataclass(frozen=True)
 class Math:
     latex: str
+    line: Expr | None = field(default=None, compare=False)  # what it was printed from, if it may wrap as a line does
+
+    @classmethod
+    def of(cls, line: Expr) -> "Math":
+        return cls(latex(line), line)
 
 
 @dataclass(frozen=True)
@@ -179,7 +184,8 @@ def _phrase_latex(phrase: Phrase) -> str:
 def _phrase_html(phrase: Phrase) -> str:
     def one(item: str | Math | Tag) -> str:
         if isinstance(item, Math):
-            return math_html(item.latex)
+            wraps = item.line is not None and len(latex_pieces(item.line)) > 1
+            return _line_html(item.line) if wraps else math_html(item.latex)
         words = escape(phrase_text([item])).replace(" = ", "&nbsp;=&nbsp;")
         if isinstance(item, Link):
             return f'<a data-cite="{escape(item.label)}">{words}</a>'

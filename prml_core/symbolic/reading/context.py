@@ -135,14 +135,17 @@ def _matches(pattern: Any, tree: Any, slots: dict[int, Tree]) -> bool:
     if pattern == ANY_ARGUMENTS:
         return tree.opening == "("
     if isinstance(pattern, Brackets):
-        first, second = ((x.opening, x.items, _conditions(x.given)) for x in (pattern, tree))
+        in_order = sum(isinstance(x, Slot) for x in pattern.given) > 1  # slots differ only in their places
+        first, second = ((x.opening, x.items, _conditions(x.given, in_order)) for x in (pattern, tree))
         return _matches(first, second, slots)
     if isinstance(pattern, Tree):
         return _matches(tuple(vars(pattern).values()), tuple(vars(tree).values()), slots)
     return pattern == tree or {pattern, tree} <= INTERCHANGEABLE
 
 
-def _conditions(given: tuple[Tree, ...]) -> tuple[Tree, ...]:
+def _conditions(given: tuple[Tree, ...], in_order: bool) -> tuple[Tree, ...]:
     """Parameters may come in any order, and PRML leaves the inputs X out at will."""
     kept = [x for x in given if not same(Name("X"), x)]
-    return tuple(sorted(kept, key=lambda x: x.stem if isinstance(x, Name) and not x.subscripts else ""))
+    if not in_order:
+        kept.sort(key=lambda x: x.stem if isinstance(x, Name) and not x.subscripts else "")
+    return tuple(kept)

@@ -51,3 +51,9 @@ def test_a_partial_derivative_is_not_read_as_a_named_total_one():
     f = define("f", x * y)
     total = notation(r"\frac{\mathrm{d}f}{\mathrm{d}x}", d(f, x) + d(f, y))
     assert read_answer([latex(d(f, x)), latex(total)], [f, total]) == [d(f, x), total]
+
+
+def test_the_slots_after_a_bar_keep_their_order():
+    b, a = symbols("b a", real=True)
+    density = notation(r"p(x \mid #1, #2)", b - 2 * a, b, a)
+    assert read_answer([latex(density)], [density]) == [density]
