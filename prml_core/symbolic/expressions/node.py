@@ -7,11 +7,11 @@ Their leaves are ordinary SymPy symbols and integers. A 1×1 matrix and a scalar
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache, reduce, singledispatch
 from numbers import Integral, Real
 from types import UnionType
-from typing import Annotated, Any, ClassVar, dataclass_transform, get_args
+from typing import Annotated, Any, ClassVar, cast, dataclass_transform, get_args
 
 from sympy import Basic, Dummy, Expr, Pow, S, Symbol, Tuple, sympify
 from sympy.core.symbol import Str
@@ -141,13 +141,13 @@ class Node(Expr):
     def __new__(cls, *fields: Any) -> Any:
         if len(fields) != len(cls._fields):
             raise TypeError(f"{cls.__name__} takes ({', '.join(cls._fields)}), but got {fields}")
-        return _built(cls, *map(_as_argument, fields, cls._fields.values()))
+        return _built(cast(Hashable, cls), *map(_as_argument, fields, cls._fields.values()))
 
     def __eq__(self, other: object) -> bool:
         """SymPy would walk both trees to tell them apart, where their hashes do at once."""
         if type(other) is not type(self):
             return False
-        return self is other or (hash(self) == hash(other) and self.args == other.args)  # type: ignore[attr-defined]
+        return self is other or (hash(self) == hash(other) and self.args == other.args)
 
     __hash__ = Expr.__hash__
 
