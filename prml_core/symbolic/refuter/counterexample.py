@@ -28,6 +28,7 @@ from prml_core.symbolic.expressions import (
     parts,
 )
 from prml_core.symbolic.printing import latex, latex_to_text, printable
+from prml_core.symbolic.printing.names import name_latex
 from prml_core.symbolic.refuter.dual import as_sympy
 from prml_core.symbolic.refuter.evaluation import Point
 from prml_core.symbolic.refuter.laws import WEIGHTS, deviations
@@ -80,7 +81,8 @@ class Counterexample:
             elif isinstance(leaf, Law):
                 for probability, outcome in value:
                     event = ", ".join(f"{latex(x)} {_relation(taken)}" for x, taken in outcome.items())
-                    yield f"p{'_{' + leaf.name + '}' if leaf.name else ''}({event}) {_relation(probability)}"
+                    subscript = f"_{{{name_latex(leaf.name)}}}" if leaf.name else ""
+                    yield f"p{subscript}({event}) {_relation(probability)}"
             else:
                 yield f"{latex(leaf)} {_relation(value)}"
 

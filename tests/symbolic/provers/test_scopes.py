@@ -79,6 +79,11 @@ def test_an_average_changes_with_a_member_that_is_its_mean():
     assert not proves(d(average, mu[k][1]), 0)
 
 
+def test_a_counter_example_prints_a_law_by_its_name():
+    shown = check(law(w, name="Dcal")(w), zeros(D)).counterexample.assignments()
+    assert any(line.startswith(r"p_{\mathcal{D}}(") for line in shown)
+
+
 def test_a_gaussian_integral_converges_by_a_hypothesis():
     gap = S - A.T * T.I * A
     mean = integral(w * normal(w, v, gap), w)
