@@ -12,6 +12,9 @@ def are_equivalent(algebra: Algebra, first: Polynomial, second: Polynomial, shap
     algebra.used.add(Rule.EQUIVALENCE)
     pairs = [(first, second), (second, first)]
     pairs += [(words.transpose(first), second)] if shape[0] == shape[1] != 1 else []
+    if algebra.rewriting.pending:  # no factor can cancel until the inverses are known
+        algebra.rewriting.complete()
+        pairs = [(algebra.reduce(one), algebra.reduce(other)) for one, other in pairs]
     return any(_is_multiple(algebra, *pair, shape) for pair in pairs)
 
 

@@ -74,9 +74,11 @@ class MatrixProver(Arithmetic[Polynomial]):
         return self.scalars.assumed_nonzero
 
     def proves(self, lhs: Expr, rhs: Expr) -> bool:
-        for _ in range(ROUNDS):
+        for turn in range(ROUNDS):
             if self._agree(lhs, rhs):
                 return True
+            if turn and not self.algebra.rewriting.pending:  # there is nothing more to learn
+                break
             self.algebra.rewriting.complete()
             self.forms.clear()
         # This comes last, so that no round learns from what holds in one case only.
