@@ -16,7 +16,8 @@ fit = function("y")(x, data)
 h = notation("h(#1)", E_epsilon(target), x, label="3.36")
 
 squared_bias = notation(r"\mathrm{bias}^{2}", E_x(power(E_data(fit) - h, 2)), label="3.42")
-variance = define("variance", E_x(E_data(power(fit - E_data(fit), 2))), "3.43")
+variance_at_x = notation("v(#1)", E_data(power(fit - E_data(fit), 2)), x)
+variance = define("variance", E_x(variance_at_x), "3.43")
 noise = define("noise", E_x(E_epsilon(power(h - target, 2))), "3.44")
 
 at_one_input = Result(
