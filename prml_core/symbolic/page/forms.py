@@ -93,6 +93,7 @@ def without(*banned: str | Expr) -> Form:
         raise ValueError(f"the kinds that can be banned are {', '.join(KINDS)}, not {', '.join(sorted(unknown))}")
     kinds = tuple(KINDS[x] for x in banned if isinstance(x, str))
     pieces = {as_expression(x) for x in banned if not isinstance(x, str)}
+    barred = pieces | {unfold(x) for x in pieces if isinstance(unfold(x), Matrix)}  # a matrix, by any of its names
     implied = {rf"\ln {latex(x)}" for x in pieces}  # "no p" already says "no ln p"
     names = [
         x if isinstance(x, str) else Math(latex(x)) for x in banned if isinstance(x, str) or latex(x) not in implied
@@ -100,7 +101,7 @@ def without(*banned: str | Expr) -> Form:
     description = ["with no ", *(" or " if x == " and " else x for x in listed(names))]
     return Form(
         description,
-        lambda line: not any(x in pieces or isinstance(_as_printed(x), kinds) for x in _shown(line)),
+        lambda line: not any(x in barred or isinstance(_as_printed(x), kinds) for x in _shown(line)),
         tuple(pieces),
     )
 

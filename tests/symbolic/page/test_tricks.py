@@ -100,3 +100,9 @@ def test_a_root_cannot_be_divided_away():
     assert all(working.verdicts)
     assert not working
     assert "x = 1" in repr(working)
+
+
+def test_a_banned_name_for_a_matrix_bans_the_matrix():
+    features = vector("phi", symbols("M", integer=True, positive=True))
+    at_x = notation(r"\boldsymbol{\phi}(\mathbf{x})", features)
+    assert not without(at_x).is_reached(features.T * features, at_x.T * at_x)
