@@ -99,8 +99,9 @@ def exp(exponent: Any) -> nodes.Power:
 
 def normal(x: Expr, mean: Expr, covariance: Expr) -> nodes.Notation:
     """Return the Gaussian density N(x | mean, covariance), of a column or of a scalar."""
-    offset, size = nodes.Minus(x, mean), nodes.shape(nodes.as_expression(x))[0]
-    nodes.common_shape("take this for the covariance", nodes.as_expression(covariance), identity(size))
+    x, mean, covariance = map(nodes.as_expression, (x, mean, covariance))  # so that it equals its own LaTeX, read back
+    offset, size = nodes.Minus(x, mean), nodes.shape(x)[0]
+    nodes.common_shape("take this for the covariance", covariance, identity(size))
     height = exp(-Rational(1, 2) * offset.T * inverse(covariance) * offset)
     density = height / (power(2 * pi, size / 2) * power(det(covariance), Rational(1, 2)))
     return notation(r"\mathcal{N}(#1 \mid #2, #3)", density, x, mean, covariance)

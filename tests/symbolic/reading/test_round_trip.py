@@ -3,7 +3,7 @@
 import pytest
 from sympy import symbols
 
-from prml_core.symbolic import check, d, define, notation, vector
+from prml_core.symbolic import check, d, define, normal, notation, vector
 from prml_core.symbolic.expressions import Equation, ForAll, Inequality
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.reading.answers import read_answer
@@ -57,3 +57,9 @@ def test_the_slots_after_a_bar_keep_their_order():
     b, a = symbols("b a", real=True)
     density = notation(r"p(x \mid #1, #2)", b - 2 * a, b, a)
     assert read_answer([latex(density)], [density]) == [density]
+
+
+def test_a_gaussian_of_plain_sympy_reads_back_as_itself():
+    x, mu, gap, s = symbols("x mu d s", positive=True)
+    densities = [normal(x, mu + gap, s), normal(x, mu - gap, 1 / s)]
+    assert read_answer([*map(latex, densities)], densities) == densities
