@@ -9,6 +9,7 @@ from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
     Blocks,
+    Explicit,
     Identity,
     Minus,
     Negative,
@@ -75,7 +76,7 @@ def join(rows: Iterable[Iterable[Blocks]]) -> Blocks:
 
 
 def cut(grid: Blocks, heights: Sizes, widths: Sizes) -> Blocks:
-    """Return a grid with these sizes. Only what is made of identities, zeros and ones can be cut anew."""
+    """Return a grid with these sizes. Only what is made of identities, zeros, ones and entries can be cut anew."""
     if (grid.heights, grid.widths) == (heights, widths):
         return grid
 
@@ -83,6 +84,8 @@ def cut(grid: Blocks, heights: Sizes, widths: Sizes) -> Blocks:
         match expr := unfold(expr):
             case Zero() | Ones():
                 return Blocks([expr.func(height, width) for width in widths] for height in heights)
+            case Explicit(entries) if {*heights, *widths} == {1}:
+                return Blocks(entries)
             case Identity() if heights == widths:
                 return on_diagonal(list(map(Identity, heights)))
             case Plus(left, right) | Minus(left, right):

@@ -6,6 +6,7 @@ from sympy import Rational, Symbol, symbols
 
 from prml_core.symbolic import (
     Rule,
+    as_written,
     blocks,
     check,
     d,
@@ -61,6 +62,7 @@ BLOCKS = [
     (z * z.T, blocks([x * x.T, x * y.T], [y * x.T, y * y.T]), blocks([x * x.T, zeros(N, M)], [y * x.T, y * y.T])),
     (X + c * identity(N + M), blocks([A + c * I, B], [C, D + c * J]), blocks([A + c * I, B], [C, D])),
     (X + ones(N + M, N + M) - X, blocks([ones(N, N), ones(N, M)], [ones(M, N), ones(M, M)]), identity(N + M)),
+    (c * blocks(1, c), c * as_written(sympy.Matrix([1, c])), as_written(sympy.Matrix([c, c]))),
     (diag(z) * z, blocks(diag(x) * x, diag(y) * y), z),
     (square**2, square * square, blocks([P**2, Q**2], [R**2, W**2])),
     (blocks(blocks([A, B]), blocks([C, D])), X, X.T),
