@@ -11,6 +11,7 @@ from prml_core.symbolic.expressions import (
     Function,
     Identity,
     Matrix,
+    Member,
     Negative,
     Node,
     Statement,
@@ -50,7 +51,8 @@ def require_special_case(
 
 def _is_symmetrised(leaf: Expr, value: Expr, lines: Sequence[Expr]) -> bool:
     is_variable = any(isinstance(part, Derivative) and part.variable == value for part in parts(Tuple(*lines)))
-    return is_variable and isinstance(leaf, Matrix) and value.symmetric != leaf.symmetric
+    are_matrices = isinstance(leaf, Matrix) and isinstance(value, Matrix | Member)
+    return is_variable and are_matrices and value.symmetric != leaf.symmetric
 
 
 def _lacking(leaf: Expr, value: Expr) -> str | None:

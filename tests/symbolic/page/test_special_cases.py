@@ -92,3 +92,9 @@ def test_a_result_that_restates_a_rule_is_assumed():
     assert [entry["kind"] for entry in result.ledger()] == ["assumed"]
     assert "✓" not in repr(result)
     assert "Rotate" in repr(result)
+
+
+def test_a_scalar_may_stand_for_the_vector_of_a_gradient():
+    column, scalar = vector("w", Symbol("M", integer=True, positive=True)), Symbol("s", real=True)
+    case = Result("1", d(column.T * column, column), 2 * column).at(w=scalar)
+    assert case.sides()[0].variable == scalar
