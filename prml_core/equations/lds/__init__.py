@@ -1,0 +1,1 @@
+"""Linear dynamical systems. PRML 13.3."""
