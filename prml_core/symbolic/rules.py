@@ -61,8 +61,8 @@ class Rule(Enum):
     ONE_OF_K = "In the 1-of-K coding, ∑ₖ zₖ f(k) is f at the state of z. So is the product of f(k) to the powers zₖ."
     MARKOV_FACTORS = (
         "In a hidden Markov model p(X, Z) = p(z₁) ∏ p(zₙ | zₙ₋₁) ∏ p(xₙ | zₙ). "
-        "A mixture has p(zₙ) for p(zₙ | zₙ₋₁), a Markov chain has no xₙ, and in any other model each variable "
-        "is conditioned on all those before it. "
+        "A mixture has p(zₙ) for p(zₙ | zₙ₋₁), and a Markov chain has no xₙ. At order M, zₙ is conditioned on the "
+        "last M states, and in any other model each variable is conditioned on all those before it. "
         "Each factor is positive, and sums to one over its first variable."
     )
     MERGING = (

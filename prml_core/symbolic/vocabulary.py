@@ -181,9 +181,9 @@ def mixture(states: nodes.Chain, observations: nodes.Observations, context: str 
     return nodes.Mixture(states, observations, context)
 
 
-def markov_chain(chain: nodes.Chain, context: str = "") -> nodes.MarkovChain:
-    """Return any first-order Markov chain p(z₁) ∏ p(zₙ | zₙ₋₁), of states or of `Observations`."""
-    return nodes.MarkovChain(chain, context)
+def markov_chain(chain: nodes.Chain, context: str = "", *, order: int = 1) -> nodes.MarkovChain:
+    """Return any Markov chain, of states or of `Observations`: each variable depends on the last `order` before it."""
+    return nodes.MarkovChain(chain, context, order)
 
 
 def any_joint(states: nodes.Chain, observations: nodes.Observations, context: str = "") -> nodes.AnyJoint:

@@ -61,7 +61,7 @@ MATRICES = [
 v, _, _, Phi, W, A, _, S, *_ = MATRICES[1:]
 Z, X = Chain("z", N, M), Observations("x", N)
 q, p = Distribution(Z, ""), hidden_markov(Z, X)
-MODELS = [p, p, mixture(Z, X), any_joint(Z, X), markov_chain(Z)]
+MODELS = [p, p, mixture(Z, X), any_joint(Z, X), markov_chain(Z), markov_chain(Z, order=2)]
 
 
 class Writer:

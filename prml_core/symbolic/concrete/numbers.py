@@ -159,6 +159,8 @@ def _fit_model(model: Factorised, value: Any, integers: dict[Symbol, int], ahead
     letters = {HiddenMarkov: ("pi", "A", "L"), Mixture: ("pi", "L"), MarkovChain: ("pi", "A")}.get(type(model))
     if letters is None:
         raise ValueError("a joint law of which nothing is known has no value; use a mixture or a hidden Markov model")
+    if isinstance(model, MarkovChain) and model.order != 1:
+        raise ValueError(f"only a Markov chain of order 1 can be given a value, and this one has order {model.order}")
     if not isinstance(value, Sequence) or len(value) != len(letters):
         raise ValueError(f"the value of this model must be ({', '.join(letters)})")
     held = {letter: _numbers(model, array) for letter, array in zip(letters, value, strict=True)}

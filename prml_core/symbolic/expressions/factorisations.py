@@ -41,10 +41,19 @@ class Factorised(Distribution):
 
 
 class MarkovChain(Factorised):
-    """p(z₁) ∏ p(zₙ | zₙ₋₁), over a chain of states or of observations."""
+    """p(z₁) ∏ p(zₙ | zₙ₋₁), over a chain of states or of observations. At order 2, zₙ depends on zₙ₋₂ as well."""
+
+    chain: Chain
+    context: str
+    order: Index
+
+    def checked_shape(self) -> Shape:
+        if not (self.order.is_Integer and self.order >= 0):
+            raise ValueError(f"the order of a Markov chain must be a number such as 1 or 2, not {self.order}")
+        return super().checked_shape()
 
     def parents(self, chain: Chain, n: int) -> list[Variable]:
-        return [chain[n - 1]] if n > 1 else []
+        return [chain[step] for step in range(max(1, n - self.order), n)]
 
 
 class LatentModel(Factorised):

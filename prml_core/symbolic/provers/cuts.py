@@ -15,6 +15,7 @@ from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import Indicator, Rest, Span, Variable, parts
 
 MAX_ASSIGNMENTS = 200_000
+MAX_CUT_SPAN = 4
 
 Linear = tuple[Symbol | None, Symbol | None, int]  # (a, b, c) is a − b + c, where None counts as zero
 
@@ -45,6 +46,9 @@ def cuttings(claim: Expr, margins: Iterable[Expr]) -> Iterator[Cutting]:
     """Yield each order in which the claim's cuts can stand while no margin is negative."""
     blocks = [part for part in parts(claim) if isinstance(part, Variable | Span | Rest)]
     blocks += [part.chain[part.position] for part in parts(claim) if isinstance(part, Indicator)]
+    # A model of higher order sees more than the last step of a span, so one of a fixed length is cut into its steps.
+    fixed = [span for span in blocks if isinstance(span, Span) and span.last - span.first in range(MAX_CUT_SPAN)]
+    blocks += [span.chain[span.first + step] for span in fixed for step in range(span.last - span.first)]
     cuts = {cut: _linear(cut) for block in blocks for ends in _stretches(block) for cut in (S.One, *ends)}
     forms = [form for form in cuts.values() if form and form[1] is None]
     if len(forms) < len(cuts):

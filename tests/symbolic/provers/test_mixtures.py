@@ -43,6 +43,7 @@ x, mu, Sigma = family("y", N, D), family("mu", K, D), family("Sigma", K, D, D, "
 pi, B, C = vector("pi", K, "positive"), matrix("B", D, D), matrix("C", D, D)
 q, posterior = variational(Z), Distribution(Z, r"\theta")
 mixed, hidden, chained, states = mixture(Z, X), hidden_markov(Z, X), markov_chain(X), markov_chain(Z)
+second, third = markov_chain(X, order=2), markov_chain(X, order=3)
 p, old = any_joint(Z, X), any_joint(Z, X, r"\theta^{\text{old}}")
 
 
@@ -60,6 +61,10 @@ def components(body, index=k):
 
 def gamma(k):
     return sum_over(Z[n], Z[n, k] * posterior(Z[n]))
+
+
+def second_order(last):
+    return second(X[1]) * second(X[2], given=X[1]) * product(m, 3, last, second(X[m], given=(X[m - 1], X[m - 2])))
 
 
 prior, emission = (product(k, 1, K, power(base, Z[n, k])) for base in (pi[k], component(k)))
@@ -164,6 +169,13 @@ CLAIMS = {
             sum_over(X.span(n + 1, N), chained(X)),
             sum_over(X.span(n, N), chained(X)),
         ),
+        "13.4": (second(X), second_order(N), second(X[1]) * product(n, 2, N, second(X[n], given=X[n - 1]))),
+        "13.4 by the sum rule": (sum_over(X.span(n + 1, N), second_order(N)), second_order(n), second_order(n - 1)),
+        "13.122": (
+            second(X[n], given=X.span(1, n - 1)),
+            second(X[n], given=X.span(n - 2, n - 1)),
+            second(X[n], given=X[n - 1]),
+        ),
         "13.5": (
             states(Z[n + 1], Z[n - 1], given=Z[n]),
             states(Z[n + 1], given=Z[n]) * states(Z[n - 1], given=Z[n]),
@@ -196,6 +208,19 @@ def surprise(k):
 
 
 FALSE_CLAIMS = {
+    "a third-order chain looks further back": (
+        third(X[n], given=X.span(1, n - 1)),
+        third(X[n], given=X.span(n - 2, n - 1)),
+    ),
+    "two steps shield only if they are neighbours": (
+        second(X[n], given=(X[n - 1], X[n - 3], X[n - 4])),
+        second(X[n], given=(X[n - 1], X[n - 3])),
+    ),
+    "a span may be too short to shield": (
+        second(X[n], given=X.span(1, n - 1)),
+        second(X[n], given=X.span(m + 1, n - 1)),
+    ),
+    "the order is part of the model": (second(X), chained(X)),
     "a hidden chain's posterior does not factorise": (hidden(Z, given=X), product(n, 1, N, hidden(Z[n], given=X[n]))),
     "its observations are no Markov chain": (hidden(X[n], given=X.span(1, n - 1)), hidden(X[n], given=X[n - 1])),
     "nor are any joint's states": (p(Z[n], given=Z.span(1, n - 1)), p(Z[n], given=Z[n - 1])),
