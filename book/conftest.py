@@ -4,8 +4,11 @@ from unittest import mock
 import pytest
 from nbval.plugin import IPyNbFile
 
+from prml_core.site.kernels import fork_kernels
 from prml_core.site.outputs import UNSTORED
 from prml_core.site.static import NO_PROGRESS_BARS
+
+fork_kernels()
 
 
 @pytest.hookimpl(wrapper=True)

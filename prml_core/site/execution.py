@@ -21,6 +21,7 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.util.display import status_iterator
 
+from prml_core.site.kernels import fork_kernels
 from prml_core.site.packages import LIBRARY
 from prml_core.site.static import NO_PROGRESS_BARS, STATIC_FLAG
 
@@ -48,6 +49,7 @@ def flag_kernels(app: Sphinx) -> None:
     os.environ.update({STATIC_FLAG: "1", **NO_PROGRESS_BARS})
     # Each core has a notebook already. More threads would fight for them, and spoil the timings that pages draw.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    fork_kernels()
 
 
 def notebooks(env: BuildEnvironment) -> dict[str, Path]:

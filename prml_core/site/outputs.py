@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 
 from prml_core.cli.attempts import is_blank
 from prml_core.cli.notebooks import READERS_ID
+from prml_core.site.kernels import fork_kernels
 from prml_core.site.static import NO_PROGRESS_BARS
 
 UNSTORED = ("text/html", "image/svg+xml", "image/png", "image/jpeg", "application/vnd.jupyter.widget-view+json")
@@ -65,6 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Run notebooks and store their text outputs.")
     parser.add_argument("notebooks", nargs="+", type=Path)
     os.environ.update(NO_PROGRESS_BARS)
+    fork_kernels()
     for path in parser.parse_args().notebooks:
         print(path, flush=True)
         refresh(path)

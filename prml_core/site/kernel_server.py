@@ -1,0 +1,54 @@
+"""A process that loads the library once, and forks a new Jupyter kernel for each line of its input.
+
+A line holds the kernel's arguments, environment and folder as JSON, and the answer is the kernel's process id.
+"""
+
+import gc
+import json
+import os
+import signal
+import sys
+from contextlib import redirect_stdout
+
+from ipykernel.kernelapp import IPKernelApp
+
+
+def warm_up() -> None:
+    """Do what every notebook would: import the library, and start its checker, its compiler and its renderer."""
+    os.environ.setdefault("MPLBACKEND", "module://matplotlib_inline.backend_inline")  # a kernel would set it too late
+
+    from prml_core.hmm import HMM, Poisson
+    from prml_core.plots import Panel, Picture
+    from prml_core.site.packages import public_packages
+    from prml_core.symbolic import check, det, ln, matrix
+
+    public_packages()
+    A = matrix("A", 2, 2, "positive definite")
+    check(ln(det(2 * A)), ln(det(A)) + ln(4))._repr_mimebundle_()
+    HMM([1], [[1]], Poisson([1])).log_likelihood([1])
+    Picture(Panel("A line.", lambda ax: ax.plot([0, 1], label="$x$")))
+
+
+def run_kernel(arguments: list[str], environment: dict[str, str], folder: str) -> None:
+    os.setsid()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    os.chdir(folder)
+    os.environ.update(environment)
+    IPKernelApp.launch_instance(arguments, parent_handle=os.getppid())  # it ends when this server does
+
+
+def serve() -> None:
+    with redirect_stdout(sys.stderr):
+        warm_up()
+    gc.freeze()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that a kernel which has ended leaves no process behind
+    for line in sys.stdin:
+        if not (kernel := os.fork()):
+            return run_kernel(*json.loads(line))
+        print(kernel, flush=True)
+
+
+if __name__ == "__main__":
+    serve()
