@@ -11,6 +11,7 @@ import numpy as np
 from prml_core.distributions.moments import mean_and_variance, middle, state_weights
 from prml_core.distributions.parameters import parameter
 from prml_core.numerics.arrays import Floats, Integers, ReadOnlyArrays
+from prml_core.numerics.checks import require_room
 
 # A state whose total γ is below this has no weight: dividing by it could overflow.
 NO_WEIGHT = 1e-150
@@ -46,6 +47,11 @@ class Distribution(ReadOnlyArrays, ABC):
     def sample(self, states: Integers, rng: np.random.Generator) -> np.ndarray:
         """Return one observation for each of the states, shape (N, D)."""
         raise NotImplementedError(f"{type(self).__name__} needs a sample(states, rng) method to draw data")
+
+    def require_room_for_sample(self, N: int) -> None:
+        """Raise a TooLargeError if N observations and their states would not fit in memory."""
+        one_observation = self.sample(np.zeros(1, np.int64), np.random.default_rng(0))
+        require_room(f"a sample of {N:,} observations", N, 3 * one_observation.size + 1)
 
     @property
     def parameters(self) -> dict[str, Floats]:

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
+from prml_core.distributions.fitting import held_names
 from prml_core.hmm.model import HMM
 from prml_core.hmm.posterior import Posterior
 from prml_core.hmm.sequences import Data
 from prml_core.numerics.arrays import Floats, ratio
-from prml_core.numerics.em import MAX_ITER, TOL, Problem, Step, em_steps, fixed_names
+from prml_core.numerics.em import MAX_ITER, TOL, Problem, Step, em_steps
 
 
 def q_function(model: HMM, X: Data, posterior: Posterior) -> float:
@@ -69,7 +70,8 @@ class BaumWelch(Problem[HMM, Posterior]):
     ) -> None:
         if not isinstance(like, HMM):
             raise TypeError(f"model must be an HMM, such as the .model of a Fit, not a {type(like).__name__}")
-        self.data, self.fixed = like.read(X, lengths, known_states), _fixed_names(like, fixed)
+        self.data = like.read(X, lengths, known_states)
+        self.fixed = held_names(fixed, ["pi", "A"], "emission", like.emission)
         self.columns = self.data.columns if self.data.columns.names else like.columns
         self.n_observations = self.data.n_observed
 
@@ -98,16 +100,3 @@ class BaumWelch(Problem[HMM, Posterior]):
         chain = {"pi": np.count_nonzero(start.pi) - 1, "A": np.count_nonzero(start.A) - len(start.A)}
         free = chain | start.emission.degrees_of_freedom()
         return int(sum(free[name] for name in free.keys() - self.fixed))
-
-    def collapse(self, model: HMM) -> tuple[bool, list[str]]:
-        """Return whether any variance has collapsed, and what each spike sits on."""
-        X = self.data.values
-        if self.fixed >= model.emission.parameters.keys() or model.emission.widened(X) is None:
-            return False, []
-        return True, model.emission.spikes(X, self.columns.names or range(X.shape[1]))
-
-
-def _fixed_names(model: HMM, fixed: Collection[str]) -> set[str]:
-    """Return the names of the parameters to hold, with "emission" spelled out."""
-    names = fixed_names(fixed, ["pi", "A", "emission", *model.emission.parameters])
-    return names.union(model.emission.parameters) if "emission" in names else names

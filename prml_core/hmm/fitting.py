@@ -1,6 +1,5 @@
 """Running EM to the end: from a given model, or from the data alone."""
 
-import warnings
 from collections import deque
 from collections.abc import Collection
 from dataclasses import replace
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prml_core.distributions import Distribution, Gaussian
+from prml_core.distributions.fitting import collapse, first_member, warn_of_fill_values, width
 from prml_core.hmm.em import BaumWelch
 from prml_core.hmm.model import HMM
 from prml_core.hmm.sequences import Sequences, as_sequences
@@ -16,7 +16,6 @@ from prml_core.hmm.starts import entries_for_starts, starts
 from prml_core.numerics.arrays import Seed
 from prml_core.numerics.checks import require_count, require_room
 from prml_core.numerics.em import MAX_ITER, TOL, Run, race
-from prml_core.numerics.errors import SpikeWarning
 from prml_core.numerics.fit import Fit, report
 from prml_core.numerics.progress import with_progress
 from prml_core.numerics.sequences import require_no_time_stamps
@@ -37,7 +36,7 @@ def baum_welch(
     problem = BaumWelch(model, X, lengths, known_states, fixed)
     run = Run(problem, model, max_iter, tol)
     deque(with_progress(run, "Baum-Welch", show=progress), maxlen=0)
-    return report(run, problem.n_parameters(model), *problem.collapse(run.last.model))
+    return report(run, problem.n_parameters(model), *collapse(run.last.model.emission, problem.data, problem.fixed))
 
 
 def fit(
@@ -61,18 +60,18 @@ def fit(
     """
     require_count(n_states, "n_states")
     require_count(n_starts, "n_starts")
-    data = as_sequences(X, lengths, known_states, n_columns=_n_columns(emission))
+    data = as_sequences(X, lengths, known_states, n_columns=width(emission, "emission"))
     _require_fittable(data, n_states)
     job = f"a fit of {n_states} states to {len(data):,} steps in {data.values.shape[1]:,} column(s)"
     require_room(job, entries_for_starts(data, n_states, emission, n_starts))
-    member = _member(emission, data, n_states)
+    member = first_member(emission, data, n_states, ("emission", "n_states"))
     models = starts(data, member, n_starts, left_to_right, np.random.default_rng(seed))
     runs = (Run(BaumWelch(model, data), model, max_iter, tol) for model in models)
     best = deque(with_progress(race(runs), "Baum-Welch with restarts", show=progress), maxlen=1).pop()
     problem = BaumWelch(best.start, data)
-    result = report(best, problem.n_parameters(best.start), *problem.collapse(best.last.model))
+    result = report(best, problem.n_parameters(best.start), *collapse(best.last.model.emission, data))
     if not result.spikes:
-        _warn_of_fill_values(member, data)
+        warn_of_fill_values(member, data)
     if left_to_right:
         return result
     model = opened(result.model, data)
@@ -93,33 +92,8 @@ def opened(model: HMM, data: Sequences) -> HMM:
     return replace(model, pi=pi / pi.sum(), A=A / A.sum(axis=1, keepdims=True))
 
 
-def _n_columns(emission: type[Distribution] | Distribution) -> int | None:
-    if isinstance(emission, Distribution):
-        return emission.n_columns
-    if isinstance(emission, type) and issubclass(emission, Distribution):
-        return emission.only_width
-    raise TypeError(f"emission must be a family, such as Gaussian, or a member of one, not {emission!r}")
-
-
 def _require_fittable(data: Sequences, K: int) -> None:
     if data.n_observed < K:
         raise ValueError(f"n_states is {K}, but X has only {data.n_observed} observation(s). Each row of X is one")
     if data.columns.times:
         require_no_time_stamps(data.unpacked(), data.bounds, data.columns)
-
-
-def _member(emission: type[Distribution] | Distribution, data: Sequences, K: int) -> Distribution:
-    member = emission if isinstance(emission, Distribution) else emission.blank(data.values, K)
-    if member.n_states != K:
-        raise ValueError(f"n_states is {K}, but the emission has {member.n_states}")
-    return member.suited_to(data.unpacked())
-
-
-def _warn_of_fill_values(emission: Distribution, data: Sequences) -> None:
-    names = data.columns.names or range(data.values.shape[1])
-    for d, value in emission.fill_values(data.unpacked())[:1]:
-        message = (
-            f"The value {value:.12g} repeats in column {names[d]!r}, far from all others, and was fitted as data. "
-            "If it stands for missing data, replace it by NaN"
-        )
-        warnings.warn(message, SpikeWarning, stacklevel=3)

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from itertools import cycle
 
 import numpy as np
-from scipy.cluster.vq import kmeans, vq
 from scipy.ndimage import uniform_filter1d
 
 from prml_core.distributions import Distribution
+from prml_core.distributions.starts import as_they_are, clumped_columns, clusters, weighted_ranks
 from prml_core.hmm.sequences import Sequences
 from prml_core.numerics.arrays import Floats, Integers
 
-K_MEANS_ROWS = 5000
-K_MEANS_TRIES = 3
 FEWEST_STEPS = 5  # A segment with fewer, over all sequences, invites a spike on one stray value.
 
 
@@ -22,7 +20,7 @@ def free_guesses(data: Sequences, emission: Distribution, rng: np.random.Generat
         yield np.zeros(len(data), np.int64)
         return
     for view in cycle(VIEWS):
-        yield _clusters(view(emission.features(data.unpacked(), rng), K, rng), K, rng)
+        yield clusters(view(emission.features(data.unpacked(), rng), K, rng), K, rng)
 
 
 def left_to_right_guesses(data: Sequences, emission: Distribution, rng: np.random.Generator) -> Iterator[Integers]:
@@ -32,11 +30,6 @@ def left_to_right_guesses(data: Sequences, emission: Distribution, rng: np.rando
     for view in cycle(VIEWS):
         yield _changes(view(emission.features(data.unpacked(), rng), K, rng), data.bounds, K)
         yield _segments(data.bounds, 0.2 + rng.exponential(size=K))  # A share near 0 invites a spike.
-
-
-def as_they_are(features: Floats, K: int, rng: np.random.Generator) -> Floats:
-    """Show states with different means."""
-    return features
 
 
 def running_means(features: Floats, K: int, rng: np.random.Generator) -> Floats:
@@ -51,31 +44,7 @@ def local_spreads(features: Floats, K: int, rng: np.random.Generator) -> Floats:
     return local_size / (local_size.std(axis=0) + 1e-12)
 
 
-def weighted_ranks(features: Floats, K: int, rng: np.random.Generator) -> Floats:
-    """Show states that differ in a few columns only, or that outliers dwarf."""
-    ranks = [np.searchsorted(np.sort(column), column) for column in features.T]
-    return np.column_stack(ranks) / len(features) * rng.exponential(size=len(ranks))
-
-
-def clumped_columns(features: Floats, K: int, rng: np.random.Generator) -> Floats:
-    """Show states that stand out in a few columns, among many of noise."""
-    return features * _clumpiness(features, K)
-
-
 VIEWS = as_they_are, running_means, local_spreads, weighted_ranks, clumped_columns
-
-
-def _clusters(points: Floats, K: int, rng: np.random.Generator) -> Integers:
-    """Return the labels of k-means, numbered in order of appearance."""
-    # scikit-learn is slow to import, and the threads of its KMeans stall on a busy machine: take only its seeding.
-    from sklearn.cluster import kmeans_plusplus
-
-    subset = rng.choice(points, min(len(points), max(K_MEANS_ROWS, K)), replace=False)
-    seedings = (kmeans_plusplus(subset, K, random_state=seed)[0] for seed in rng.integers(2**31, size=K_MEANS_TRIES))
-    centres, _ = min((kmeans(subset, seeds, thresh=1e-3) for seeds in seedings), key=lambda outcome: outcome[1])
-    labels, _ = vq(points, centres)
-    _, first_steps, labels = np.unique(labels, return_index=True, return_inverse=True)
-    return first_steps.argsort().argsort()[labels]
 
 
 def _segments(bounds: Integers, shares: Floats) -> Integers:
@@ -83,15 +52,6 @@ def _segments(bounds: Integers, shares: Floats) -> Integers:
     lengths = np.diff(bounds)
     elapsed = (np.arange(bounds[-1]) - bounds[:-1].repeat(lengths)) / lengths.repeat(lengths)
     return np.searchsorted(shares.cumsum()[:-1] / shares.sum(), elapsed, side="right")
-
-
-def _clumpiness(features: Floats, K: int) -> Floats:
-    """Return a weight for each column, which is large if K centres lie close to all its values. Shape (D,)."""
-    sample = features[:: len(features) // K_MEANS_ROWS + 1]
-    low, high = np.quantile(sample, [0.02, 0.98], axis=0)
-    seeds = np.linspace(low, high, K)
-    distances = np.array([kmeans(sample[:, [d]], seeds[:, [d]], thresh=1e-3)[1] for d in range(sample.shape[1])])
-    return 1 / (1 + (10 * K * distances) ** 2)  # Bounded, since a column may hold only K values.
 
 
 def _changes(points: Floats, bounds: Integers, K: int) -> Integers:

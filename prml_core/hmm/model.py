@@ -104,8 +104,7 @@ class HMM(ReadOnlyArrays):
     def sample(self, N: int, seed: Seed = 0) -> Sample:
         """Draw one sequence of N observations, with its states."""
         require_count(N, "N")
-        one_observation = self.emission.sample(np.zeros(1, np.int64), np.random.default_rng(0))
-        require_room(f"a sample of {N:,} steps", N, 3 * one_observation.size + 1)
+        self.emission.require_room_for_sample(N)
         rng, states = np.random.default_rng(seed), np.empty(N, np.int64)
         prior_path(self.pi, self.A, rng.random(N), states)
         return Sample(self.emission.sample(states, rng), states)

@@ -7,12 +7,11 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from prml_core.distributions import Distribution
+from prml_core.distributions.starts import implied_by
 from prml_core.hmm.guesses import free_guesses, left_to_right_guesses
 from prml_core.hmm.model import HMM
 from prml_core.hmm.sequences import UNKNOWN, Sequences
 from prml_core.numerics.arrays import Floats, Integers
-
-LEAST_BLUR = 1e-14
 
 
 def starts(
@@ -27,7 +26,7 @@ def starts(
         if (key := hash(guess.tobytes())) not in seen:
             seen.add(key)
             pi, A = _left_to_right_chain(data.bounds, K) if left_to_right else _free_chain(guess, K)
-            yield HMM(pi, A, _emission(emission, data, guess), columns=data.columns)
+            yield HMM(pi, A, implied_by(guess, emission, data), columns=data.columns)
 
 
 def entries_for_starts(data: Sequences, K: int, family: type[Distribution] | Distribution, n_starts: int) -> int:
@@ -63,30 +62,3 @@ def _left_to_right_chain(bounds: Integers, K: int) -> tuple[Floats, Floats]:
     A = (1 - move) * np.eye(K) + move * np.eye(K, k=1)
     A[-1, -1] = 1
     return np.eye(K)[0], A
-
-
-def _emission(emission: Distribution, data: Sequences, guess: Integers) -> Distribution:
-    """Return the emissions that an M step would give if γ were the guess, blurred as far as does no harm.
-
-    Blur costs a table of probabilities about its own weight in nats. Where states differ by decades it costs far more,
-    since a little of the largest values swamps the smallest, and there it is reduced.
-    """
-    K, blur = emission.n_states, emission.start_blur
-    harmless = 2 * blur * data.values.shape[1] * np.bincount(guess, minlength=K)
-
-    def blurred(weight: float) -> Distribution:
-        gamma = ((1 - weight) * np.eye(K) + weight / K)[guess]
-        return emission.updated(data.values, data.weights(gamma))
-
-    def fit_of_each_state(candidate: Distribution) -> np.ndarray:
-        table, row = data.log_emissions(candidate)
-        return np.bincount(guess, table[row, guess], minlength=K)
-
-    current = blurred(blur)
-    while blur > LEAST_BLUR:
-        blur /= 100
-        sharper = blurred(blur)
-        if (fit_of_each_state(sharper) <= fit_of_each_state(current) + harmless).all():
-            break
-        current = sharper
-    return current

@@ -1,0 +1,93 @@
+"""Running EM: from a given mixture, or from the data alone."""
+
+from collections import deque
+from collections.abc import Collection, Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from prml_core.distributions import Gaussian
+from prml_core.distributions.fitting import Family, collapse, first_member, warn_of_fill_values, width
+from prml_core.mixtures.learning import Learning
+from prml_core.mixtures.model import Mixture, read_rows
+from prml_core.mixtures.starts import starts
+from prml_core.numerics.arrays import Seed
+from prml_core.numerics.checks import require_count, require_room
+from prml_core.numerics.em import MAX_ITER, TOL, Run, Step, race
+from prml_core.numerics.em import em_steps as loop
+from prml_core.numerics.fit import Fit, report
+from prml_core.numerics.progress import with_progress
+
+
+def em_steps(
+    model: Mixture, X: ArrayLike, *, fixed: Collection[str] = (), max_iter: int = MAX_ITER, tol: float | None = TOL
+) -> Iterator[Step[Mixture]]:
+    """Yield the start, and then the model after each of at most `max_iter` updates. PRML (9.23)-(9.28).
+
+    EM has converged when what ln p(X) has left to gain is below `tol` for each observation; None never stops early.
+    `fixed` names the parameters to hold: "pi", "components", or one of the components' own, such as "means".
+    """
+    return loop(_problem(model, X, fixed), model, max_iter, tol)
+
+
+def em(
+    model: Mixture,
+    X: ArrayLike,
+    *,
+    fixed: Collection[str] = (),
+    max_iter: int = MAX_ITER,
+    tol: float | None = TOL,
+    progress: bool = True,
+) -> Fit[Mixture]:
+    """Run `em_steps` to the end. A bar appears after a few seconds, unless `progress` is false."""
+    problem = _problem(model, X, fixed)
+    run = Run(problem, model, max_iter, tol)
+    deque(with_progress(run, "EM", show=progress), maxlen=0)
+    return report(run, problem.n_parameters(model), *collapse(run.last.model.components, problem.data, problem.fixed))
+
+
+def fit(
+    X: ArrayLike,
+    n_components: int,
+    family: Family = Gaussian,
+    seed: Seed = 0,
+    *,
+    n_starts: int = 10,
+    max_iter: int = MAX_ITER,
+    tol: float | None = TOL,
+    progress: bool = True,
+) -> Fit[Mixture]:
+    """Run EM from several starts made by K-means, and return the best run.
+
+    `family` is a family, or any member of one with `n_components` components. The other options are those of `em`.
+    """
+    require_count(n_components, "n_components")
+    require_count(n_starts, "n_starts")
+    data = read_rows(X, width(family, "family"))
+    if data.n_observed < n_components:
+        raise ValueError(
+            f"n_components is {n_components}, but X has only {data.n_observed} observation(s). Each row of X is one"
+        )
+    require_room("a fit", len(data), 2 * n_components + 3)
+    member = first_member(family, data, n_components, ("family", "n_components"))
+    models = starts(data, member, n_starts, np.random.default_rng(seed))
+    runs = (Run(Learning(model, data), model, max_iter, tol) for model in models)
+    best = deque(with_progress(race(runs), "EM with restarts", show=progress), maxlen=1).pop()
+    n_parameters = Learning(best.start, data).n_parameters(best.start)
+    result = report(best, n_parameters, *collapse(best.last.model.components, data))
+    if not result.spikes:
+        warn_of_fill_values(member, data)
+    return result
+
+
+def fit_steps(
+    start: Mixture, X: ArrayLike, *, max_iter: int = MAX_ITER, tol: float | None = TOL
+) -> Iterator[Step[Mixture]]:
+    """Yield the steps that `fit` takes from one start. From a fit's `.start`, they replay the run that won."""
+    return loop(_problem(start, X, ()), start, max_iter, tol)
+
+
+def _problem(model: Mixture, X: ArrayLike, fixed: Collection[str]) -> Learning:
+    if not isinstance(model, Mixture):
+        raise TypeError(f"model must be a Mixture, such as the .model of a Fit, not a {type(model).__name__}")
+    return Learning(model, model.read(X), fixed)

@@ -1,0 +1,1 @@
+"""Drawings of mixtures and of K-means. PRML chapter 9."""

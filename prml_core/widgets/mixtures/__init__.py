@@ -1,0 +1,1 @@
+"""Animations of mixtures and EM. PRML chapter 9."""
