@@ -46,7 +46,8 @@ def serve() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that a kernel which has ended leaves no process behind
     for line in sys.stdin:
         if not (kernel := os.fork()):
-            return run_kernel(*json.loads(line))
+            run_kernel(*json.loads(line))
+            sys.exit()
         print(kernel, flush=True)
 
 
