@@ -1,0 +1,13 @@
+"""The lower bound that EM climbs, for any model with discrete hidden variables. PRML 9.4."""
+
+from prml_core.equations.mixtures.gaussian import N, Z
+from prml_core.symbolic import Observations, Result, any_joint, ln, notation, sum_over, variational
+
+X = Observations("x", N)
+p, q = any_joint(Z, X, r"\boldsymbol{\theta}"), variational(Z)
+
+bound = notation(r"\mathcal{L}(q, \boldsymbol{\theta})", sum_over(Z, q(Z) * ln(p(X, Z) / q(Z))), label="9.71")
+divergence = notation(r"\mathrm{KL}(q \,\Vert\, p)", -sum_over(Z, q(Z) * ln(p(Z, given=X) / q(Z))), label="9.72")
+
+decomposition = Result("9.70", ln(p(X)), bound + divergence)
+gap = Result("9.72/a", divergence, 0, sign=">=")
