@@ -8,8 +8,12 @@ from prml_core.equations.lds.model import (
     L,
     Sigma,
     emission,
+    initial,
+    mu_0,
     transition,
+    x_1,
     x_n,
+    z_1,
     z_last,
     z_n,
 )
@@ -42,3 +46,14 @@ correction = Result(
 )
 
 K_1 = define("K_1", P_0 * C.T * (C * P_0 * C.T + Sigma).I, "13.97")
+
+first_emission = notation(r"p(#1 \mid #2)", normal(x_1, C * z_1, Sigma), x_1, z_1)
+c_1 = notation("c_{1}", integral(initial * first_emission, z_1))
+alpha_1 = notation(r"\widehat{\alpha}(#1)", initial * first_emission / c_1, z_1)
+mu_1 = notation(r"\boldsymbol{\mu}_{1}", integral(z_1 * alpha_1, z_1))
+V_1 = notation(r"\mathbf{V}_{1}", integral((z_1 - mu_1) * (z_1 - mu_1).T * alpha_1, z_1))
+
+start = Result("13.93", c_1 * alpha_1, initial * first_emission)
+first_mean = Result("13.94", mu_1, mu_0 + K_1 * (x_1 - C * mu_0))
+first_covariance = Result("13.95", V_1, (identity(L) - K_1 * C) * P_0)
+first_normaliser = Result("13.96", c_1, normal(x_1, C * mu_0, C * P_0 * C.T + Sigma))
