@@ -83,6 +83,13 @@ parts:
       - file: book/hmm/practice
       - file: book/hmm/vowels
       - file: book/hmm/hmm-puzzles
+  - caption: Kalman filters (13.3)
+    chapters:
+      - file: book/lds/state-space
+      - file: book/lds/kalman-filter
+      - file: book/lds/filter-start
+      - file: book/lds/tracking
+      - file: book/lds/filter-limits
   - caption: Reference
     chapters:
       - file: book/reference/equations
