@@ -1,7 +1,7 @@
 """A mixture, and the questions that it answers."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,8 @@ from prml_core.numerics.arrays import Floats, Integers, ReadOnlyArrays, Seed, lo
 from prml_core.numerics.checks import require_count, require_room
 from prml_core.numerics.reading import PLAIN, Columns, read
 
+Components = TypeVar("Components", bound=Distribution)
+
 
 class Sample(NamedTuple):
     """Draws from p(x, z)."""
@@ -25,7 +27,7 @@ class Sample(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, init=False)
-class Mixture(ReadOnlyArrays):
+class Mixture(ReadOnlyArrays, Generic[Components]):
     """A mixture of K components, p(x) = Σ_k π_k p(x | φ_k). PRML (9.7), (9.47).
 
     In every method X has shape (N,) or (N, D), with NaN for a missing value.
@@ -33,12 +35,12 @@ class Mixture(ReadOnlyArrays):
 
     pi: Floats
     """The mixing coefficients π_k = p(z_k = 1), shape (K,). PRML (9.10)."""
-    components: Distribution
+    components: Components
     """p(x | φ_k). PRML (9.11)."""
     columns: Columns = field(default=PLAIN, kw_only=True, repr=False)
     """The names and kinds of the columns that the model was fitted to. Later data must match them."""
 
-    def __init__(self, pi: ArrayLike, components: Distribution, *, columns: Columns = PLAIN) -> None:
+    def __init__(self, pi: ArrayLike, components: Components, *, columns: Columns = PLAIN) -> None:
         pi = stochastic(pi, "pi", ndim=1)
         if not isinstance(components, Distribution):
             raise TypeError(
@@ -49,7 +51,7 @@ class Mixture(ReadOnlyArrays):
         vars(self).update(pi=pi, components=components, columns=columns)
 
     @classmethod
-    def of_normalised(cls, pi: Floats, components: Distribution, columns: Columns) -> "Mixture":
+    def of_normalised(cls, pi: Floats, components: Components, columns: Columns) -> "Mixture":
         """Return a model whose π has just been normalised, and so needs no check or copy."""
         model = cls.__new__(cls)
         vars(model).update(pi=read_only(pi), components=components, columns=columns)

@@ -9,13 +9,24 @@ from typing import TYPE_CHECKING, Any
 
 from prml_core.widgets.baum_welch import em_gamma_xi, random_start
 from prml_core.widgets.kalman import kalman_filter
+from prml_core.widgets.mixture import mixture_em
 from prml_core.widgets.player import Control, Player, Run
 
 if TYPE_CHECKING:
     from prml_core.widgets.process import gp_posterior
     from prml_core.widgets.pruning import alpha_pruning
 
-__all__ = ["Control", "Player", "Run", "alpha_pruning", "em_gamma_xi", "gp_posterior", "kalman_filter", "random_start"]
+__all__ = [
+    "Control",
+    "Player",
+    "Run",
+    "alpha_pruning",
+    "em_gamma_xi",
+    "gp_posterior",
+    "kalman_filter",
+    "mixture_em",
+    "random_start",
+]
 
 _MODULES = {"alpha_pruning": "pruning", "gp_posterior": "process"}
 

@@ -19,6 +19,7 @@ import numpy as np
 
 from prml_core import datasets, plots, widgets
 from prml_core.gaussians import Normal
+from prml_core.mixtures import Mixture
 from prml_core.plots import BLUE, Panel, Picture
 from prml_core.rvm import RVMRegressor
 from prml_core.widgets.hmm.chain import three_levels
@@ -55,6 +56,7 @@ def players():
         "alpha_pruning": {"X": X, "t": datasets.sinc(X), "widths": (0.5, 2, 4), "noises": (0.03, 0.1, 0.3)},
         "em_gamma_xi": {"X": datasets.old_faithful()},
         "letters": {"text": datasets.opticks()[:5000]},
+        "mixture_em": {"X": datasets.old_faithful()},
         "summing_out": {"model": model, "X": series[:4]},
         "weighted_fit": {"x": series, "gamma": model.smooth(series).gamma[:, 0]},
     }
@@ -97,6 +99,12 @@ def drawings(N, label="a label"):
         **{f"densities.draw_{name}": {"p": gaussian, "x_b": 0.5} for name in ("contours", "principal_axes", "slice")},
         **{f"kernels.draw_{name}": {"weights": rising} for name in ("stems", "weighted_targets")},
         **{f"weights.draw_{name}": {"Phi": line, "w": square[0]} for name in ("least_squares", "error_contour")},
+        **{f"clusters.draw_{name}": {"mu": model.emission.means} for name in ("borders", "centres")},
+        "clusters.draw_components": model.emission.parameters,
+        "clusters.draw_points": {"X": points},
+        "images.draw_images": {"rows": rng.random((few, 64)), "labels": names},
+        "images.image_axes": {"n_images": few},
+        "line.draw_mixture_density": {"model": Mixture(model.pi, three_levels()[0].emission)},
         "curves.draw_basis": {"Phi": line},
         "curves.draw_curves": {"rows": line.T},
         "curves.draw_fits": {"fits": line.T},

@@ -33,10 +33,10 @@ def draw_points(ax: Axes, points: np.ndarray, gamma: np.ndarray) -> None:
         ax.scatter(points[mine, 0], points[mine, 1], s=15, c=colours[mine], marker=MARKERS[k], edgecolors="none")
 
 
-def name_states(ax: Axes, K: int) -> None:
+def name_states(ax: Axes, K: int, word: str = "state") -> None:
     """Put each state's colour and shape in the key."""
     for k in range(K):
-        ax.plot([], [], MARKERS[k], color=COLOURS[k], label=f"state {k + 1}")
+        ax.plot([], [], MARKERS[k], color=COLOURS[k], label=f"{word} {k + 1}")
 
 
 def draw_ellipses(ax: Axes, emission: Gaussian) -> None:

@@ -1,6 +1,7 @@
 """The data and the mixtures that the chapter's pages and animations share."""
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from prml_core.datasets import old_faithful, three_gaussian_hmm
 from prml_core.mixtures import Gaussian, Mixture
@@ -15,7 +16,12 @@ def faithful() -> np.ndarray:
     return (X - X.mean(axis=0)) / X.std(axis=0)
 
 
-def poor_start() -> Mixture:
+def faithful_axes(ax: Axes, title: str) -> None:
+    """Set up axes for `faithful`, to one scale, so that circles are round and bisectors are perpendicular."""
+    ax.set(title=title, xlabel=LABELS[0], ylabel=LABELS[1], xlim=(-3.2, 3.2), ylim=(-2.4, 2.8), aspect="equal")
+
+
+def poor_start() -> Mixture[Gaussian]:
     """Return two round components that lie across the clusters of `faithful`, as in PRML's figures 9.1 and 9.8."""
     return Mixture([0.5, 0.5], Gaussian([[-1.5, 1], [1.5, -1]], [np.eye(2) / 2] * 2))
 
