@@ -4,13 +4,16 @@ import numpy as np
 
 from prml_core.numerics.arrays import Floats, read_only
 from prml_core.numerics.compiled import kernel
+from prml_core.numerics.lanes import aligned
 
-BLOCK_ROWS = 256  # Few enough to stay in the cache.
+BLOCK_ROWS = 192  # Few enough to stay in the cache, and a multiple of the three sets of lanes in a product.
+WIDE = 48  # From this many columns, BLAS is faster than a compiled loop over pairs of them.
+WIDE_ROWS = 512  # The rows in each of its products.
 
 
 def new_block(n_columns: int) -> Floats:
     """Return room for a block of so many columns."""
-    return np.empty((n_columns, BLOCK_ROWS))
+    return aligned(n_columns, BLOCK_ROWS)
 
 
 def one_type(array: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prml_core.distributions.base import Distribution
-from prml_core.distributions.floor import FLOOR, MOST_STEPS, rounding_floor, spreads, variance_floor
+from prml_core.distributions.floor import FLOOR, MOST_STEPS, most_floor, rounding_floor, spreads, variance_floor
 from prml_core.distributions.moments import middle
 from prml_core.distributions.parameters import parameter
 from prml_core.numerics.arrays import Floats, Integers
@@ -76,6 +76,16 @@ class Continuous(Distribution):
 
     def _floor_for(self, X: Floats) -> Floats:
         return np.array(self.floor) if self.floor else variance_floor(X)
+
+    def _most_floor(self, X: Floats) -> Floats | float:
+        return np.array(self.floor) if self.floor else most_floor(X)
+
+    @classmethod
+    def _of_valid(cls, **attributes: object) -> Self:
+        """Return a member whose parameters are valid by construction, and so need no check or copy."""
+        member = cls.__new__(cls)
+        member.__setstate__(attributes)
+        return member
 
 
 def checked_floor(floor: ArrayLike | None, D: int) -> tuple[float, ...] | None:

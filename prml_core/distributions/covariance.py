@@ -1,7 +1,7 @@
 """Operations on stacks of covariance matrices, shape (K, D, D), that do not depend on the units of the columns."""
 
 import numpy as np
-from scipy.linalg.lapack import dtrtri
+from scipy.linalg.lapack import dpotrf, dtrtri
 
 from prml_core.numerics.arrays import Floats
 
@@ -20,8 +20,20 @@ def checked(covariances: Floats) -> Floats:
 
 def whitening(covariances: Floats) -> Floats:
     """Return the lower triangular W with WᵀW = Σ⁻¹."""
-    sigma = _deviations(covariances)
-    return _triangular_inverse(np.linalg.cholesky(covariances / outer(sigma))) / sigma[:, None]
+    W = np.empty(covariances.shape)
+    for k, Sigma in enumerate(covariances):
+        U, failed = dpotrf(Sigma.T)  # .T is LAPACK's order.
+        if failed:
+            raise np.linalg.LinAlgError(f"the covariance of state {k} is not positive definite")
+        W[k] = dtrtri(U, overwrite_c=True)[0].T
+    return W
+
+
+def is_clear(covariances: Floats, W: Floats, floor: Floats | float) -> bool:
+    """Return True only if every matrix is over twice the floor, and far from singular. It needs no eigenvalues."""
+    least = floor + 2 * CONDITION * covariances.diagonal(0, 1, 2)
+    scaled = W * np.sqrt(least)[:, None]
+    return bool(np.vdot(scaled, scaled) < 0.5)  # The sum over the states and directions of floor / variance
 
 
 def nearness_to_floor(W: Floats, floor: Floats) -> Floats:
@@ -49,12 +61,6 @@ def lift(covariances: Floats, floors: Floats) -> Floats:
 def outer(vectors: Floats) -> Floats:
     """Return v vᵀ for each row v."""
     return vectors[:, :, None] * vectors[:, None]
-
-
-def _triangular_inverse(L: np.ndarray) -> np.ndarray:
-    if L.shape[1] < 8:  # One call for the whole stack is quicker, even though it ignores the zeros.
-        return np.linalg.inv(L)
-    return np.array([dtrtri(L_k.T)[0].T for L_k in L])
 
 
 def _deviations(covariances: Floats) -> Floats:

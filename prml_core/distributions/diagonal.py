@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from prml_core.distributions.blocks import BLOCK_ROWS, new_block, read_block
 from prml_core.distributions.continuous import COLLAPSED, WIDENING, Continuous, checked_floor
-from prml_core.distributions.floor import is_clear_of_floor, variance_floor
-from prml_core.distributions.moments import mean_and_variance, middle, weighted_mean, weighted_variance
+from prml_core.distributions.floor import most_floor, variance_floor
+from prml_core.distributions.moments import mean_and_variance, middle, weighted_moments, weighted_variance
 from prml_core.distributions.parameters import matrix, observations, parameter
-from prml_core.numerics.arrays import Floats, Integers
+from prml_core.numerics.arrays import Floats, Integers, none_zero
 from prml_core.numerics.checks import require
 from prml_core.numerics.compiled import kernel
 
@@ -43,13 +43,16 @@ class DiagonalGaussian(Continuous):
 
     def reestimate(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "DiagonalGaussian":
         """Return the means and variances weighted by γ. PRML (13.20), (13.21)."""
-        means = self.means if "means" in fixed else weighted_mean(X, gamma, guess=self.means)
+        if "means" in fixed:
+            means, variances = self.means, weighted_variance(X, gamma, self.means, otherwise=self.variances)
+        else:
+            means, variances = weighted_moments(X, gamma, guess=self.means, otherwise=self.variances)
         if "variances" in fixed:
             return DiagonalGaussian(means, self.variances, floor=self.floor)
-        variances = weighted_variance(X, gamma, means, otherwise=self.variances)
-        if self.floor or not is_clear_of_floor(variances, X):
-            # Raising a variance that began below the floor could lower Q.
-            variances = np.maximum(variances, np.minimum(self._floor_for(X), self.variances))
+        if none_zero((variances > self._most_floor(X)) & (variances < np.inf)):
+            return DiagonalGaussian._of_valid(means=means, variances=variances, floor=self.floor)
+        # Raising a variance that began below the floor could lower Q.
+        variances = np.maximum(variances, np.minimum(self._floor_for(X), self.variances))
         return DiagonalGaussian(means, variances, floor=self.floor)
 
     def sample(self, states: Integers, rng: np.random.Generator) -> Floats:
@@ -62,7 +65,7 @@ class DiagonalGaussian(Continuous):
         return cls(middle(X).repeat(n_states, axis=0), variance.repeat(n_states, axis=0))
 
     def widened(self, X: Floats) -> Self | None:
-        if is_clear_of_floor(self.variances, X):
+        if self.variances.min() > COLLAPSED * most_floor(X):
             return None
         floor = variance_floor(X)
         collapsed = self.variances < COLLAPSED * floor

@@ -1,5 +1,7 @@
 """The least variance that EM may give a Gaussian, without which the likelihood has no maximum. PRML section 9.2.1."""
 
+import math
+
 import numpy as np
 
 from prml_core.numerics.arrays import Floats
@@ -16,9 +18,10 @@ def variance_floor(X: Floats) -> Floats:
     return FLOOR * spreads(X) ** 2
 
 
-def is_clear_of_floor(variances: Floats, X: Floats) -> bool:
-    """Return True only if all are over twice their floor. A spread is 1, or at most twice the range."""
-    return bool(X.size and variances.min() ** 0.5 > (2 * FLOOR) ** 0.5 * (1 + 2 * np.ptp(X)))
+def most_floor(X: Floats) -> float:
+    """Return a quick upper limit on the floor of any column. A spread is 1, or at most twice the range."""
+    largest = float(np.fmax.reduce(X, None, initial=-math.inf)) - float(np.fmin.reduce(X, None, initial=math.inf))
+    return FLOOR * (1 + 2 * largest) * (1 + 2 * largest)
 
 
 def rounding_floor(X: Floats) -> Floats:

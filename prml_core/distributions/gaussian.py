@@ -1,8 +1,10 @@
 """Gaussians with full covariance matrices."""
 
+import math
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -10,17 +12,17 @@ from numpy.typing import ArrayLike
 from scipy.linalg.blas import dtrmm
 
 from prml_core.distributions import covariance
-from prml_core.distributions.blocks import BLOCK_ROWS, new_block, read_block
+from prml_core.distributions.blocks import BLOCK_ROWS, WIDE, WIDE_ROWS, new_block, one_type, read_block
 from prml_core.distributions.continuous import COLLAPSED, WIDENING, Continuous, checked_floor
 from prml_core.distributions.diagonal import DiagonalGaussian
-from prml_core.distributions.floor import variance_floor
-from prml_core.distributions.missing import expected_moments, write_marginals
+from prml_core.distributions.floor import most_floor, variance_floor
+from prml_core.distributions.missing import expected_moments, marginals
 from prml_core.distributions.moments import weighted_covariance, weighted_mean
 from prml_core.distributions.parameters import matrix, observations, parameter
-from prml_core.numerics.arrays import Floats, Integers, read_only
+from prml_core.numerics.arrays import Floats, Integers, has_gaps, read_only
 from prml_core.numerics.compiled import kernel
-
-WIDE = 48  # From this many columns, BLAS is faster than the compiled loop.
+from prml_core.numerics.lanes import LANES, load, plus, store, zeros
+from prml_core.numerics.products import combine
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -44,19 +46,13 @@ class Gaussian(Continuous):
         """Return ln p(x_n | φ_k), shape (N, K). Missing columns are integrated out. PRML (2.43), (2.98)."""
         X = observations(X, self.means.shape[1])
         W = self._whitening
-        log_normaliser = np.log(W.diagonal(axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1)
-        result = np.empty((len(X), self.n_states))
-        if X.shape[1] < WIDE:
-            _log_density(X, self.means.copy(), W.copy(), log_normaliser, result, new_block(X.shape[1] + 2))
-        else:
-            _wide_log_density(X, self.means, W, log_normaliser, result)
-        if np.isnan(X).any():
-            write_marginals(X, self.means, W, log_normaliser, result)
-        return result
+        log_normaliser = np.log(W.diagonal(0, 1, 2) / math.sqrt(2 * math.pi)).sum(axis=1)
+        joint = partial(_joint, self.means, W, log_normaliser)
+        return marginals(X, self.means, W, log_normaliser, joint) if has_gaps(X) else joint(X)
 
     def reestimate(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "Gaussian":
         """Return the means and covariances weighted by γ. PRML (13.20), (13.21)."""
-        if np.isnan(X).any():
+        if has_gaps(X):
             means, covariances = expected_moments(X, gamma, self.means, self._whitening)
         else:
             means = weighted_mean(X, gamma, guess=self.means)
@@ -89,6 +85,8 @@ class Gaussian(Continuous):
         return cls(diagonal.means, diagonal.variances[:, None] * np.eye(X.shape[1]))
 
     def widened(self, X: Floats) -> Self | None:
+        if covariance.is_clear(self.covariances, self._whitening, most_floor(X)):
+            return None
         floor = variance_floor(X)
         collapsed = covariance.collapsed_directions(self.covariances, COLLAPSED * floor)
         if not collapsed.any():
@@ -116,6 +114,10 @@ class Gaussian(Continuous):
 
     def _floored(self, means: Floats, covariances: Floats, X: Floats, gamma: Floats) -> "Gaussian":
         """Return the update with its covariances raised to the floor, in such a way that Q cannot fall."""
+        with suppress(np.linalg.LinAlgError):
+            W = covariance.whitening(covariances)
+            if covariance.is_clear(covariances, W, self._most_floor(X)):
+                return Gaussian._of_valid(means=means, covariances=covariances, floor=self.floor, _whitening=W)
         floor = self._floor_for(X)
         if not covariance.lift(covariances, floor).any():
             return Gaussian(means, covariances, floor=self.floor)
@@ -130,31 +132,36 @@ class Gaussian(Continuous):
         return Gaussian(means, best, floor=self.floor)
 
 
-def _wide_log_density(X: Floats, means: Floats, W: Floats, log_normaliser: Floats, result: Floats) -> None:
-    """Do as `_log_density`, with one triangular matrix product for each block of rows."""
+def _joint(means: Floats, W: Floats, log_normaliser: Floats, X: Floats) -> Floats:
+    """Return ln p(x_n | φ_k) for rows with no gap."""
+    result, D = np.empty((len(X), len(means))), X.shape[1]
+    if D < WIDE:
+        _log_density(one_type(X), one_type(means), one_type(W), log_normaliser, result, new_block(2 * D + 2))
+        return result
     for k, mu in enumerate(means):
-        for first in range(0, len(X), BLOCK_ROWS):
-            rows = slice(first, first + BLOCK_ROWS)
+        for first in range(0, len(X), WIDE_ROWS):
+            rows = slice(first, first + WIDE_ROWS)
             z = dtrmm(1.0, W[k].T, (X[rows] - mu).T, trans_a=True, overwrite_b=True)
             result[rows, k] = log_normaliser[k] - 0.5 * np.einsum("dn,dn->n", z, z)
+    return result
 
 
 @kernel
 def _log_density(X: Floats, means: Floats, W: Floats, log_normaliser: Floats, result: Floats, scratch: Floats) -> None:
     """Subtract ½‖z‖² from the normaliser, where z = W_k (x_n − μ_k)."""
     K, D = means.shape
-    columns, z_i, total = scratch, scratch[D], scratch[D + 1]
+    columns, residuals, z = scratch[:D], scratch[D : 2 * D], scratch[2 * D :]
     for first in range(0, len(X), BLOCK_ROWS):
         rows, block = read_block(X, first, columns), result[first:]
         for k in range(K):
-            for n in range(rows):
-                z_i[n], total[n] = 0.0, log_normaliser[k]
+            for c in range(0, rows, LANES):
+                store(z, 1, c, zeros())
             for i in range(D):
-                for j in range(i + 1):
-                    w, mu = W[k, i, j], means[k, j]
-                    for n in range(rows):
-                        z_i[n] += w * (columns[j, n] - mu)
+                mu = means[k, i]
                 for n in range(rows):
-                    z_i[n], total[n] = 0.0, total[n] - 0.5 * z_i[n] * z_i[n]
+                    residuals[i, n] = columns[i, n] - mu
+                combine(z, 0, W[k].T, i, residuals, range(i + 1), 0, rows)
+                for c in range(0, rows, LANES):
+                    store(z, 1, c, plus(load(z, 1, c), load(z, 0, c), load(z, 0, c)))
             for n in range(rows):
-                block[n, k] = total[n]
+                block[n, k] = log_normaliser[k] - z[1, n] / 2

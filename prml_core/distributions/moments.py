@@ -1,12 +1,14 @@
 """Means, variances and covariances weighted by γ. A missing value is left out."""
 
+from itertools import product
+
 import numpy as np
 
-from prml_core.distributions.blocks import BLOCK_ROWS, new_block, one_type, read_block
-from prml_core.numerics.arrays import Floats, ratio
+from prml_core.distributions.blocks import BLOCK_ROWS, WIDE, WIDE_ROWS, new_block, one_type, read_block
+from prml_core.numerics.arrays import Floats, none_zero, ratio
 from prml_core.numerics.compiled import kernel
-
-BLOCK_SIZE = 2**16  # Residuals for a covariance are made about this many at a time, so that they stay in the cache.
+from prml_core.numerics.lanes import LANES
+from prml_core.numerics.products import dot
 
 
 def state_weights(gamma: Floats) -> Floats:
@@ -26,13 +28,27 @@ def weighted_variance(X: Floats, gamma: Floats, means: Floats, otherwise: Floats
     return ratio(squares, weights, otherwise)
 
 
+def weighted_moments(X: Floats, gamma: Floats, guess: Floats, otherwise: Floats) -> tuple[Floats, Floats]:
+    """Return `weighted_mean` and `weighted_variance`: in one pass, if the guess is so near that no digit cancels."""
+    weights, residuals, squares = _power_sums(X, gamma, guess)
+    if none_zero(weights):
+        shift = residuals / weights
+        if none_zero((variances := squares / weights - shift * shift) > shift * shift):
+            return guess + shift, variances
+    means = guess + ratio(residuals, weights, otherwise=0)
+    return means, weighted_variance(X, gamma, means, otherwise)
+
+
 def weighted_covariance(X: Floats, gamma: Floats, means: Floats) -> Floats:
     """Return Σ_n γ_nk (x_n − μ_k)(x_n − μ_k)ᵀ / Σ_n γ_nk, shape (K, D, D), for X with no missing value."""
-    total, size = np.zeros((*means.shape, means.shape[1])), max(BLOCK_SIZE // max(means.size, 1), 64)
-    for first in range(0, len(X), size):
-        columns, weights = (array[first : first + size].T.copy() for array in (X, gamma))
-        residuals = columns - means[:, :, None]
-        total += (weights[:, None] * residuals) @ residuals.mT
+    (K, D), total = means.shape, np.zeros((*means.shape, means.shape[1]))
+    if D < WIDE:
+        _add_scatter(one_type(X), one_type(gamma), one_type(means), total, new_block(2 * D + K + 1))
+    else:
+        for k, first in product(range(K), range(0, len(X), WIDE_ROWS)):
+            rows = slice(first, first + WIDE_ROWS)
+            residuals = (X[rows] - means[k]) * np.sqrt(gamma[rows, k, None])
+            total[k] += residuals.T @ residuals
     return ratio(total, state_weights(gamma)[:, None, None], otherwise=0)
 
 
@@ -80,3 +96,23 @@ def _add_power_sums(X: Floats, gamma: Floats, means: Floats, sums: Floats, colum
                 sums[0, k, d] += total
                 sums[1, k, d] += residuals
                 sums[2, k, d] += squares
+
+
+@kernel
+def _add_scatter(X: Floats, gamma: Floats, means: Floats, total: Floats, scratch: Floats) -> None:
+    K, D = means.shape
+    columns, residuals, weighted, weights = scratch[:D], scratch[D : 2 * D], scratch[2 * D :], scratch[2 * D + 1 :]
+    for first in range(0, len(X), BLOCK_ROWS):
+        rows = read_block(X, first, columns)
+        read_block(gamma, first, weights)
+        for k in range(K):
+            for i in range(D):
+                mu = means[k, i]
+                for n in range(rows):
+                    residuals[i, n] = columns[i, n] - mu
+                    weighted[0, n] = weights[k, n] * residuals[i, n]
+                for n in range(rows, rows + -rows % LANES):
+                    residuals[i, n] = weighted[0, n] = 0.0
+                for j in range(i + 1):
+                    total[k, i, j] += dot(weighted, 0, residuals, j, rows)
+                    total[k, j, i] = total[k, i, j]

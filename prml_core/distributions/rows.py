@@ -70,10 +70,12 @@ def tabulate(X: Floats) -> tuple[Floats, Integers]:
         position, row = np.full(int(largest) + 1, -1), np.empty(N, np.int64)
         if U := _index_integers(X[:, 0], position, row):
             return position.argsort()[-U:, None].astype(float), row
-    if not np.count_nonzero(np.isnan(X)):
+    suspects = np.isnan(X[:, 0]).nonzero()[0]
+    if not len(suspects) or not len(empty := suspects[np.isnan(X[suspects]).all(axis=1)]):
         return X, np.arange(N)
-    observed = ~np.isnan(X).all(axis=1)
-    return X[observed], np.where(observed, observed.cumsum() - 1, observed.sum())
+    observed = np.ones(N, bool)
+    observed[empty] = False
+    return X.compress(observed, axis=0), np.where(observed, observed.cumsum() - 1, N - len(empty))
 
 
 @kernel

@@ -88,11 +88,13 @@ class Trellis:
     def sample_paths(self, n_paths: int, rng: np.random.Generator) -> Integers:
         """Return paths drawn from p(Z | X), shape (n_paths, N)."""
         require_room(f"{n_paths:,} paths of {self._N:,} steps", n_paths + 2 * len(self.pi), self._N)
-        _, log_alpha = self._log_forward(self._N)
-        paths, scratch = np.empty((n_paths, self._N), np.int64), np.empty((2, len(self.pi)))
+        forward = self._scaled_forward(self._N)
+        A_T, alpha = (
+            (self._inflow.A_T, forward.alpha) if forward else (self._inflow.log_A_T, self._log_forward(self._N)[1])
+        )
+        paths, weights = np.empty((n_paths, self._N), np.int64), np.empty(len(self.pi))
         for path in paths:
-            uniforms = rng.random(self._N)
-            sampling.posterior_path(self._inflow, self.bounds, log_alpha, uniforms, path, scratch)
+            sampling.posterior_path(A_T, self.bounds, alpha, rng.random(self._N), path, weights, not forward)
         return paths
 
     def _scaled_forward(self, rows: int) -> _ScaledPass | None:

@@ -1,8 +1,10 @@
 """Drawing paths from uniform random numbers: forwards from the prior, and backwards from the posterior."""
 
-from prml_core.hmm.logspace import Inflow, exp, predecessors
+import math
+
+from prml_core.hmm.logspace import exp
 from prml_core.numerics.arrays import Floats, Integers
-from prml_core.numerics.compiled import kernel
+from prml_core.numerics.compiled import kernel, larger
 
 
 @kernel
@@ -13,7 +15,9 @@ def _choose(weights: Floats, u: float) -> int:
         total += weights[k]
     remainder, choice = u * total, 0
     for k in range(len(weights)):
-        if remainder >= 0 and weights[k] > 0:
+        if remainder < 0:
+            break
+        if weights[k] > 0:
             choice = k
         remainder -= weights[k]
     return choice
@@ -28,15 +32,27 @@ def prior_path(pi: Floats, A: Floats, uniforms: Floats, states: Integers) -> Non
 
 @kernel
 def posterior_path(
-    into: Inflow, bounds: Integers, log_alpha: Floats, uniforms: Floats, states: Integers, scratch: Floats
+    A_T: Floats, bounds: Integers, alpha: Floats, uniforms: Floats, states: Integers, weights: Floats, in_logs: bool
 ) -> None:
-    """Fill in a path drawn from p(Z | X): the last state from α, and each earlier one given its successor."""
-    alpha, weights = scratch[0], scratch[1]
+    """Fill in a path drawn from p(Z | X): the last state from α, and each earlier one given its successor.
+
+    Aᵀ and α may both be given by their logarithms.
+    """
+    K = len(weights)
     for r in range(len(bounds) - 1):
         last = bounds[r + 1] - 1
         for n in range(last, bounds[r] - 1, -1):
-            for j in range(len(alpha)):
-                alpha[j], weights[j] = exp(log_alpha[n, j]), 0.0
-            if n < last:
-                predecessors(into, states[n + 1], log_alpha, n, alpha, weights)
-            states[n] = _choose(weights if n < last else alpha, uniforms[n])
+            if n == last:
+                for j in range(K):
+                    weights[j] = alpha[n, j]
+            else:
+                k = states[n + 1]
+                for j in range(K):
+                    weights[j] = alpha[n, j] + A_T[k, j] if in_logs else alpha[n, j] * A_T[k, j]
+            if in_logs:
+                largest = -math.inf
+                for j in range(K):
+                    largest = larger(largest, weights[j])
+                for j in range(K):
+                    weights[j] = exp(weights[j] - largest)
+            states[n] = _choose(weights, uniforms[n])

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from prml_core.lds.lanes import aligned, padded, workspace
 from prml_core.lds.posterior import Posterior, Smoothed
 from prml_core.lds.recursions import backward, forward, noise_root
 from prml_core.numerics.arrays import Floats, Integers, Matrix, Vector, none_zero, read_only
 from prml_core.numerics.checks import require_room
+from prml_core.numerics.lanes import aligned, padded, workspace
 from prml_core.numerics.sequences import Stack
 
 NO_VECTORS, NO_MATRICES = np.empty((0, 0)), np.empty((0, 0, 0))

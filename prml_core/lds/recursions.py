@@ -16,11 +16,11 @@ Covariances depend only on which values are missing. Once they have settled, the
 
 import math
 
-from prml_core.lds.lanes import LANES, load, store, zeros
-from prml_core.lds.products import add_row, combine, copy_block, inner_products, multiply
 from prml_core.lds.roots import cholesky, has_settled, reflect
 from prml_core.numerics.arrays import Floats, Integers, Matrix, Vector
 from prml_core.numerics.compiled import kernel
+from prml_core.numerics.lanes import LANES, load, store, zeros
+from prml_core.numerics.products import add_row, combine, copy_block, inner_products, multiply
 
 LN_2PI = math.log(2 * math.pi)
 RESOLUTION = 1e-15

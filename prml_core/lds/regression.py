@@ -6,10 +6,10 @@ and the noise's covariance is never negative.
 
 import numpy as np
 
-from prml_core.lds.lanes import workspace
 from prml_core.lds.roots import reflect, triangular_root
 from prml_core.numerics.arrays import Floats, Mask, Matrix, read_only
 from prml_core.numerics.compiled import kernel
+from prml_core.numerics.lanes import workspace
 
 BATCH = 32
 COLLINEAR = 1e-13

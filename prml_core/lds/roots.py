@@ -9,10 +9,10 @@ import math
 
 import numpy as np
 
-from prml_core.lds.lanes import LANES, load, plus, store, workspace, zero_before, zeros
-from prml_core.lds.products import add_outer, add_row, combine
 from prml_core.numerics.arrays import Matrix, read_only
 from prml_core.numerics.compiled import kernel
+from prml_core.numerics.lanes import LANES, load, plus, store, workspace, zero_before, zeros
+from prml_core.numerics.products import add_outer, add_row, combine
 
 NO_VARIANCE = 1e-290
 """Below this a variance counts as zero, before its reciprocal can overflow."""

@@ -39,6 +39,11 @@ def none_zero(array: np.ndarray) -> bool:
     return np.count_nonzero(array) == array.size
 
 
+def has_gaps(array: Floats) -> bool:
+    """Return whether any value is NaN."""
+    return bool(np.count_nonzero(np.isnan(array)))
+
+
 def log(p: Floats) -> Floats:
     """Return ln p, with ln 0 = −∞ and no warning."""
     if none_zero(p):

@@ -157,3 +157,25 @@ def test_a_wide_gaussian_agrees_with_scipy_with_and_without_a_gap():
     for mu, Sigma, actual in zip(means, covariances, Gaussian(means, covariances).log_density(X).T, strict=True):
         assert_allclose(actual[1:], multivariate_normal(mu, Sigma).logpdf(X[1:]))
         assert_allclose(actual[0], multivariate_normal(mu[1:], Sigma[1:, 1:]).logpdf(X[0, 1:]))
+
+
+@pytest.mark.parametrize("unit", [1e-120, 1, 1e120])
+def test_gaps_in_two_all_but_equal_columns_cost_no_digits(unit):
+    mixing = np.array([[1, 0, 0, 0], [1, 1e-6, 0, 0], [0.5, 0, 1, 0], [0.3, 0, 0.2, 1]])
+    Sigma, X = mixing @ mixing.T, np.random.default_rng(0).normal(size=(5, 4))
+    X[:, :2] = np.nan
+    expected = multivariate_normal(cov=Sigma[2:, 2:]).logpdf(X[:, 2:]) - 2 * np.log(unit)
+    assert_allclose(
+        Gaussian(np.zeros((1, 4)), [Sigma * unit**2]).log_density(X * unit)[:, 0], expected, atol=1e-8, rtol=0
+    )
+
+
+@both_gaussians
+@pytest.mark.parametrize("D", [3, 60])
+@pytest.mark.parametrize("distance", [0, 1e8])
+def test_the_update_is_as_exact_from_far_as_from_near(family, D, distance):
+    rng = np.random.default_rng(0)
+    X, gamma = rng.normal(distance, 1, (700, D)), rng.dirichlet([1, 1], 700)
+    _, spreads = random_emission(family, 2, D, rng).reestimate(X, gamma).parameters.values()
+    covariance = np.cov(X, rowvar=False, aweights=gamma[:, 0], bias=True)
+    assert_allclose(spreads[0], covariance if family is Gaussian else covariance.diagonal(), atol=1e-10)

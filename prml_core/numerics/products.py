@@ -3,9 +3,9 @@
 The two loops that take most of the time work on three sets of lanes at once, so that no sum waits for the one before.
 """
 
-from prml_core.lds.lanes import LANES, entry, load, plus, store, zeros
 from prml_core.numerics.arrays import Matrix
 from prml_core.numerics.compiled import kernel
+from prml_core.numerics.lanes import LANES, entry, load, plus, store, total, zeros
 
 
 @kernel
@@ -23,10 +23,10 @@ def combine(out: Matrix, i: int, weights: Matrix, j: int, rows: Matrix, among: r
         store(out, i, c + 2 * LANES, third)
         c += 3 * LANES
     while c < width:
-        total = zeros()
+        first = zeros()
         for k in among:
-            total = plus(total, entry(weights, k, j), load(rows, k, c))
-        store(out, i, c, total)
+            first = plus(first, entry(weights, k, j), load(rows, k, c))
+        store(out, i, c, first)
         c += LANES
 
 
@@ -67,6 +67,15 @@ def inner_products(out: Matrix, left: Matrix, right: Matrix, spare: Matrix, is_u
             store(out, i, c, load(spare, i, c))
         for j in range(size - size % LANES, size):
             out[i, j] = entry(spare, i, j)
+
+
+@kernel
+def dot(left: Matrix, i: int, right: Matrix, j: int, width: int) -> float:
+    """Return the inner product of two rows, one of which is padded with zeros."""
+    sums = zeros()
+    for c in range(0, width, LANES):
+        sums = plus(sums, load(left, i, c), load(right, j, c))
+    return total(sums)
 
 
 @kernel

@@ -1,6 +1,6 @@
 """Eight neighbouring entries of a row, as one value in a kernel.
 
-A filter multiplies matrices that are too small for BLAS, in rows that are too short for the compiler to vectorise.
+The matrices of a Kalman filter, or of one row's gaps, are too small for BLAS, and their rows too short to vectorise.
 Nothing here checks a bound, so a matrix must be `padded` for the last eight entries to fit.
 """
 
@@ -103,15 +103,28 @@ def store(_: Any, M: Any, i: Any, j: Any, values: Any) -> Any:
 
 @_operation
 def plus(_: Any, a: Any, factor: Any, b: Any) -> Any:
-    """Return a + factor × b."""
+    """Return a + factor × b, for one factor or eight."""
 
     def generate(_: Any, builder: ir.IRBuilder, __: Any, arguments: Any) -> ir.Value:
         a, factor, b = arguments
+        factors = factor if factor.type == _VECTOR else _repeated(builder, factor, _VECTOR)
         kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
         multiply_add = get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f64")
-        return builder.call(multiply_add, [_repeated(builder, factor, _VECTOR), b, a])
+        return builder.call(multiply_add, [factors, b, a])
 
-    return _LANES(_LANES, types.float64, _LANES), generate
+    return _LANES(_LANES, _LANES if factor == _LANES else types.float64, _LANES), generate
+
+
+@_operation
+def total(_: Any, values: Any) -> Any:
+    """Return the sum of the eight values."""
+
+    def generate(_: Any, builder: ir.IRBuilder, __: Any, arguments: Any) -> ir.Value:
+        kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType(), _VECTOR])
+        add_up = get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{LANES}f64")
+        return builder.call(add_up, [ir.DoubleType()(-0.0), arguments[0]], fastmath=("reassoc",))
+
+    return types.float64(_LANES), generate
 
 
 @_operation
