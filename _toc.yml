@@ -64,6 +64,15 @@ parts:
       - file: book/rvm/classifier-evidence
       - file: book/rvm/rvm-practice
       - file: book/rvm/rvm-puzzles
+  - caption: Mixtures and EM (9)
+    chapters:
+      - file: book/mixtures/k-means
+      - file: book/mixtures/gaussian-mixtures
+      - file: book/mixtures/singularities
+      - file: book/mixtures/gaussian-em
+      - file: book/mixtures/choosing-k
+      - file: book/mixtures/lower-bound
+      - file: book/mixtures/incremental-em
   - caption: Hidden Markov models (13.2)
     chapters:
       - file: book/hmm/model
