@@ -5,7 +5,7 @@ states or ties one step's factors to another's, so a proof also holds for a mode
 """
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 import sympy
@@ -15,7 +15,6 @@ from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
-    Binder,
     Chain,
     Distribution,
     Factorised,
@@ -25,13 +24,10 @@ from prml_core.symbolic.expressions import (
     MaxOver,
     Minus,
     Named,
-    Negative,
     Node,
-    OverStates,
     Plus,
     Probability,
     Product,
-    Quotient,
     Rest,
     Span,
     Sum,
@@ -53,7 +49,6 @@ from prml_core.symbolic.provers.matrix_prover import MatrixProver
 from prml_core.symbolic.provers.signs import is_definite
 from prml_core.symbolic.rules import Rule
 
-TRANSPARENT = Plus | Minus | Negative | Times | Quotient | Log | Indexed | OverStates  # equal parts make these equal
 ALWAYS_USED = {Rule.MARKOV_FACTORS, Rule.MERGING, Rule.PRODUCT_RULE, Rule.SUM_RULE, Rule.LINEARITY}
 USED_FOR = {Indexed: Rule.TELESCOPING, MaxOver: Rule.MAXIMUM, Log: Rule.LOG_OF_PRODUCT}
 
@@ -62,16 +57,6 @@ def suits_chain_prover(sides: Tuple) -> bool:
     """Say whether scalars are compared, under one model that factorises and no other distribution."""
     models = [part for part in parts(sides) if isinstance(part, Distribution)]
     return len(models) == 1 and isinstance(models[0], Factorised) and shape(sides[0]) == SCALAR
-
-
-def differing_parts(lhs: Expr, rhs: Expr) -> Iterator[Tuple]:
-    """Yield, from the inside out, each pair of parts outside which the sides read the same."""
-    lhs, rhs = unfold(lhs), unfold(rhs)
-    if isinstance(lhs, TRANSPARENT) and type(lhs) is type(rhs):
-        match [(left, right) for left, right in zip(lhs.args, rhs.args, strict=True) if left != right]:
-            case [(left, right)] if shape(left) == shape(right) and (not isinstance(lhs, Binder) or left is lhs.scope):
-                yield from differing_parts(left, right)
-                yield Tuple(left, right)
 
 
 class ChainProver:

@@ -1,6 +1,7 @@
 """The choice of a prover for an equality, or for the equivalence of two equations."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from sympy import Expr, Tuple, preorder_traversal
@@ -10,16 +11,19 @@ from prml_core.symbolic.errors import Unproved, Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
     Chain,
+    Integral,
     free_variables,
     parts,
     shape,
 )
 from prml_core.symbolic.provers.assuming import AssumingProver
-from prml_core.symbolic.provers.chain_prover import ChainProver, differing_parts, suits_chain_prover
+from prml_core.symbolic.provers.chain_prover import ChainProver, suits_chain_prover
 from prml_core.symbolic.provers.consequences import consequences
 from prml_core.symbolic.provers.matrix_prover import MatrixProver
 from prml_core.symbolic.provers.record import Record
 from prml_core.symbolic.provers.remainders import remainder
+from prml_core.symbolic.provers.scopes import bound_in
+from prml_core.symbolic.provers.shortcuts import differing_parts, generalised
 from prml_core.symbolic.provers.signs import Facts
 from prml_core.symbolic.provers.structures import has_constraints, selected
 from prml_core.symbolic.provers.substitution import redeclared, replaced_as_written, substituted
@@ -42,6 +46,12 @@ def prove_equal(sides: Tuple, given: Facts, record: Record) -> None:
             stuck.append((prover, compared))
         except Unsupported as reason:
             obstacles.append(reason)
+    for simpler in _shortcuts(sides, (*given, *record.derived)):
+        with suppress(Unsupported):
+            if (prover := MatrixProver(used := {Rule.INTEGRANDS, *([Rule.HYPOTHESIS] if given else [])})).proves(
+                *simpler
+            ):
+                return record.note(used, prover.assumed_nonzero)
     if obstacles and not any(isinstance(prover, MatrixProver) for prover, _ in stuck):
         raise obstacles[0]
     own = free_variables(Tuple(sides, *given))  # a prover may have been handed stand-ins
@@ -69,6 +79,14 @@ def _attempts(sides: Tuple, given: Facts) -> Iterator[Attempt]:
         yield partial(AssumingProver, given=tuple(facts)), compared, used
     if (rewritten := replaced_as_written(solved, left_over)) != solved:
         yield from _unaided(rewritten, rules)
+
+
+def _shortcuts(sides: Tuple, facts: Facts) -> Iterator[Tuple]:
+    """An integral of named matrices may be too much for the normal form, where a part or a general case is not."""
+    if any(isinstance(part, Integral) for part in parts(sides)):
+        facts = tuple(fact for fact in facts if bound_in(sides).isdisjoint(free_variables(fact)))
+        pairs = [*differing_parts(*sides), sides]
+        yield from (x for x in dict.fromkeys([*(generalised(pair, facts) for pair in pairs), *pairs]) if x != sides)
 
 
 def _unaided(sides: Tuple, rules: set[Rule]) -> Iterator[Attempt]:

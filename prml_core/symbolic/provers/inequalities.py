@@ -51,7 +51,7 @@ from prml_core.symbolic.provers.signs import (
 from prml_core.symbolic.provers.squares import SignProver
 from prml_core.symbolic.provers.structures import zero_like
 from prml_core.symbolic.provers.substitution import redeclared, substituted
-from prml_core.symbolic.provers.summands import Summand, added, summands
+from prml_core.symbolic.provers.summands import Summand, added, multiplied_out, summands
 from prml_core.symbolic.provers.tangents import lower_bounds
 from prml_core.symbolic.rules import Rule
 
@@ -79,7 +79,7 @@ class Ordering:
         if any(self._by_squares(added(bound, surplus), facts, wanted) for bound in bounds):
             self.record.rules.add(Rule.TANGENT)
             return True
-        return self._by_squares(surplus, facts, wanted) or self._by_other_complement(surplus, facts, wanted)
+        return self._by_squares(surplus, facts, wanted) or self.by_other_complement(surplus, facts, wanted)
 
     def _is_zero(self, expr: Expr, facts: Facts) -> bool:
         with suppress(Unsupported):
@@ -97,18 +97,17 @@ class Ordering:
             or self._by_spare_terms(terms, surplus, facts, wanted)
         )
 
-    def _by_other_complement(self, surplus: Expr, facts: Facts, wanted: Grade) -> bool:
+    def by_other_complement(self, surplus: Expr, facts: Facts, wanted: Grade) -> bool:
         """If X and Y are definite, X − BᵀY⁻¹B has the sign of Y − BX⁻¹Bᵀ: both are complements in [X Bᵀ; B Y]."""
-        terms = summands(surplus, facts)
+        terms = summands(multiplied_out(surplus), facts)
         for place, term in enumerate(terms):
-            X = added(terms[:place] + terms[place + 1 :], surplus)
             for left, Y, right in _round_inverses(term):
-                is_symmetric = is_definite(Y, facts) and self._is_zero(Transpose(left) - right, facts)
-                if is_symmetric and self._by_squares(X, facts, Grade.DEFINITE):
-                    lost = term._replace(core=right * Inverse(X) * left)
-                    if self._by_squares(Y + lost.whole(), facts, wanted):
-                        self.record.rules.add(Rule.ELIMINATION)
-                        return True
+                if is_definite(Y, facts) and self._is_zero(Transpose(left) - right, facts):
+                    for X in _lower_parts(terms[:place] + terms[place + 1 :], surplus, facts):
+                        other = Y + term._replace(core=right * Inverse(X) * left).whole()
+                        if self._by_squares(X, facts, Grade.DEFINITE) and self._by_squares(other, facts, wanted):
+                            self.record.rules.add(Rule.ELIMINATION)
+                            return True
         return False
 
     def _termwise(self, terms: list[Summand], facts: Facts, wanted: Grade) -> bool:
@@ -170,6 +169,13 @@ def _grade(term: Summand, facts: Facts) -> Grade:
     if term.sign < 0:
         return Grade.UNKNOWN
     return min(grade(term.core, term.facts), grade(term._replace(core=S.One).whole(), facts))
+
+
+def _lower_parts(terms: list[Summand], like: Expr, facts: Facts) -> Iterator[Expr]:
+    """Yield a sum, and then each of its terms if none is negative."""
+    yield added(terms, like)
+    if len(terms) > 1 and all(_grade(term, facts) for term in terms):
+        yield from (term.whole() for term in terms)
 
 
 def _round_inverses(term: Summand) -> Iterator[tuple[Expr, Expr, Expr]]:

@@ -26,6 +26,10 @@ def bound_by(expr: Basic) -> frozenset[Expr]:
     return frozenset([expr.bound] if isinstance(expr, Binder) else [])
 
 
+def bound_in(claim: Basic) -> frozenset[Expr]:
+    return frozenset(x for part in parts(claim) for x in bound_by(part))
+
+
 def varying_in(claim: Basic) -> frozenset[Expr]:
     """Return the variables, other than indices, that are integrated, averaged or summed over, or differentiated by."""
     return frozenset(x for part in parts(claim) if not isinstance(part, Indexed) for x in bound_by(part))

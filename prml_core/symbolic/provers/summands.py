@@ -61,6 +61,20 @@ def summands(expr: Expr, facts: Facts) -> list[Summand]:
     return terms
 
 
+def multiplied_out(expr: Expr) -> Expr:
+    """Open each difference that is a factor of a product, as in (I − KC)P."""
+    match whole := unfold(expr):
+        case Plus(left, right) | Minus(left, right):
+            return whole.func(multiplied_out(left), multiplied_out(right))
+        case Times():
+            left, right = map(multiplied_out, whole.args)
+            if isinstance(left, Minus):
+                return Minus(*(multiplied_out(Times(term, right)) for term in left.args))
+            if isinstance(right, Minus):
+                return Minus(*(multiplied_out(Times(left, term)) for term in right.args))
+    return expr
+
+
 def _summands(expr: Expr, sign: int, layers: tuple[Expr, ...], facts: Facts) -> Iterator[Summand]:
     match expr := unfold(expr):
         case Plus(left, right) | Minus(left, right):

@@ -1,0 +1,69 @@
+"""Simpler claims from which a claim follows: its parts that differ, and the same claim about any matrices."""
+
+from collections.abc import Iterator
+
+from sympy import Basic, Expr, Tuple
+
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Binder,
+    Indexed,
+    Integral,
+    Log,
+    Matrix,
+    Minus,
+    Named,
+    Negative,
+    OverStates,
+    Plus,
+    Quotient,
+    Times,
+    free_variables,
+    map_arguments,
+    parts,
+    primed,
+    shape,
+    unfold,
+)
+from prml_core.symbolic.provers.scopes import bound_in
+from prml_core.symbolic.provers.signs import Facts, is_definite
+
+# Equal parts make these equal.
+TRANSPARENT = Plus | Minus | Negative | Times | Quotient | Log | Indexed | OverStates | Integral
+
+
+def differing_parts(lhs: Expr, rhs: Expr) -> Iterator[Tuple]:
+    """Yield, from the inside out, each pair of parts outside which the sides read the same."""
+    lhs, rhs = _as_one_integral(lhs), _as_one_integral(rhs)
+    if isinstance(lhs, TRANSPARENT) and type(lhs) is type(rhs):
+        match [(left, right) for left, right in zip(lhs.args, rhs.args, strict=True) if left != right]:
+            case [(left, right)] if shape(left) == shape(right) and (not isinstance(lhs, Binder) or left is lhs.scope):
+                yield from differing_parts(left, right)
+                yield Tuple(left, right)
+
+
+def _as_one_integral(expr: Expr) -> Expr:
+    """Take the other factor of a product, or the divisor, inside an integral whose variable it does not hold."""
+    if isinstance(expr := unfold(expr), Times | Quotient):
+        for place in range(2 if isinstance(expr, Times) else 1):
+            inner, other = _as_one_integral(expr.args[place]), expr.args[1 - place]
+            if isinstance(inner, Integral) and inner.variable not in free_variables(other):
+                return inner.with_scope(expr.func(*((other, inner.body) if place else (inner.body, other))))
+    return expr
+
+
+def generalised(sides: Tuple, facts: Facts = ()) -> Tuple:
+    """Put any matrix in place of each named one that both sides hold. Of its body, only definiteness is kept."""
+    varying, stand_ins = bound_in(sides), dict[Basic, Matrix]()
+    for name in parts(sides[0]):
+        is_shared = isinstance(name, Named) and name.shape != SCALAR and name in parts(sides[1])
+        if is_shared and varying.isdisjoint(free_variables(name)):
+            structure = "positive definite" if is_definite(name, facts) else "general"
+            stand_ins[name] = primed(Matrix("X", *name.shape, structure), sides, *stand_ins.values())
+
+    def replaced(expr: Basic) -> Basic:
+        if expr in stand_ins or stand_ins.keys().isdisjoint(parts(expr)):
+            return stand_ins.get(expr, expr)
+        return replaced(expr.body) if isinstance(expr, Named) else map_arguments(replaced, expr)
+
+    return replaced(sides)

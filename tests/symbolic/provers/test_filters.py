@@ -1,0 +1,106 @@
+"""The products and integrals of Gaussians in the Kalman filter and the smoother. Each judge works alone."""
+
+import pytest
+from sympy import symbols
+
+from prml_core.symbolic import (
+    Rule,
+    check,
+    define,
+    det,
+    exp,
+    identity,
+    inequality,
+    integral,
+    ln,
+    matrix,
+    normal,
+    vector,
+    zeros,
+)
+from prml_core.symbolic.provers import prove
+from tests.symbolic.judges import proves, refutes
+
+L, D = symbols("L D", integer=True, positive=True)
+A, B, C, I, O = matrix("A", L, L), matrix("B", L, L, "symmetric"), matrix("C", D, L), identity(L), zeros(L, L)
+Gamma, V, V_next = (matrix(name, L, L, "positive definite") for name in ("Gamma", "V", "Vhat"))
+Sigma = matrix("Sigma", D, D, "positive definite")
+x, (y, z, mu, mu_next) = vector("x", D), (vector(name, L) for name in ("y", "z", "mu", "muhat"))
+
+P = define("P", A * V * A.T + Gamma)
+K, J = define("K", P * C.T * (C * P * C.T + Sigma).I), define("J", V * A.T * P.I)
+W = define("W", (I - J * A) * V)
+filtered, moved, predicted = normal(y, mu, V), normal(z, A * y, Gamma), normal(z, A * mu, P)
+later, back, mean = normal(z, mu_next, V_next), normal(y, mu + J * (z - A * mu), W), mu + J * (mu_next - A * mu)
+smoothed = integral(later * back, z)
+
+# The left side, the right side, and a wrong right side.
+CLAIMS = {
+    "equal integrands": (
+        integral(later * filtered * moved / predicted, z),
+        smoothed,
+        integral(later * normal(y, mu + J * (z - mu), W), z),
+    ),
+    "a factor enters": (
+        filtered * integral(later * moved / predicted, z),
+        smoothed,
+        integral(later * back, z) * filtered,
+    ),
+    "inside another integral": (
+        integral(y * (filtered * integral(later * moved / predicted, z)), y),
+        integral(y * smoothed, y),
+        integral(z * smoothed, y),
+    ),
+    "for any J and W": (smoothed, normal(y, mean, W + J * V_next * J.T), normal(y, mean, W + J.T * V_next * J)),
+}
+
+
+@pytest.mark.parametrize(("lhs", "rhs", "slip"), CLAIMS.values(), ids=CLAIMS)
+def test_smoother_step_is_proved_and_its_slip_is_not(lhs, rhs, slip):
+    assert Rule.INTEGRANDS in prove(lhs, rhs).rules
+    assert not proves(lhs, slip)
+    assert refutes(lhs, slip)
+
+
+bell, F, G = normal(z, mu, V), define("F", A * A), define("G", A.T * B * A)
+FALSE_CLAIMS = {
+    "a factor that holds the variable stays outside": (later * integral(bell, z), integral(later * bell, z)),
+    "an integral in a divisor stays there": (
+        filtered / integral(later * bell, z),
+        integral(filtered / later * bell, z),
+    ),
+    "the variables differ": (integral(moved * filtered, z), integral(moved * filtered, y)),
+    "factors keep their order": (A * integral(F.T * bell, z), integral(F.T * bell * A, z)),
+    "a name stays unsymmetric": (integral(F * z * bell, z), F.T * mu),
+    "two names stay two": (integral((F - G) * z * bell, z), (G - F) * mu),
+    "a name that holds the variable is no constant": (integral((u := define("u", A * z)) * bell, z), u),
+}
+FALSE = {Rule.INTEGRANDS: FALSE_CLAIMS}
+
+
+@pytest.mark.parametrize(("lhs", "rhs"), FALSE_CLAIMS.values(), ids=FALSE_CLAIMS)
+def test_false_claim_about_integrals_is_not_proved(lhs, rhs):
+    assert not proves(lhs, rhs)
+
+
+def test_a_name_is_definite_only_if_that_is_known():
+    lhs, rhs = integral(exp(-z.T * G * z / 2), z), integral(exp(-(z - mu).T * G * (z - mu) / 2), z)
+    assert not proves(lhs, rhs)
+    assert proves(lhs, rhs, given=inequality(G, ">", O))
+
+
+@pytest.mark.parametrize("covariance", [(I - K * C) * P, W, V + J * (V_next - P) * J.T])
+def test_updated_covariance_is_definite_and_needs_no_condition(covariance):
+    assert check(covariance, O, sign=">")
+    verdict = check(integral(normal(z, mu, V) * ln(det(covariance)), z), ln(det(covariance)))
+    assert verdict
+    assert not verdict.conditions
+
+
+@pytest.mark.parametrize(
+    "other",
+    [(I - 2 * K * C) * P, (I - K * C) * V, (I - J * A) * B, V + J * (B - P) * J.T, V - J * (V_next + P) * J.T],
+)
+def test_other_difference_is_not_definite_and_keeps_its_condition(other):
+    assert not proves(other, O, sign=">")
+    assert prove(ln(det(other)), ln(det(other))).conditions
