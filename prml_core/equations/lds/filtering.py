@@ -39,11 +39,6 @@ recursion = Result("13.85", c_n * alpha_hat, emission * integral(alpha_last * tr
 filtered_mean = Result("13.89", mu_n, A * mu_last + K * (x_n - C * A * mu_last))
 filtered_covariance = Result("13.90", V_n, (identity(L) - K * C) * P)
 normaliser = Result("13.91", c_n, normal(x_n, C * A * mu_last, C * P * C.T + Sigma))
-correction = Result(
-    "13.89/a",
-    emission.body * prediction.rhs,
-    normal(z_n, filtered_mean.rhs, filtered_covariance.rhs) * normaliser.rhs,
-)
 
 K_1 = define("K_1", P_0 * C.T * (C * P_0 * C.T + Sigma).I, "13.97")
 
