@@ -73,8 +73,9 @@ parts:
       - file: book/mixtures/choosing-k
       - file: book/mixtures/lower-bound
       - file: book/mixtures/incremental-em
-  - caption: Hidden Markov models (13.2)
+  - caption: Hidden Markov models (13.1, 13.2)
     chapters:
+      - file: book/hmm/markov-chains
       - file: book/hmm/model
       - file: book/hmm/q-function
       - file: book/hmm/m-step

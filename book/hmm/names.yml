@@ -1,4 +1,10 @@
 # The name of each of PRML's equations on this part's pages, for the index and the search.
+13.1: The product rule for a sequence
+13.2: A first-order Markov chain
+13.3: The Markov property
+13.4: A second-order Markov chain
+13.5: The hidden states form a Markov chain
+13.6: The joint distribution of a state space model
 13.7: The transition probabilities
 13.8: The distribution of the first state
 13.9: The emission probabilities
