@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 
 from prml_core.mixtures.updates import bernoulli_densities
 from prml_core.plots import BLUE, INK, ORANGE, MovingPanel
-from prml_core.plots.axes import draw_bars
-from prml_core.widgets.player import Control, Player, Run, signed
+from prml_core.plots.axes import draw_bars, true_minus
+from prml_core.widgets.player import Control, Player, Run
 
 PATTERNS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 DIRECTIONS = {"along the diagonal": (1, 1), "across it": (1, -1), "in one bit only": (1, 0)}
@@ -49,7 +49,7 @@ def _run(direction: str) -> Run:
         MovingPanel("The probability of each pattern of two bits, split by component.", independent, move=bars),
     ]
     captions = [
-        f"Bit 1 is on with probability {mu[0, 0]:.2f} or {mu[1, 0]:.2f}: the bits' correlation is {signed(correlation)}"
+        true_minus(f"Bit 1 has the coin {mu[0, 0]:.2f} or {mu[1, 0]:.2f}, and the correlation is {correlation:z.2f}")
         for mu, correlation in zip(means, correlations, strict=True)
     ]
     return Run(panels, captions)
