@@ -71,8 +71,14 @@ parts:
       - file: book/mixtures/singularities
       - file: book/mixtures/gaussian-em
       - file: book/mixtures/choosing-k
+      - file: book/mixtures/complete-data
+      - file: book/mixtures/gaussian-m-step
+      - file: book/mixtures/k-means-limit
+      - file: book/mixtures/bernoulli
+      - file: book/mixtures/bernoulli-em
       - file: book/mixtures/lower-bound
       - file: book/mixtures/incremental-em
+      - file: book/mixtures/mixture-puzzles
   - caption: Hidden Markov models (13.1, 13.2)
     chapters:
       - file: book/hmm/markov-chains

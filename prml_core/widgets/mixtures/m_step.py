@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from prml_core.mixtures import updates
 from prml_core.plots import INK, MovingPanel
 from prml_core.plots.axes import draw_cursor
-from prml_core.plots.mixtures.clusters import draw_components, draw_points
-from prml_core.widgets.mixtures.examples import LABELS, faithful
+from prml_core.plots.mixtures.clusters import draw_components, draw_points, name_components
+from prml_core.widgets.mixtures.examples import faithful, faithful_axes
 from prml_core.widgets.player import Control, Player, Run, signed
 
 MOVES = ("weights", "means", "covariances")
@@ -41,7 +41,8 @@ def _run(covariances: str) -> Run:
 
     def plane(ax: Axes) -> None:
         draw_points(ax, X, gamma)
-        ax.set(title="Fixed responsibilities", xlabel=LABELS[0], ylabel=LABELS[1], xlim=(-2.5, 2.2))
+        faithful_axes(ax, "Fixed responsibilities")
+        name_components(ax, 2)
 
     def climb(ax: Axes) -> None:
         ax.plot(times, Q, color=INK, alpha=0.6)
