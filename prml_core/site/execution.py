@@ -49,7 +49,6 @@ def flag_kernels(app: Sphinx) -> None:
     os.environ.update({STATIC_FLAG: "1", **NO_PROGRESS_BARS})
     # Each core has a notebook already. More threads would fight for them, and spoil the timings that pages draw.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    fork_kernels()
 
 
 def notebooks(env: BuildEnvironment) -> dict[str, Path]:
@@ -84,6 +83,8 @@ def run_notebooks(app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
         # Otherwise a printed table would be cut wherever the kernel happened to flush.
         return name, single_nb_execution(notebook, folder, timeout, allow_errors, coalesce_streams=True)
 
+    if len(missing) > MAX_KERNELS:
+        fork_kernels()
     cache = get_cache(config.nb_execution_cache_path)
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_KERNELS)) as pool:
         results = pool.map(run, missing)

@@ -35,6 +35,7 @@ def run_kernel(arguments: list[str], environment: dict[str, str], folder: str) -
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     os.chdir(folder)
+    os.environ.clear()
     os.environ.update(environment)
     IPKernelApp.launch_instance(arguments, parent_handle=os.getppid())  # it ends when this server does
 
@@ -49,7 +50,3 @@ def serve() -> None:
             run_kernel(*json.loads(line))
             sys.exit()
         print(kernel, flush=True)
-
-
-if __name__ == "__main__":
-    serve()

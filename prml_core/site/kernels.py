@@ -17,6 +17,8 @@ from jupyter_client.connect import KernelConnectionInfo
 from jupyter_client.provisioning import KernelProvisionerFactory, LocalProvisioner
 
 OUR_KERNEL = [sys.executable, "-m", "ipykernel_launcher"]
+# Like that launcher, it imports nothing from the folder where it was started.
+SERVE = "import sys; del sys.path[0]; from prml_core.site.kernel_server import serve; serve()"
 _one_request = threading.Lock()
 
 
@@ -31,7 +33,7 @@ def fork_kernels() -> None:
 @cache
 def _server() -> subprocess.Popen[str]:
     """Start the server, in the environment of the first kernel. It ends with its input, and so with this process."""
-    command = [sys.executable, "-P", "-m", "prml_core.site.kernel_server"]
+    command = [sys.executable, "-c", SERVE]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1)
 
 
