@@ -7,6 +7,7 @@ import re
 import shutil
 from base64 import b64decode
 from collections import Counter
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -28,6 +29,8 @@ ONLINE = "_static/online"
 ADDRESS = re.compile(r"data:application/x-prml-(\w+);base64,([\w+/=]+)")
 UNKEYED = re.compile(r'(data-[\w-]+) data-key=""')
 
+Runtime = dict[str, str | int] | None
+
 
 def prepare(app: Sphinx) -> None:
     """Have the notebooks' kernels make boxes, and put the scripts and the runtime in the site."""
@@ -38,11 +41,9 @@ def prepare(app: Sphinx) -> None:
     (folder / "boxes").mkdir(parents=True)
     for name in ("worker.js", "online.css"):
         shutil.copy(SOURCES / name, folder)
-    # They are joined, since a browser loads no module from a file:// address, where a box must still keep its text.
-    runtime = json.dumps(copy_runtime(Path(app.outdir).parent / FOLDER.name, folder))
-    settings = f'"use strict";\nconst FOLDER = document.currentScript.src;\nconst RUNTIME = {runtime};\n'
-    scripts = [(SOURCES / name).read_text(encoding="utf-8") for name in SCRIPTS]
-    (folder / "online.js").write_text("\n".join(["(() => {", settings, *scripts, "})();\n"]), encoding="utf-8")
+    # The runtime is packed while the notebooks run.
+    runtime = ThreadPoolExecutor(1).submit(copy_runtime, Path(app.outdir).parent / FOLDER.name, folder)
+    app.connect("env-updated", lambda *_: write_script(folder, runtime))
     app.add_js_file("online/online.js", loading_method="defer")
     app.add_css_file("online/online.css")
 
@@ -51,13 +52,22 @@ def prepare(app: Sphinx) -> None:
     app.connect("build-finished", lambda *_: (folder / "exercises.json").write_text(json.dumps(exercises)))
 
 
-def copy_runtime(cache: Path, folder: Path) -> dict[str, str | int] | None:
+def write_script(folder: Path, packing: Future[Runtime]) -> None:
+    """Join the scripts, since a browser loads no module from a file:// address, where a box must keep its text."""
+    with progress_message("packing the checker for browsers"):
+        runtime = packing.result()
+    if runtime is None:
+        logger.info("The boxes will mark nothing. For that, first run: python -m prml_core.site.runtime_downloads")
+    settings = f'"use strict";\nconst FOLDER = document.currentScript.src;\nconst RUNTIME = {json.dumps(runtime)};\n'
+    scripts = [(SOURCES / name).read_text(encoding="utf-8") for name in SCRIPTS]
+    (folder / "online.js").write_text("\n".join(["(() => {", settings, *scripts, "})();\n"]), encoding="utf-8")
+
+
+def copy_runtime(cache: Path, folder: Path) -> Runtime:
     """Return what worker.js needs to know of the runtime, or None if it has not been downloaded."""
     if len(downloads := downloaded(cache)) < len(PINS):
-        logger.info("The boxes will mark nothing. For that, first run: python -m prml_core.site.runtime_downloads")
         return None
-    with progress_message("packing the checker for browsers"):
-        python, checker = pack(downloads, cache)
+    python, checker = pack(downloads, cache)
     for packed in (python, checker):
         shutil.copytree(packed, folder / packed.name, ignore=shutil.ignore_patterns("python_stdlib.zip"))
     (folder / "licences.txt").write_bytes(licences(downloads))

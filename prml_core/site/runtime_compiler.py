@@ -9,7 +9,7 @@ from io import BytesIO
 from zipfile import ZipFile, ZipInfo
 
 HEADER = MAGIC_NUMBER + bytes(12)  # with no source beside it, bytecode is not checked for its date
-ZSTD_LEVEL = 19
+ZSTD = {"compression_level": 12, "window_log": 26}  # level 19 saves a tenth, in ten times as long
 
 warnings.simplefilter("ignore", SyntaxWarning)  # the style of other packages is their own affair
 
@@ -18,11 +18,13 @@ def archived(marshalled: bytes, name: str) -> bytes:
     """Return a dictionary of files in Zstandard, which takes Python to open, or else a zip for Python to start from."""
     files = dict(_compiled(*file) for file in marshal.loads(marshalled).items())
     if name.endswith(".zst"):
-        return import_module("compression.zstd").compress(marshal.dumps(files), ZSTD_LEVEL)
+        zstd = import_module("compression.zstd")
+        options = {zstd.CompressionParameter[option]: value for option, value in ZSTD.items()}
+        return zstd.compress(marshal.dumps(files), options=options)
     with ZipFile(result := BytesIO(), "w") as archive:
         for path, content in files.items():
             archive.writestr(ZipInfo(path), content)
-    return gzip.compress(result.getvalue())
+    return gzip.compress(result.getvalue(), compresslevel=6)
 
 
 def _compiled(path: str, content: bytes) -> tuple[str, bytes]:

@@ -1,7 +1,7 @@
 """From the downloads to the files that a browser fetches.
 
-A package loses only its tests and what compilers read, so whatever the checker imports at home it can import there.
-The saving comes from bytecode and Zstandard. Both must be made by the browser's own Python, which Node runs for us.
+A package loses its tests, what compilers read, and the subjects that its own core never imports. The rest of the saving
+comes from bytecode and Zstandard. Both must be made by the browser's own Python, which Node runs for us.
 """
 
 import hashlib
@@ -20,7 +20,11 @@ from prml_core.site.runtime_downloads import PYODIDE, WHEELS, Pin
 SCRIPTS = [Path(__file__).with_name(name) for name in ("runtime_compiler.mjs", "runtime_compiler.py")]
 PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
 CHECKER = ("*.py", "symbolic/**/*", "equations/**/*", "notes/**/*", "online/*.py")
-NEVER_RUN = re.compile(r"/(tests|benchmarks|f2py|__pycache__)/|\.(dist-info|data)/|\.(pyi|pxd|pyx|h|c|cpp|a|build)$")
+NEVER_RUN = re.compile(r"/(tests?|benchmarks|f2py|__pycache__)/|\.(dist-info|data)/|\.(pyi|pxd|pyx|h|c|cpp|a|build)$")
+OTHER_SUBJECTS = re.compile(
+    r"numpy/(fft|polynomial|random|testing)/"
+    r"|sympy/(categories|crypto|diffgeom|holonomic|liealgebras|stats|vector|parsing/(autolev|latex)|physics/(?!units)\w+)/"
+)
 LICENCE = re.compile(r"\.dist-info/(licenses/|LICEN[CS]E)")
 
 Files = dict[str, bytes]
@@ -80,7 +84,7 @@ def _unzipped(paths: Iterable[Path]) -> Files:
 
 
 def _runnable(files: Files) -> Files:
-    return {name: content for name, content in files.items() if not NEVER_RUN.search(name)}
+    return {name: x for name, x in files.items() if not (NEVER_RUN.search(name) or OTHER_SUBJECTS.match(name))}
 
 
 def _compile(python: Path, files: Files, archive: Path) -> None:
