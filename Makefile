@@ -3,6 +3,8 @@ NOTEBOOKS ?= $(wildcard book/*.ipynb book/*/*.ipynb)
 PORT ?= 8000
 BIN := .venv/bin
 ENVIRONMENT := .venv/.installed
+# Dozens of processes import the library, and each would compile it again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: book serve test audit lab outputs lint
 
@@ -19,7 +21,8 @@ serve: $(ENVIRONMENT)
 
 # Run the tests, then run every notebook and compare its outputs with the stored ones.
 test: $(ENVIRONMENT)
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadscope --nbval --nbval-current-env tests $(NOTEBOOKS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadscope --no-loadscope-reorder \
+		--nbval --nbval-current-env tests $(NOTEBOOKS)
 
 # After `make book`: check every page's accessibility and printed form, the search, and every box in a browser.
 audit: $(ENVIRONMENT)
@@ -38,7 +41,7 @@ lint: $(ENVIRONMENT)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-$(ENVIRONMENT): requirements.txt
+$(ENVIRONMENT): requirements.txt pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --requirement requirements.txt
 	touch $@

@@ -47,6 +47,7 @@ sphinx:
       home_page_in_toc: true
       # Fold every part but the one that is being read.
       show_navbar_depth: 0
+      max_navbar_depth: 1
       # It would float over the formulae.
       back_to_top_button: false
       search_bar_text: Search the book

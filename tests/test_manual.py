@@ -57,7 +57,7 @@ def checkout(tmp_path_factory):
     write_book(folder, {"book/welcome": [cell], "book/hmm/em": [cell]})
     copy_library(folder)
     shutil.copytree(ROOT / "tests/benchmarks", folder / "tests/benchmarks")
-    for name in "Makefile", "README.md", "pyproject.toml", "requirements.txt", "book/my-notes.tex":
+    for name in ".gitignore", "Makefile", "README.md", "pyproject.toml", "requirements.txt", "book/my-notes.tex":
         shutil.copy(ROOT / name, folder / name)
     (folder / "tests/test_library.py").write_text("def test_import():\n    import prml_core\n")
     commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.org commit -qm Test"

@@ -48,8 +48,9 @@ def write_book(folder, pages):
 
 
 def copy_library(folder):
-    """Give a folder a library of its own, which `build` prefers, and return it."""
-    return shutil.copytree(ROOT / "prml_core", folder / "prml_core", ignore=shutil.ignore_patterns("__pycache__"))
+    """Give a folder a library of its own, which `build` prefers, and return it. What is compiled comes too."""
+    half_written = shutil.ignore_patterns("*.pyc.*", "*.tmp*")
+    return shutil.copytree(ROOT / "prml_core", folder / "prml_core", ignore=half_written)
 
 
 def build(folder, *options):
