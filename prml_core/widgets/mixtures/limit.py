@@ -56,7 +56,7 @@ def _run(pi_1: float) -> Run:
         MovingPanel("A gentle slope steepens into a step, half way between the centres.", section, move=share),
     ]
     captions = [
-        f"ε = {epsilon:g}: no γ is over 0.99 for {np.count_nonzero(gamma.max(axis=1) < 0.99)} of the points, and "
+        f"ε = {epsilon:g}: doubt about {np.count_nonzero(gamma.max(axis=1) < 0.99)} of the points, and "
         + true_minus(
             f"−2εQ = {-2 * epsilon * (gamma * model.log_joint(X)).sum():.1f} against J = {hard.distortion:.1f}"
         )
