@@ -55,7 +55,6 @@ posterior = notation(
     n,
     k,
     indices=(n, k),
-    label="9.13/b",
 )
 responsibility = Result("9.13", posterior, gamma.body)
 

@@ -31,7 +31,8 @@ def name_components(ax: Axes, K: int, word: str = "component") -> None:
 def draw_centres(ax: Axes, mu: np.ndarray) -> None:
     """Mark each centre with a cross that stands out from points of its own colour."""
     for centre, colour in zip(mu, COLOURS, strict=False):
-        ax.plot(*centre[:2], "X", color=colour, markersize=12, markeredgecolor=INK, markeredgewidth=1.2, zorder=4)
+        ax.plot(*centre[:2], "X", color=PAPER, markersize=14, markeredgewidth=4.5, zorder=4)
+        ax.plot(*centre[:2], "X", color=colour, markersize=14, markeredgecolor=INK, markeredgewidth=1.4, zorder=4)
 
 
 def draw_components(ax: Axes, means: np.ndarray, covariances: np.ndarray, **style: Any) -> None:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from scipy.special import ndtri
 
 from prml_core.mixtures.updates import kl_divergence, log_likelihood, lower_bound, reestimate_mu, responsibilities
-from prml_core.plots import BLUE, GREEN, RED, MovingPanel
+from prml_core.plots import BLUE, GREEN, INK, RED, MovingPanel
 from prml_core.plots.axes import draw_cursor, segments, true_minus
 from prml_core.widgets.player import Control, Player, Run
 
@@ -43,18 +43,20 @@ def _run(start: float) -> Run:
 
     def landscape(ax: Axes) -> None:
         ax.plot(THETAS, [log_likelihood(PI, p) for p in grid], color=BLUE, label="ln p(X | θ)")
-        ax.set(title="The bound under the likelihood", xlabel="θ", ylabel="nats", ylim=(floor, TOP))
+        ax.set(title="The bound under the likelihood", xlabel="θ", ylabel="log probability", ylim=(floor, TOP))
 
     def bound(ax: Axes, step: int) -> None:
         theta, latest = states[step][0], (step + 1) // 2
         if latest:
             ax.plot(THETAS, curves[latest - 1], color=RED, alpha=0.25, linewidth=1)
+            touch = 2 * latest - 1  # the last E step
+            ax.plot(states[touch][0], L[touch], "o", color=INK, fillstyle="none", markersize=9)
         ax.plot(THETAS, curves[latest], color=RED, label="L(q, θ)")
         ax.plot([theta, theta], [L[step], L[step] + KL[step]], color=GREEN, linewidth=4, label="KL(q ‖ p)")
         draw_cursor(ax, theta, L[step])
 
     def ledger(ax: Axes) -> None:
-        ax.set(title="ln p(X | θ) = L + KL", xlabel="half step", ylabel="nats", ylim=(floor, TOP))
+        ax.set(title="ln p(X | θ) = L + KL", xlabel="after each step", ylabel="log probability", ylim=(floor, TOP))
         ax.set_xticks(range(len(states)), ["0", *"EM" * ROUNDS])
         ax.set_xlim(-0.7, len(states) - 0.3)
 

@@ -51,11 +51,12 @@ def _run(start: str) -> Run:
 
     panels = [
         MovingPanel("Points take the colour of the nearest cross, which moves to their mean.", plane, move=clusters),
-        MovingPanel(f"J falls at every half step, from {J[0]:.0f} to {J[-1]:.0f}.", descent, move=marks),
+        MovingPanel(f"J falls from {J[0]:.0f}, and comes to rest at {J[-1]:.0f}.", descent, move=marks),
     ]
     captions = ["The start: no point has a cluster yet"]
     for i, state in enumerate(states):
-        changed = np.count_nonzero(state.labels != states[i - 1].labels) if i else len(X)
-        news = "the centres move" if state.moved == "centres" else f"{changed} of {len(X)} labels change"
+        changed = np.count_nonzero(state.labels != states[i - 1].labels)
+        labels = f"{changed} of {len(X)} labels change" if i else "each point takes the nearest centre"
+        news = "the centres move" if state.moved == "centres" else labels
         captions.append(f"Round {i // 2 + 1}: {news}, and J = {state.distortion:.1f}")
     return Run(panels, captions)
