@@ -22,7 +22,7 @@ class Engine:
         self.D, self.L = D, L = C.shape
         self.width = D + 2 * L
         require_room(f"a model of {L:,} states and {D:,} columns", 12, self.width, self.width)
-        self.system, work = workspace(3, self.width, self.width), workspace(5, D + L + 1, D + L)
+        self.system, work = workspace(3, self.width, self.width), workspace(5, D + L + 2, D + L)
         noise_root(self.system[0], C, P0, Sigma, work[0], work[1], work[4])
         noise_root(self.system[1], C, Gamma, Sigma, work[2], work[3], work[4])
         H = self.system[2, : L + 1]
@@ -50,7 +50,7 @@ class Engine:
         pulls, factors = np.empty((N, L)), self._factors(N)
         log_likelihood, _, means, slots = self._forward(data, N, pulls, factors, NO_MATRICES)
         table, cross = np.empty((N, L, L)), np.empty((N * with_pairs, L, L))
-        first = backward(data.bounds, means, pulls, slots, *factors, table, cross, workspace(9, self.width + 1, L))
+        first = backward(data.bounds, means, pulls, slots, *factors, table, cross, workspace(9, self.width + 2, L))
         slots -= first
         pairs = cross[first:] if with_pairs else partial(self._pairs, data._replace(X=data.X.copy()))
         return Smoothed(read_only(means), log_likelihood, _finite(table[first:]), read_only(slots), pairs, data.bounds)
@@ -65,7 +65,7 @@ class Engine:
         self, data: Stack, n_kept: int, pulls: Matrix, factors: tuple[Floats, Integers], table: Floats
     ) -> tuple[float, int, Matrix, Integers]:
         means, slots = np.empty((n_kept, self.L)), np.empty(n_kept, np.int64)
-        work = workspace(3, self.width + 1, self.width)
+        work = workspace(3, self.width + 2, self.width)
         total, n_slots, fault = forward(self.system, data.X, data.bounds, means, pulls, slots, *factors, table, work)
         if fault >= 0:
             n, d = divmod(fault, self.D)

@@ -16,11 +16,11 @@ Covariances depend only on which values are missing. Once they have settled, the
 
 import math
 
-from prml_core.lds.roots import cholesky, has_settled, reflect
+from prml_core.lds.roots import PASS, cholesky, has_settled, rotate
 from prml_core.numerics.arrays import Floats, Integers, Matrix, Vector
 from prml_core.numerics.compiled import kernel
 from prml_core.numerics.lanes import LANES, load, store, zeros
-from prml_core.numerics.products import add_row, combine, copy_block, inner_products, multiply
+from prml_core.numerics.products import FULL, LOWER, UPPER, add_row, combine, copy_block, copy_square, multiply
 
 LN_2PI = math.log(2 * math.pi)
 RESOLUTION = 1e-15
@@ -38,8 +38,7 @@ def noise_root(top: Matrix, C: Matrix, Gamma: Matrix, Sigma: Matrix, rows: Matri
             for d in range(D):
                 rows[n_rows, d] += U[k, j] * C[d, j]
         n_rows += 1
-    for j in range(D + L):
-        reflect(top, rows, n_rows, j, D + L)
+    rotate(top, rows, n_rows, D + L, D + L)
 
 
 @kernel
@@ -74,7 +73,7 @@ def forward(
                     settled &= math.isnan(X[n, d]) == math.isnan(X[n - 1, d])
             if not settled:
                 before, slot = factors[slot], n_slots if len(pulls) else n_slots % 2
-                multiply(rows, before, H, 0 if is_first else L, width, True)
+                multiply(rows, before, H, 0 if is_first else L, D + L, UPPER, FULL)
                 height = _triangularise(top, rows, system[0 if is_first else 1], X[n], L, is_first, width)
                 log_scale = 0.0
                 for d in range(D):
@@ -93,7 +92,8 @@ def forward(
                     copy_block(factors[slot, 2 * L :], rows, 0, D + L, height, L)
                     heights[slot] = height
                 if len(covariances):
-                    inner_products(covariances[n_slots], U, U, rows, True)
+                    multiply(rows, U.T, U, L, L, LOWER, UPPER)
+                    copy_square(covariances[n_slots], rows)
                 settled = not is_first and has_settled(U, before, L)
                 n_slots += 1
             if is_first:
@@ -125,16 +125,17 @@ def _triangularise(top: Matrix, rows: Matrix, noise: Matrix, x: Vector, L: int, 
             store(top, i, c, load(noise, i, c))
     if width > len(x) + L:
         for i in range(n_rows):
+            for c in range(width - L + -(width - L) % LANES, width, LANES):
+                store(rows, i, c, zeros())
             rows[i, width - L + i] = 1
     for d in range(len(x)):
         if math.isnan(x[d]):  # Its noise stays unknown, so its row joins those below.
             for c in range(0, width, LANES):
                 store(rows, n_rows, c, load(top, d, c))
                 store(top, d, c, zeros())
+            top[d, d] = PASS
             n_rows += 1
-    for j in range(len(x) + L):
-        if j >= len(x) or not math.isnan(x[j]):
-            reflect(top, rows, n_rows, j, width)
+    rotate(top, rows, n_rows, len(x) + L, width)
     return n_rows
 
 
@@ -168,16 +169,17 @@ def backward(
             U, B = factors[slot], factors[slot, L:]
             if not (settled and previous == slot):
                 at -= 1
-                multiply(later, R, U, L, L, True)
-                multiply(rows, R, B, L, L, True)
-                inner_products(covariances[at], later, later, spare, True)
+                multiply(later, R, U, L, L, UPPER, UPPER)
+                multiply(spare, later.T, later, L, L, LOWER, UPPER)
+                copy_square(covariances[at], spare)
+                multiply(rows, R, B, L, L, UPPER, FULL)
                 if len(cross_covariances):
-                    multiply(earlier, rows, factors[previous], L, L, False)
-                    inner_products(cross_covariances[at], earlier, later, spare, False)
+                    multiply(earlier, rows, factors[previous], L, L, FULL, UPPER)
+                    multiply(spare, earlier.T, later, L, L, FULL, UPPER)
+                    copy_square(cross_covariances[at], spare)
                 copy_block(rows[L:], factors[slot], 2 * L, 0, heights[slot], L)
                 copy_block(top, work[8], 0, 0, L, L)  # Zeros.
-                for j in range(L):
-                    reflect(top, rows, L + heights[slot], j, L)
+                rotate(top, rows, L + heights[slot], L, L)
                 settled = previous == slot and has_settled(top, R, L)
                 R, top = top, R
             slots[n] = at

@@ -6,7 +6,7 @@ and the noise's covariance is never negative.
 
 import numpy as np
 
-from prml_core.lds.roots import reflect, triangular_root
+from prml_core.lds.roots import rotate, triangular_root
 from prml_core.numerics.arrays import Floats, Mask, Matrix, read_only
 from prml_core.numerics.compiled import kernel
 from prml_core.numerics.lanes import workspace
@@ -24,7 +24,7 @@ def regress(
     The rows are the means of z and y, and `covariance` is the sum of the covariances of z stacked over y.
     """
     size, weights, noise = len(covariance), weights.copy(), np.zeros((len(weights), len(weights)))
-    work = workspace(3, max(size, BATCH) + 1, size)
+    work = workspace(3, max(size, BATCH) + 2, size)
     _regress(read_only(inputs), read_only(targets), used, covariance, weights, hold_weights, noise, work)
     return weights, noise
 
@@ -44,8 +44,7 @@ def _regress(
                 rows[n_rows, L + d] = targets[n, d]
             n_rows += 1
         if n_rows == BATCH or n == len(inputs) - 1:
-            for j in range(L + D):
-                reflect(R, rows, n_rows, j, L + D)
+            rotate(R, rows, n_rows, L + D, L + D)
             n_rows, count = 0, count + n_rows
     for j in range(L - 1, -1, -1):  # Back substitution, which leaves a root of the residuals in the targets' columns.
         size = 0.0

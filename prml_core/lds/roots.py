@@ -11,13 +11,15 @@ import numpy as np
 
 from prml_core.numerics.arrays import Matrix, read_only
 from prml_core.numerics.compiled import kernel
-from prml_core.numerics.lanes import LANES, load, plus, store, workspace, zero_before, zeros
-from prml_core.numerics.products import add_outer, add_row, combine
+from prml_core.numerics.lanes import LANES, entry, load, plus, store, workspace, zero_before, zeros
+from prml_core.numerics.products import add_row, combine
 
 NO_VARIANCE = 1e-290
 """Below this a variance counts as zero, before its reciprocal can overflow."""
 EXPLAINED = 1e-15
 """A variable is a function of others if they explain all but this share of its variance."""
+PASS = -1.0
+"""On the diagonal of a root, which is otherwise never negative, it marks a variable that is left out."""
 SETTLED = 1e-12
 """A root has settled when no entry moves by this share of its variable's conditional standard deviation."""
 
@@ -25,7 +27,7 @@ SETTLED = 1e-12
 def root(covariance: Matrix) -> Matrix:
     """Return the upper triangular root of a positive semidefinite matrix."""
     size = len(covariance)
-    work = workspace(3, size + 1, size)
+    work = workspace(3, size + 2, size)
     triangular_root(read_only(covariance), work[0], work[1], work[2])
     return work[0, :size, :size]
 
@@ -34,9 +36,7 @@ def root(covariance: Matrix) -> Matrix:
 def triangular_root(covariance: Matrix, top: Matrix, rows: Matrix, left: Matrix) -> None:
     """Write the upper triangular root into `top`, which holds zeros. The other two matrices are overwritten."""
     size = len(covariance)
-    rank = cholesky(covariance, rows, left)
-    for j in range(size):
-        reflect(top, rows, rank, j, size)
+    rotate(top, rows, cholesky(covariance, rows, left), size, size)
 
 
 @kernel
@@ -63,24 +63,43 @@ def cholesky(covariance: Matrix, rows: Matrix, left: Matrix) -> int:
 
 
 @kernel
-def reflect(top: Matrix, rows: Matrix, n_rows: int, j: int, width: int) -> None:
-    """Move column j of `rows` into row j of the upper triangular `top`, by Householder's reflection.
+def rotate(top: Matrix, rows: Matrix, n_rows: int, size: int, width: int) -> None:
+    """Move the first `size` columns of `rows` into the upper triangular `top`, by Householder's reflections.
 
-    The two matrices, one over the other, stay a root of the same covariance, but for the columns before j, which are
-    done with. The last row of `rows` is overwritten.
+    The two matrices, one over the other, stay a root of the same covariance, but those columns of `rows` are done with.
+    A column is passed over if its diagonal entry is PASS. The two rows after the first `n_rows` are overwritten.
     """
-    first, spare = j - j % LANES, len(rows) - 1
-    combine(rows, spare, rows, j, rows, range(n_rows), first, width)
-    if rows[spare, j] < NO_VARIANCE:
-        return
-    old = top[j, j]
-    new = math.sqrt(old * old + rows[spare, j])
-    for c in range(first, width, LANES):
-        before, dots = load(top, j, c), zero_before(load(rows, spare, c), j - c)
-        after = plus(plus(zeros(), old / new, before), 1 / new, dots)
-        store(top, j, c, after)
-        store(rows, spare, c, plus(zeros(), -1 / (old + new), plus(before, 1.0, after)))
-    add_outer(rows, n_rows, j, spare, first, width)
+    dots, j = n_rows + 1, _next_column(top, 0, size)  # Row `dots` holds the products of column j with every column.
+    for c in range(0, width, LANES):
+        store(rows, n_rows, c, zeros())
+    combine(rows, dots, rows, j, rows, range(n_rows), j - j % LANES, width)
+    while j < size:
+        following, old, squares = _next_column(top, j + 1, size), entry(top, j, j), entry(rows, dots, j)
+        new = math.sqrt(old * old + squares)
+        kept, gained, lost = (1.0, 0.0, 0.0) if squares < NO_VARIANCE else (old / new, 1 / new, -1 / (old + new))
+        for c in range(j - j % LANES, width, LANES):
+            before = load(top, j, c)
+            after = plus(plus(zeros(), kept, before), gained, zero_before(load(rows, dots, c), j - c))
+            store(top, j, c, after)
+            if following < min(c + LANES, width):
+                change = zero_before(plus(zeros(), lost, plus(before, 1.0, after)), j + 1 - c)
+                even = odd = zeros()  # One pass reflects the rows and finds the next products, in two sums.
+                for k in range(0, n_rows, 2):
+                    first = plus(load(rows, k, c), entry(rows, k, j), change)
+                    second = plus(load(rows, k + 1, c), entry(rows, k + 1, j), change)
+                    store(rows, k, c, first)
+                    store(rows, k + 1, c, second)
+                    even = plus(even, entry(rows, k, following), first)
+                    odd = plus(odd, entry(rows, k + 1, following), second)
+                store(rows, dots, c, plus(even, 1.0, odd))
+        j = following
+
+
+@kernel
+def _next_column(top: Matrix, j: int, size: int) -> int:
+    while j < size and entry(top, j, j) == PASS:
+        j += 1
+    return j
 
 
 @kernel

@@ -1,10 +1,14 @@
 """Products of small matrices with padded rows.
 
-The two loops that take most of the time work on three sets of lanes at once, so that no sum waits for the one before.
+The loops that take most of the time keep several sums going at once, so that none waits for its own last term.
 """
+
+import numpy as np
 
 from prml_core.numerics.arrays import Matrix
 from prml_core.numerics.compiled import kernel
+
+FULL, UPPER, LOWER = np.arange(3)  # Plain integers would each be compiled for afresh.
 from prml_core.numerics.lanes import LANES, entry, load, plus, store, total, zeros
 
 
@@ -31,42 +35,38 @@ def combine(out: Matrix, i: int, weights: Matrix, j: int, rows: Matrix, among: r
 
 
 @kernel
-def add_outer(rows: Matrix, n_rows: int, j: int, i: int, start: int, width: int) -> None:
-    """Add rows[k, j] × rows[i, start:width] to each of the first rows. Column j is in the first set of lanes."""
-    c = (width - 1) // LANES * LANES  # From right to left, so that column j changes last.
-    while c - 2 * LANES >= start:
-        first, second, third = load(rows, i, c - 2 * LANES), load(rows, i, c - LANES), load(rows, i, c)
-        for k in range(n_rows):
-            weight = entry(rows, k, j)
-            store(rows, k, c - 2 * LANES, plus(load(rows, k, c - 2 * LANES), weight, first))
-            store(rows, k, c - LANES, plus(load(rows, k, c - LANES), weight, second))
-            store(rows, k, c, plus(load(rows, k, c), weight, third))
-        c -= 3 * LANES
-    while c >= start:
-        values = load(rows, i, c)
-        for k in range(n_rows):
-            store(rows, k, c, plus(load(rows, k, c), entry(rows, k, j), values))
-        c -= LANES
+def multiply(out: Matrix, left: Matrix, right: Matrix, size: int, width: int, left_shape: int, right_shape: int) -> None:
+    """Write left @ right, where `left` has size × size entries. Each is FULL, UPPER or, on the left, LOWER triangular.
+
+    It makes four rows at a time, so up to three more are read from `left` and overwritten in `out`.
+    """
+    for i in range(0, size, 4):
+        start, stop = i if left_shape == UPPER else 0, min(i + 4, size) if left_shape == LOWER else size
+        for c in range(0, width, LANES):
+            first = second = third = fourth = zeros()
+            for k in range(start, min(stop, c + LANES) if right_shape == UPPER else stop):
+                values = load(right, k, c)
+                first = plus(first, entry(left, i, k), values)
+                second = plus(second, entry(left, i + 1, k), values)
+                third = plus(third, entry(left, i + 2, k), values)
+                fourth = plus(fourth, entry(left, i + 3, k), values)
+            store(out, i, c, first)
+            store(out, i + 1, c, second)
+            store(out, i + 2, c, third)
+            store(out, i + 3, c, fourth)
 
 
 @kernel
-def multiply(out: Matrix, left: Matrix, right: Matrix, size: int, width: int, is_upper: bool) -> None:
-    """Write left @ right, where `left` has size × size entries and may be upper triangular."""
-    for i in range(size):
-        combine(out, i, left.T, i, right, range(i if is_upper else 0, size), 0, width)
-
-
-@kernel
-def inner_products(out: Matrix, left: Matrix, right: Matrix, spare: Matrix, is_upper: bool) -> None:
-    """Write leftᵀ @ right into a square matrix that is not padded."""
+def copy_square(out: Matrix, source: Matrix) -> None:
+    """Copy the start of `source` into a square matrix that is not padded."""
     size = len(out)
     for i in range(size):
-        combine(spare, i, left, i, right, range(i + 1 if is_upper else size), 0, size)
-    for i in range(size):
-        for c in range(0, size - LANES + 1, LANES):
-            store(out, i, c, load(spare, i, c))
-        for j in range(size - size % LANES, size):
-            out[i, j] = entry(spare, i, j)
+        if size < LANES:
+            for j in range(size):
+                out[i, j] = entry(source, i, j)
+        else:
+            for c in range(0, size, LANES):
+                store(out, i, min(c, size - LANES), load(source, i, min(c, size - LANES)))
 
 
 @kernel
