@@ -49,21 +49,24 @@ def forward(
     means: Matrix,
     pulls: Matrix,
     slots: Integers,
-    factors: Floats,
+    table: Floats,
+    B: Floats,
+    W: Matrix,
     heights: Integers,
-    covariances: Floats,
     work: Floats,
 ) -> tuple[float, int, int]:
     """Filter. Return ln p(X), the number of slots used, and the flat index of a value with no density, or −1.
 
     `system` holds the noise's root for a first step and for a later one, and [AᵀCᵀ Aᵀ] over [Cμ₀ μ₀]. For each step it
-    writes μ_n, Eᵀe and a slot; for each slot, U over B over W in `factors`, the height of W, and V_n. An output that is
-    not wanted has no rows, but `means` and `slots` need one, and `factors` two.
+    writes μ_n, Eᵀe and a slot. For each slot it writes V_n into the table or, for the smoother, U_n, and then B and
+    the rows of W, of which `heights` keeps the running count. An output that is not wanted has no rows, but `means`
+    and `slots` need one.
     """
     D, L = X.shape[1], means.shape[1]
     H, top, rows, vectors = system[2], work[0], work[1], work[2]  # The vectors are the mean of the array, and 1/F_dd.
+    U, before = work[3], work[4]
     width = D + L + (L if len(pulls) else 0)
-    total, log_scale, n_slots, slot, at = 0.0, 0.0, 0, 0, 0
+    total, log_scale, n_slots, at = 0.0, 0.0, 0, 0
     for r in range(len(bounds) - 1):
         settled = False
         for n in range(bounds[r], bounds[r + 1]):
@@ -72,7 +75,7 @@ def forward(
                 for d in range(D):
                     settled &= math.isnan(X[n, d]) == math.isnan(X[n - 1, d])
             if not settled:
-                before, slot = factors[slot], n_slots if len(pulls) else n_slots % 2
+                before, U = U, before
                 multiply(rows, before, H, 0 if is_first else L, D + L, UPPER, FULL)
                 height = _triangularise(top, rows, system[0 if is_first else 1], X[n], L, is_first, width)
                 log_scale = 0.0
@@ -85,15 +88,15 @@ def forward(
                             return total, n_slots, n * D + d
                         vectors[1, d] = 1 / top[d, d]
                         log_scale += math.log(top[d, d]) + LN_2PI / 2
-                U = factors[slot]
                 copy_block(U, top, D, D, L, L)
                 if len(pulls):
-                    copy_block(factors[slot, L:], top, D, D + L, L, L)
-                    copy_block(factors[slot, 2 * L :], rows, 0, D + L, height, L)
-                    heights[slot] = height
-                if len(covariances):
+                    copy_block(table[n_slots], U, 0, 0, L, L)
+                    copy_block(B[n_slots], top, D, D + L, L, L)
+                    copy_block(W[heights[n_slots] :], rows, 0, D + L, height, L)
+                    heights[n_slots + 1] = heights[n_slots] + height
+                elif len(table):
                     multiply(rows, U.T, U, L, L, LOWER, UPPER)
-                    copy_square(covariances[n_slots], rows)
+                    copy_square(table[n_slots], rows)
                 settled = not is_first and has_settled(U, before, L)
                 n_slots += 1
             if is_first:
@@ -145,15 +148,17 @@ def backward(
     means: Matrix,
     pulls: Matrix,
     slots: Integers,
-    factors: Floats,
+    table: Floats,
+    B: Floats,
+    W: Matrix,
     heights: Integers,
-    covariances: Floats,
-    cross_covariances: Floats,
+    with_pairs: bool,
     work: Floats,
 ) -> int:
     """Turn the filter's means and slots into the smoother's, which are used from the last, and return the first.
 
-    For each slot it writes V̂_n and, if wanted, cov[z_{n−1}, z_n]. Given all the data, ξ_n has mean m and root R.
+    V̂_n overwrites the table and, if wanted, cov[z_{n−1}, z_n] overwrites B. Given all the data, ξ_n has mean m and
+    root R.
     """
     L, at = means.shape[1], len(means)
     R, top, rows, later, earlier, spare, vectors = work[0], work[1], work[2], work[3], work[4], work[5], work[6]
@@ -166,28 +171,28 @@ def backward(
         settled = False
         for n in range(bounds[r + 1] - 1, bounds[r] - 1, -1):
             slot, previous = slots[n], slots[max(n - 1, bounds[r])]
-            U, B = factors[slot], factors[slot, L:]
-            if not (settled and previous == slot):
-                at -= 1
-                multiply(later, R, U, L, L, UPPER, UPPER)
-                multiply(spare, later.T, later, L, L, LOWER, UPPER)
-                copy_square(covariances[at], spare)
-                multiply(rows, R, B, L, L, UPPER, FULL)
-                if len(cross_covariances):
-                    multiply(earlier, rows, factors[previous], L, L, FULL, UPPER)
-                    multiply(spare, earlier.T, later, L, L, FULL, UPPER)
-                    copy_square(cross_covariances[at], spare)
-                copy_block(rows[L:], factors[slot], 2 * L, 0, heights[slot], L)
-                copy_block(top, work[8], 0, 0, L, L)  # Zeros.
-                rotate(top, rows, L + heights[slot], L, L)
-                settled = previous == slot and has_settled(top, R, L)
-                R, top = top, R
-            slots[n] = at
-            combine(vectors, 0, m.T, 0, U, range(L), 0, L)
-            combine(vectors, 1, m.T, 0, B, range(L), 0, L)
+            combine(vectors, 0, m.T, 0, table[slot], range(L), 0, L)
+            combine(vectors, 1, m.T, 0, B[slot], range(L), 0, L)
             for j in range(L):
                 means[n, j] += vectors[0, j]
                 m[0, j] = pulls[n, j] + vectors[1, j]
+            if not (settled and previous == slot):
+                at -= 1  # It is at least n, so the earlier steps need nothing that it holds.
+                multiply(later, R, table[slot], L, L, UPPER, UPPER)
+                multiply(rows, R, B[slot], L, L, UPPER, FULL)
+                if with_pairs:
+                    multiply(earlier, rows, table[previous], L, L, FULL, UPPER)
+                    multiply(spare, earlier.T, later, L, L, FULL, UPPER)
+                    copy_square(B[at], spare)
+                multiply(spare, later.T, later, L, L, LOWER, UPPER)
+                copy_square(table[at], spare)
+                height = heights[slot + 1] - heights[slot]
+                copy_block(rows[L:], W, heights[slot], 0, height, L)
+                copy_block(top, work[8], 0, 0, L, L)  # Zeros.
+                rotate(top, rows, L + height, L, L)
+                settled = previous == slot and has_settled(top, R, L)
+                R, top = top, R
+            slots[n] = at
     return at
 
 

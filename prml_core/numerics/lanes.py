@@ -6,6 +6,7 @@ Nothing here checks a bound, so a matrix must be `padded` for the last eight ent
 
 import math
 from collections.abc import Callable
+from ctypes import addressof, c_char
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ def padded(width: int) -> int:
 def aligned(*shape: int) -> Floats:
     """Return an array, not yet filled, that begins on a cache line."""
     memory = np.empty(math.prod(shape) + LANES)
-    start = -memory.ctypes.data // memory.itemsize % LANES
+    start = -addressof(c_char.from_buffer(memory.data)) // memory.itemsize % LANES
     return memory[start : start - LANES].reshape(shape)
 
 

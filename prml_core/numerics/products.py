@@ -3,13 +3,17 @@
 The loops that take most of the time keep several sums going at once, so that none waits for its own last term.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from prml_core.numerics.arrays import Matrix
 from prml_core.numerics.compiled import kernel
-
-FULL, UPPER, LOWER = np.arange(3)  # Plain integers would each be compiled for afresh.
 from prml_core.numerics.lanes import LANES, entry, load, plus, store, total, zeros
+
+Shape: TypeAlias = np.int64
+"""Which entries of a matrix may differ from zero. Plain integers would each be compiled for afresh."""
+FULL, UPPER, LOWER = map(Shape, range(3))
 
 
 @kernel
@@ -35,7 +39,9 @@ def combine(out: Matrix, i: int, weights: Matrix, j: int, rows: Matrix, among: r
 
 
 @kernel
-def multiply(out: Matrix, left: Matrix, right: Matrix, size: int, width: int, left_shape: int, right_shape: int) -> None:
+def multiply(
+    out: Matrix, left: Matrix, right: Matrix, size: int, width: int, left_shape: Shape, right_shape: Shape
+) -> None:
     """Write left @ right, where `left` has size × size entries. Each is FULL, UPPER or, on the left, LOWER triangular.
 
     It makes four rows at a time, so up to three more are read from `left` and overwritten in `out`.
@@ -87,7 +93,10 @@ def add_row(out: Matrix, i: int, factor: float, source: Matrix, k: int, width: i
 
 @kernel
 def copy_block(out: Matrix, source: Matrix, row: int, column: int, height: int, width: int) -> None:
-    """Copy the block of `source` that begins at this row and column to the start of `out`."""
+    """Copy the block of `source` that begins at this row and column to the start of `out`.
+
+    If `out` is not padded, up to seven entries after the block are overwritten.
+    """
     for i in range(height):
         for c in range(0, width, LANES):
             store(out, i, c, load(source, row + i, column + c))

@@ -41,6 +41,13 @@ def test_any_model_matches_the_joint_gaussian(L, D, N, share, seed):
     assert_smooths(model, with_gaps(model.sample(N, seed).X, share, seed))
 
 
+@pytest.mark.parametrize("L", [1, 2, 3, 9, 13])
+def test_what_lies_beside_a_matrix_in_memory_is_never_used(L, monkeypatch):
+    monkeypatch.setattr(np, "empty", lambda shape, dtype=float: np.full(shape, np.nan if dtype is float else -1, dtype))
+    model = random_model(L, 2, np.random.default_rng(L))
+    assert_smooths(model, with_gaps(model.sample(6).X, 0.3))
+
+
 TREND = LDS([[1, 1], [0, 1]], np.diag([0.25, 0.0625]), [1, 0], 0.5, [0, 0], np.eye(2))
 HARD = {
     "a broad prior": (replace(TREND, P0=1e16 * np.eye(2)), 6),
