@@ -86,7 +86,7 @@ class GPRegressor(RegressorMixin, BaseEstimator):
         points, to_state = self._start(X, y)
         *_, last = with_progress(points, type(self).__name__, show=self.progress)
         self.state_ = state = to_state(last)
-        _ = state.process.C.root_of_inverse  # So that the first prediction is as quick as any.
+        state.prepare()
         self.theta_, self.amplitude_, self.beta_ = state.theta, state.amplitude, state.beta
         self.log_evidence_, self.converged_, self.n_iter_ = state.log_evidence, state.converged, state.n_iter
         if not state.converged:

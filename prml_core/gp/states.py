@@ -9,12 +9,16 @@ from numpy.typing import ArrayLike
 
 from prml_core.gp.model import Conditional, covariance, predictive_mean, predictive_variance
 from prml_core.kernels.functions import Kernel, diagonal
+from prml_core.kernels.rbf import MANY_CENTRES, ScaledRBF
+from prml_core.kernels.thin_factor import rbf_factor
 from prml_core.linear.cholesky import Cholesky
 from prml_core.numerics.arrays import Matrix, ReadOnlyArrays, Vector
 from prml_core.numerics.estimator_data import new_inputs
 from prml_core.numerics.reading import Columns
 
-BLOCK_ROWS = 512
+BLOCK_ROWS = 256
+VARIANCE_ERROR = 1e-6
+"""About the most that a thin factor may change a predictive variance, as a share of it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +46,34 @@ class GPState(ReadOnlyArrays):
         self.__setstate__(vars(self))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "process"}
+        return {name: value for name, value in vars(self).items() if name not in ("process", "thin_root")}
 
     @cached_property
     def process(self) -> Conditional:
         """The process in units of the amplitude. It holds N×N matrices, and so is made on demand."""
         C = Cholesky(covariance(self.kernel(self.X, self.X), self.amplitude * self.beta))
         return Conditional(C, self.t, C.solve(self.t))
+
+    @cached_property
+    def thin_root(self) -> Matrix | None:
+        """An R with few columns for which kᵀC⁻¹k = ‖Rᵀk‖², if the kernel matrix has low rank.
+
+        Every k then lies in the span of K's leading eigenvectors, on which C⁻¹ has eigenvalues 1/(λ + noise).
+        """
+        N, noise = len(self.X), 1 / (self.amplitude * self.beta)
+        tolerance = VARIANCE_ERROR * noise / N
+        if N < MANY_CENTRES or not isinstance(self.kernel, ScaledRBF) or tolerance < np.finfo(float).eps:
+            return None
+        if (F := rbf_factor(self.X, 0.5 / self.kernel.length_scales**2, N // 3, tolerance)) is None:
+            return None
+        eigenvectors, roots, _ = np.linalg.svd(F.T, full_matrices=False)
+        return eigenvectors / np.sqrt(roots**2 + noise)
+
+    def prepare(self) -> None:
+        """Do now what the first prediction would, so that it is as quick as any."""
+        C = self.process.C
+        if self.thin_root is None:
+            _ = C.root_of_inverse
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
         """Return the predictive mean, and if asked the standard deviation, noise included. PRML (6.66), (6.67)."""
@@ -59,7 +84,13 @@ class GPState(ReadOnlyArrays):
             k = self.kernel(X[block], self.X)
             mean[block] = self.offset + predictive_mean(self.process, k)
             if return_std:
-                unexplained[block] = predictive_variance(self.process, k, diagonal(self.kernel, X[block]))
+                unexplained[block] = self._unexplained(k, diagonal(self.kernel, X[block]))
         if not return_std:
             return mean
         return mean, np.sqrt(np.maximum(self.amplitude * unexplained.clip(0) + 1 / self.beta, self.least_variance))
+
+    def _unexplained(self, k: Matrix, c: Vector) -> Vector:
+        if self.thin_root is None:
+            return predictive_variance(self.process, k, c)
+        whitened = k @ self.thin_root
+        return c - np.vecdot(whitened, whitened)

@@ -12,6 +12,8 @@ from prml_core.numerics.compiled import exp_in_place
 
 MANY_INPUTS = 16
 """Beyond this many inputs and centres, distances come faster from a matrix product."""
+MANY_CENTRES = 500
+"""With fewer, a Gaussian process gains too little from compiled code to repay the wait for it."""
 MAX_EXPONENT = 1000
 """Distances from a matrix product are in error by ε times the largest γ‖x‖². Up to this, that is harmless."""
 LEAST_EXPONENT = -700
@@ -38,7 +40,7 @@ class RBF:
 
 @dataclass(frozen=True, eq=False)
 class ScaledRBF:
-    """The kernel exp(−½ Σ (xᵢ − x′ᵢ)²/ℓᵢ²). It needs no compiled code, and so no wait at first. PRML (6.71)."""
+    """The kernel exp(−½ Σ (xᵢ − x′ᵢ)²/ℓᵢ²). For few centres it needs no compiled code. PRML (6.71)."""
 
     length_scales: Vector
 
@@ -62,7 +64,10 @@ def _by_product(X: Matrix, centres: Matrix, gamma: Gamma) -> Matrix | None:
 
 def _exp_of_minus(squares: Matrix) -> Matrix:
     np.negative(squares, out=squares).clip(LEAST_EXPONENT, 0, out=squares)
-    return np.exp(squares, out=squares)
+    if len(squares) < MANY_CENTRES:
+        return np.exp(squares, out=squares)
+    exp_in_place(values := squares.ravel())
+    return values.reshape(squares.shape)
 
 
 @compiled.kernel

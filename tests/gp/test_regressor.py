@@ -16,7 +16,9 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils.estimator_checks import check_estimator
 
 from prml_core.datasets import motorcycle, noisy_sinc
-from prml_core.gp import GPRegressor
+from prml_core.gp import GPRegressor, GPState
+from prml_core.kernels.rbf import ScaledRBF
+from prml_core.numerics.reading import PLAIN
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -122,6 +124,21 @@ def test_dates_are_read_alike_at_any_resolution_and_columns_by_name():
         assert_array_equal(predictor.predict(days.astype({"day": "M8[ns]"})), model.predict(days))
         with pytest.raises(ValueError, match="order"):
             predictor.predict(days[["other", "day"]])
+
+
+@pytest.mark.parametrize(
+    ("D", "scale", "noise", "is_thin"),
+    [(1, 0.2, 1e-4, True), (2, 1.5, 0.1, True), (1, 1, 1e-9, False), (8, 2, 0.1, False)],
+)
+def test_error_bars_from_a_thin_factor_are_scikit_learns_near_the_data_and_far(D, scale, noise, is_thin):
+    rng, scales = np.random.default_rng(D), np.full(D, float(scale))
+    X, new = rng.uniform(-1, 1, (520, D)), rng.uniform(-3, 3, (300, D))
+    t = np.sin(X[:, 0])
+    state = GPState(ScaledRBF(scales), scales, 3, 1 / (3 * noise), 0, 0, 0, True, X, t, PLAIN)
+    peer = GaussianProcessRegressor(3 * RBF(scales) + WhiteKernel(3 * noise), alpha=0, optimizer=None).fit(X, t)
+    assert (state.thin_root is not None) == is_thin
+    assert_allclose(state.predict(new, True)[1], peer.predict(new, True)[1], rtol=1e-6 if is_thin else 1e-4)
+    assert "thin_root" not in vars(pickle.loads(pickle.dumps(state)))
 
 
 def test_a_pickle_holds_no_square_matrix():
