@@ -17,7 +17,8 @@ def maximum_likelihood(X: ArrayLike) -> Normal:
     X = _as_spread_out(X)
     N = len(X)
     mu = X.sum(axis=0) / N
-    return Normal(mu, (X - mu).T @ (X - mu) / N)
+    deviations = X - mu
+    return Normal(mu, deviations.T @ deviations / N)
 
 
 def unbiased_covariance(X: ArrayLike) -> Matrix:

@@ -12,7 +12,7 @@ from prml_core.numerics.shapes import as_points, as_positive, as_vector
 def polynomial_basis(x: ArrayLike, M: int) -> Matrix:
     """Return φⱼ(x) = xʲ for j from 0 to M − 1. PRML (3.16)."""
     require_count(M, "M")
-    return as_vector(x, "x")[:, None] ** np.arange(M)
+    return np.vander(as_vector(x, "x"), M, increasing=True)
 
 
 def gaussian_basis(x: ArrayLike, mu: ArrayLike, s: float) -> Matrix:

@@ -5,7 +5,11 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from prml_core.numerics.arrays import Matrix, Vector
+from prml_core.numerics.arrays import Floats, Matrix, Vector
+
+BLOCK_ROWS = 512
+REFLECTIONS = 8
+"""LAPACK applies this many at once."""
 
 
 class Cholesky:
@@ -48,10 +52,23 @@ class Cholesky:
 
     def quadratic_form(self, rows: Matrix) -> Vector:
         """Return bᵀ(UᵀU)⁻¹b for each row b."""
-        whitened = blas.dtrmm(1.0, self.root_of_inverse, rows, side=True)
+        if rows.flags.f_contiguous:
+            whitened = blas.dtrmm(1.0, self.root_of_inverse, rows, side=True)
+        else:  # The same product, transposed, so that BLAS need not reorder the rows.
+            whitened = blas.dtrmm(1.0, self.root_of_inverse, rows.T, trans_a=True).T
         return np.einsum("nj,nj->n", whitened, whitened)
 
 
 def inverse(matrix: Matrix) -> Matrix:
     """Return the inverse of a positive definite matrix."""
     return Cholesky(matrix).inverse()
+
+
+def triangular_factor(*parts: Floats) -> Matrix:
+    """Return the square R of QR, for some columns side by side. It takes the rows in blocks that stay in the cache."""
+    size = np.column_stack([part[:0] for part in parts]).shape[1]
+    R = np.zeros((size, size), order="F")
+    for start in range(0, len(parts[0]) if size else 0, BLOCK_ROWS):
+        block = np.column_stack([part[start : start + BLOCK_ROWS] for part in parts])
+        R = lapack.dtpqrt(0, min(REFLECTIONS, size), R, block, overwrite_a=True)[0]
+    return R

@@ -16,6 +16,7 @@ from prml_core.linear.units import check_scale, in_user_units, standard_targets
 from prml_core.linear.updates import em_shared_alpha, reestimate_shared_alpha
 from prml_core.numerics.blas_threads import each_on_one_thread
 from prml_core.numerics.checks import is_one_of, require
+from prml_core.numerics.shapes import are_independent
 
 SHARED_REESTIMATION = replace(REESTIMATION, alpha=reestimate_shared_alpha, negligible=0)
 SCHEMES = {
@@ -70,8 +71,7 @@ def evidence_approximation(
     noise, longest = make_noise(standard_t, unit, beta), np.full_like(lengths, lengths.max())
     # Start where even the shortest column could explain t. Only dependent columns need a floor under α.
     alpha = (lengths[lengths > 0].min() / longest) ** 2 / len(targets)
-    are_independent = lengths.all() and np.linalg.matrix_rank(design / lengths, tol=1e-6) == len(lengths)
-    scheme = replace(SCHEMES[solver], min_ratio=0) if are_independent else SCHEMES[solver]
+    scheme = replace(SCHEMES[solver], min_ratio=0) if are_independent(design, 1e-6) else SCHEMES[solver]
 
     def to_state(step: Step) -> SharedAlphaState:
         p = in_user_units(cast(Posterior, step.posterior), longest, unit)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import solve_triangular
+from scipy.linalg import qr, solve_triangular
 from scipy.optimize import nnls
 
 from prml_core.linear.arguments import as_fit, as_independent, as_outputs, as_regression
-from prml_core.linear.cholesky import Cholesky
+from prml_core.linear.cholesky import Cholesky, triangular_factor
 from prml_core.numerics.arrays import Floats, Matrix, Vector, read_only
 from prml_core.numerics.checks import require_count
 from prml_core.numerics.shapes import as_positive, as_vector
@@ -25,14 +25,17 @@ def squared_error(Phi: ArrayLike, t: ArrayLike, w: ArrayLike) -> float:
 
 def pseudo_inverse(Phi: ArrayLike) -> Matrix:
     """Return Φ† = (ΦᵀΦ)⁻¹Φᵀ. With Φ = QR that is R⁻¹Qᵀ, which loses half as many digits. PRML (3.17)."""
-    Q, R = np.linalg.qr(as_independent(Phi))
+    Q, R = qr(as_independent(Phi), mode="economic")
     return solve_triangular(R, Q.T)
 
 
 def least_squares(Phi: ArrayLike, t: ArrayLike) -> Floats:
     """Return the weights of maximum likelihood, Φ†t, for one output or several. PRML (3.15), (3.34), (3.35)."""
     Phi, t = as_outputs(Phi, t)
-    return pseudo_inverse(Phi) @ t
+    M = Phi.shape[1]
+    both = triangular_factor(as_independent(Phi), t)  # Rotating Φ into R also rotates t into Qᵀt.
+    R, Qt = both[:M, :M], both[:M, M:]
+    return solve_triangular(R, Qt).reshape(M, *t.shape[1:])  # Φ†t = R⁻¹Qᵀt
 
 
 def maximum_likelihood_beta(Phi: ArrayLike, t: ArrayLike) -> float:
@@ -77,6 +80,9 @@ def lasso(Phi: ArrayLike, t: ArrayLike, lam: float) -> Vector:
     (Phi, t), lam = as_regression(Phi, t), as_positive(lam, "lam")
     if not (Phi.any() and t.any()):
         return np.zeros(Phi.shape[1])
+    if len(t) > Phi.shape[1]:  # A rotation leaves the error as it is, and all but M + 1 rows zero.
+        both = triangular_factor(Phi, t)
+        Phi, t = both[:, :-1], both[:, -1]
     normals, length = np.hstack([Phi, -Phi]), np.linalg.norm(t)
     excess = (t @ normals - lam / 2) / length
     u, _ = nnls(np.vstack([normals, excess]), np.append(np.zeros(len(t)), 1), maxiter=100 * len(excess))

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.lapack import dpotrf
 
 from prml_core.numerics.arrays import Matrix, Vector
 from prml_core.numerics.checks import is_positive, require
@@ -77,5 +78,17 @@ def correlation_axes(covariance: Matrix, name: str) -> tuple[Vector, Vector, Mat
 
 def column_rank(matrix: Matrix) -> int:
     """Return the number of independent columns, whatever their units."""
+    if are_independent(matrix, 1e-4):  # The singular values take ten times as long.
+        return matrix.shape[1]
     sizes = abs(matrix).max(axis=0, initial=0)
     return int(np.linalg.matrix_rank(matrix[:, sizes > 0] / sizes[sizes > 0])) if sizes.any() else 0
+
+
+def are_independent(matrix: Matrix, margin: float) -> bool:
+    """Return whether the columns, scaled to length 1, surely have no singular value below a margin of 1e-6 or more."""
+    with np.errstate(all="ignore"):
+        products = matrix.T @ matrix
+    squares = products.diagonal()
+    if not (squares.size and 1e-280 < squares.min() <= squares.max() < np.inf):
+        return False
+    return not dpotrf(products - margin**2 * np.diag(squares))[1]

@@ -58,6 +58,14 @@ def test_beta_maximises_the_likelihood(outputs):
     assert linear.maximum_likelihood_beta(Phi, 0 * t) == np.inf
 
 
+@pytest.mark.parametrize("unit", [1e-200, 1, 1e200])
+def test_least_squares_of_many_rows_keeps_its_digits_and_sees_a_dependent_column(unit):
+    Phi, w = linear.polynomial_basis(np.linspace(0, 1, 1300), 10), np.arange(1.0, 11)
+    assert_allclose(linear.least_squares(unit * Phi, Phi @ w) * unit, w, rtol=1e-6)
+    with pytest.raises(ValueError, match="only 3 of the 4"):
+        linear.least_squares(unit * np.c_[Phi[:, :3], Phi[:, 1] - Phi[:, 2] / 3], Phi @ w)
+
+
 def test_lms_is_scikit_learns_stochastic_descent():
     """PRML (3.23)."""
     Phi, t = problem(0)
