@@ -1,0 +1,36 @@
+"""One step of the smoother, from the filter at time n and the smoother at time n + 1. PRML 13.3.1."""
+
+from prml_core.equations.lds.model import A, C, D, Gamma, L, Sigma, z_n
+from prml_core.symbolic import Result, define, integral, matrix, normal, notation, vector
+
+z_next, x_next = vector("z_{n+1}", L), vector("x_{n+1}", D)
+mu_n, V_n = vector("mu_n", L), matrix("V_n", L, L, "positive definite")
+mu_hat_next, V_hat_next = vector("muhat_{n+1}", L), matrix("Vhat_{n+1}", L, L, "positive definite")
+
+P = define("P_n", A * V_n * A.T + Gamma)
+J = define("J_n", V_n * A.T * P.I, "13.102")
+W = define("W_n", (V_n.I + A.T * Gamma.I * A).I)
+
+transition = notation(r"p(#1 \mid #2)", normal(z_next, A * z_n, Gamma), z_next, z_n)
+emission = notation(r"p(#1 \mid #2)", normal(x_next, C * z_next, Sigma), x_next, z_next)
+prediction = normal(z_next, A * mu_n, P)
+
+# What the filter has found
+alpha_hat = notation(r"\widehat{\alpha}(#1)", normal(z_n, mu_n, V_n), z_n)
+c_next = notation("c_{n+1}", normal(x_next, C * A * mu_n, C * P * C.T + Sigma))
+alpha_next = notation(r"\widehat{\alpha}(#1)", emission * prediction / c_next, z_next)
+
+# What the smoother has found, one step later
+gamma_next = notation(r"\gamma(#1)", normal(z_next, mu_hat_next, V_hat_next), z_next)
+beta_next = notation(r"\widehat{\beta}(#1)", gamma_next / alpha_next, z_next)
+
+# The recursion defines the new message. The results then find the moments of γ.
+beta_hat = notation(
+    r"\widehat{\beta}(#1)", 1 / c_next * integral(beta_next * emission * transition, z_next), z_n, label="13.99"
+)
+gamma = notation(r"\gamma(#1)", alpha_hat * beta_hat, z_n)
+mu_hat = notation(r"\widehat{\boldsymbol{\mu}}_{n}", integral(z_n * gamma, z_n))
+V_hat = notation(r"\widehat{\mathbf{V}}_{n}", integral((z_n - mu_hat) * (z_n - mu_hat).T * gamma, z_n))
+
+smoothed_mean = Result("13.100", mu_hat, mu_n + J * (mu_hat_next - A * mu_n))
+smoothed_covariance = Result("13.101", V_hat, V_n + J * (V_hat_next - P) * J.T)
