@@ -25,12 +25,13 @@ gamma_next = notation(r"\gamma(#1)", normal(z_next, mu_hat_next, V_hat_next), z_
 beta_next = notation(r"\widehat{\beta}(#1)", gamma_next / alpha_next, z_next)
 
 # The recursion defines the new message. The results then find the moments of γ.
-beta_hat = notation(
-    r"\widehat{\beta}(#1)", 1 / c_next * integral(beta_next * emission * transition, z_next), z_n, label="13.99"
-)
+_future = integral(beta_next * emission * transition, z_next)
+beta_hat = notation(r"\widehat{\beta}(#1)", 1 / c_next * _future, z_n)
 gamma = notation(r"\gamma(#1)", alpha_hat * beta_hat, z_n)
 mu_hat = notation(r"\widehat{\boldsymbol{\mu}}_{n}", integral(z_n * gamma, z_n))
 V_hat = notation(r"\widehat{\mathbf{V}}_{n}", integral((z_n - mu_hat) * (z_n - mu_hat).T * gamma, z_n))
 
+belief = Result("13.98", gamma, normal(z_n, mu_hat, V_hat))
+recursion = Result("13.99", c_next * beta_hat, _future)
 smoothed_mean = Result("13.100", mu_hat, mu_n + J * (mu_hat_next - A * mu_n))
 smoothed_covariance = Result("13.101", V_hat, V_n + J * (V_hat_next - P) * J.T)
