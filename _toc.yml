@@ -106,6 +106,12 @@ parts:
       - file: book/lds/filter-start
       - file: book/lds/tracking
       - file: book/lds/filter-limits
+      - file: book/lds/smoother
+      - file: book/lds/pairs
+      - file: book/lds/lds-q-function
+      - file: book/lds/lds-m-step
+      - file: book/lds/lds-practice
+      - file: book/lds/lds-puzzles
   - caption: Reference
     chapters:
       - file: book/reference/equations

@@ -15,6 +15,8 @@ from prml_core.widgets import kalman_filter
 from prml_core.widgets.lds.gain import gain_settling
 from prml_core.widgets.lds.learning import STARTS, lds_em
 from prml_core.widgets.lds.nile import nile_lds
+from prml_core.widgets.lds.pairs import state_pairs
+from prml_core.widgets.lds.plug_in import plug_in
 from prml_core.widgets.lds.sampling import lds_sampling
 from prml_core.widgets.lds.smoothing import smoothing, track_smoothing
 from tests.widgets import test_gaussian_line
@@ -29,7 +31,7 @@ TRACK = datasets.track().X
 
 @pytest.mark.parametrize(
     "make",
-    [gain_settling, lds_em, lds_sampling, smoothing, track_smoothing]
+    [gain_settling, lds_em, lds_sampling, plug_in, smoothing, state_pairs, track_smoothing]
     + [lambda X=X: kalman_filter(X) for X in (FLOW, TRACK)],
 )
 def test_a_player_draws_at_each_extreme(make):
@@ -66,6 +68,19 @@ def test_smoothing_lessens_every_doubt_but_the_last(make):
 def test_em_ends_near_the_published_variances(start):
     caption = lds_em().run(start=start).captions[-1].replace(",", "")
     assert_allclose(np.array(re.findall(r"[ΓΣ] = (\d+)", caption), float), [1469.1, 15099], rtol=0.03)
+
+
+def test_the_means_alone_leave_the_maximum_at_which_em_stays():
+    curves = lines(plug_in().run(start=1469).panels[1], -1)
+    assert_allclose(curves["EM"][1], 1469.1, rtol=0.01)
+    assert curves["means alone"][1, -1] < 1
+
+
+def test_only_the_path_drawn_in_pairs_takes_steps_of_the_models_size():
+    panels = state_pairs().run(Gamma=1469).panels[:2]
+    linked, apart = (np.mean(np.diff(lines(panel, -1)["one draw"][1]) ** 2) for panel in panels)
+    assert linked == pytest.approx(1469, rel=0.3)
+    assert apart > 2 * 1469
 
 
 def test_both_gains_reach_the_root_of_riccatis_equation():

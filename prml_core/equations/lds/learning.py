@@ -31,9 +31,7 @@ Q = notation(r"Q(\boldsymbol{\theta}, \boldsymbol{\theta}^{\mathrm{old}})", E(ln
 u, w, v = z[1] - mu_0, z[n] - A * z[n - 1], x[n] - C * z[n]
 
 Q_start = notation(r"Q_\mathrm{start}", -half * ln(det(P_0)) - half * E(u.T * P_0.I * u))
-Q_move = notation(
-    r"Q_\mathrm{move}", -(N - 1) / 2 * ln(det(Gamma)) - half * total(n, 2, N, E(w.T * Gamma.I * w))
-)
+Q_move = notation(r"Q_\mathrm{move}", -(N - 1) / 2 * ln(det(Gamma)) - half * total(n, 2, N, E(w.T * Gamma.I * w)))
 Q_emit = notation(r"Q_\mathrm{emit}", -N / 2 * ln(det(Sigma)) - half * total(n, 1, N, E(v.T * Sigma.I * v)))
 
 three_parts = Result("13.109/a", Q, Q_start + Q_move + Q_emit - N * (L + D) / 2 * ln(2 * pi))

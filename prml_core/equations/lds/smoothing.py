@@ -24,14 +24,22 @@ alpha_next = notation(r"\widehat{\alpha}(#1)", emission * prediction / c_next, z
 gamma_next = notation(r"\gamma(#1)", normal(z_next, mu_hat_next, V_hat_next), z_next)
 beta_next = notation(r"\widehat{\beta}(#1)", gamma_next / alpha_next, z_next)
 
-# The recursion defines the new message. The results then find the moments of γ.
+# The recursion defines the new message.
 _future = integral(beta_next * emission * transition, z_next)
 beta_hat = notation(r"\widehat{\beta}(#1)", 1 / c_next * _future, z_n)
 gamma = notation(r"\gamma(#1)", alpha_hat * beta_hat, z_n)
-mu_hat = notation(r"\widehat{\boldsymbol{\mu}}_{n}", integral(z_n * gamma, z_n))
-V_hat = notation(r"\widehat{\mathbf{V}}_{n}", integral((z_n - mu_hat) * (z_n - mu_hat).T * gamma, z_n))
+
+mu_hat = define("muhat_n", mu_n + J * (mu_hat_next - A * mu_n))
+V_hat = define("Vhat_n", V_n + J * (V_hat_next - P) * J.T)
+
+# The moments of γ, in the form that (13.99c) finds for it
+_gamma = normal(z_n, mu_hat.body, W + J * V_hat_next * J.T)
+_mean = notation(r"\widehat{\boldsymbol{\mu}}_{n}", integral(z_n * _gamma, z_n))
+_covariance = notation(r"\widehat{\mathbf{V}}_{n}", integral((z_n - mu_hat) * (z_n - mu_hat).T * _gamma, z_n))
 
 belief = Result("13.98", gamma, normal(z_n, mu_hat, V_hat))
 recursion = Result("13.99", c_next * beta_hat, _future)
-smoothed_mean = Result("13.100", mu_hat, mu_n + J * (mu_hat_next - A * mu_n))
-smoothed_covariance = Result("13.101", V_hat, V_n + J * (V_hat_next - P) * J.T)
+reverse = Result("13.99/b", alpha_hat * transition / prediction, normal(z_n, mu_n + J * (z_next - A * mu_n), W))
+averaged = Result("13.99/c", gamma, _gamma)
+smoothed_mean = Result("13.100", _mean, mu_hat.body)
+smoothed_covariance = Result("13.101", _covariance, V_hat.body)
