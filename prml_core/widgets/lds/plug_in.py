@@ -1,4 +1,4 @@
-"""The animation `plug-in`: EM beside a shortcut that takes the smoothed means for the states. PRML (13.105)-(13.107)."""
+"""The animation `plug-in`: EM beside a shortcut that takes smoothed means for states. PRML (13.105)-(13.107)."""
 
 import numpy as np
 from ipywidgets import Dropdown
