@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import cycle
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
+import scipy
 
 from prml_core.distributions import Distribution
 from prml_core.distributions.starts import as_they_are, clumped_columns, clusters, weighted_ranks
@@ -34,13 +34,13 @@ def left_to_right_guesses(data: Sequences, emission: Distribution, rng: np.rando
 
 def running_means(features: Floats, K: int, rng: np.random.Generator) -> Floats:
     """Show states that overlap, but last."""
-    return uniform_filter1d(features, rng.integers(3, 12), axis=0)
+    return scipy.ndimage.uniform_filter1d(features, rng.integers(3, 12), axis=0)
 
 
 def local_spreads(features: Floats, K: int, rng: np.random.Generator) -> Floats:
     """Show states that differ in spread or in correlation."""
     projections = features @ rng.standard_normal((features.shape[1], 4))
-    local_size = uniform_filter1d(np.sqrt(abs(projections)), rng.integers(3, 20), axis=0)
+    local_size = scipy.ndimage.uniform_filter1d(np.sqrt(abs(projections)), rng.integers(3, 20), axis=0)
     return local_size / (local_size.std(axis=0) + 1e-12)
 
 

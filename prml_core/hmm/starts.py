@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from prml_core.distributions import Distribution
 from prml_core.distributions.starts import implied_by
@@ -41,7 +41,9 @@ def _reconciled(guess: Integers, known_states: Integers, K: int, rename: bool) -
     """Return the guess with the known states written in, after renaming its clusters to agree with them."""
     known = known_states != UNKNOWN
     if rename:
-        _, names = linear_sum_assignment(_pair_counts(guess[known], known_states[known], K), maximize=True)
+        _, names = scipy.optimize.linear_sum_assignment(
+            _pair_counts(guess[known], known_states[known], K), maximize=True
+        )
         guess = names[guess]
     return np.where(known, known_states, guess)
 

@@ -6,9 +6,9 @@ Where t may have a column for each of several outputs, so have the weights.
 from collections.abc import Iterator
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 from scipy.linalg import qr, solve_triangular
-from scipy.optimize import nnls
 
 from prml_core.linear.arguments import as_fit, as_independent, as_outputs, as_regression
 from prml_core.linear.cholesky import Cholesky, triangular_factor
@@ -85,6 +85,7 @@ def lasso(Phi: ArrayLike, t: ArrayLike, lam: float) -> Vector:
         Phi, t = both[:, :-1], both[:, -1]
     normals, length = np.hstack([Phi, -Phi]), np.linalg.norm(t)
     excess = (t @ normals - lam / 2) / length
-    u, _ = nnls(np.vstack([normals, excess]), np.append(np.zeros(len(t)), 1), maxiter=100 * len(excess))
+    system, target = np.vstack([normals, excess]), np.append(np.zeros(len(t)), 1)
+    u, _ = scipy.optimize.nnls(system, target, maxiter=100 * len(excess))
     positive, negative = np.split(length * u / (1 - excess @ u), 2)
     return positive - negative

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -24,6 +25,12 @@ class CodeCache(FunctionCache):
         super().__init__(function)
         stamp = _fingerprint(Path(inspect.getfile(function)))
         self._cache_file: Any = _FilePerSignature(self.cache_path, self._impl.filename_base, stamp)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Load code without first setting up Numba's compiler, which would cost every process a third of a second."""
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
 
 class _FilePerSignature:

@@ -10,7 +10,8 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
-from numba import float64, njit
+from numba import float64, types
+from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -22,13 +23,20 @@ _LEAN: dict[str, Any] = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper":
 
 # Sums may be reordered, but infinities and NaN keep their meaning: ln 0 is −∞ and NaN is a missing value.
 _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
+_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "fastmath": _FAST_MATH}
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+class _Kernel(CPUDispatcher):
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Compile once for all constant arguments, where Numba would for each. Inlining folds them in any case."""
+        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function on first use, and keep its code on disk if any folder can be written to."""
-    dispatcher: Any = njit(nogil=True, error_model="numpy", fastmath=_FAST_MATH, **_LEAN)(function)
+    dispatcher: Any = _Kernel(function, targetoptions=_OPTIONS | _LEAN)
     with suppress(RuntimeError):
         dispatcher._cache = CodeCache(function)
     return dispatcher

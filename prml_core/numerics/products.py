@@ -3,17 +3,11 @@
 The loops that take most of the time keep several sums going at once, so that none waits for its own last term.
 """
 
-from typing import TypeAlias
-
-import numpy as np
-
 from prml_core.numerics.arrays import Matrix
 from prml_core.numerics.compiled import kernel
 from prml_core.numerics.lanes import LANES, entry, load, plus, store, total, zeros
 
-Shape: TypeAlias = np.int64
-"""Which entries of a matrix may differ from zero. Plain integers would each be compiled for afresh."""
-FULL, UPPER, LOWER = map(Shape, range(3))
+FULL, UPPER, LOWER = range(3)
 
 
 @kernel
@@ -40,7 +34,7 @@ def combine(out: Matrix, i: int, weights: Matrix, j: int, rows: Matrix, among: r
 
 @kernel
 def multiply(
-    out: Matrix, left: Matrix, right: Matrix, size: int, width: int, left_shape: Shape, right_shape: Shape
+    out: Matrix, left: Matrix, right: Matrix, size: int, width: int, left_shape: int, right_shape: int
 ) -> None:
     """Write left @ right, where `left` has size × size entries. Each is FULL, UPPER or, on the left, LOWER triangular.
 

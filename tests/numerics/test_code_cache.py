@@ -28,6 +28,16 @@ def test_code_is_reused_until_a_file_that_it_rests_on_changes(package):
     assert run(PROGRAM, package.parent) == "3 0\n"
 
 
+def test_cached_code_runs_without_the_compiler(package):
+    program = f"{PROGRAM}; import sys; print('numba.np.linalg' in sys.modules)"
+    assert [run(program, package.parent) for _ in range(2)] == ["2 0\nTrue\n", "2 1\nFalse\n"]
+
+
+def test_constant_arguments_share_one_compilation(package):
+    (package / "outer.py").write_text(KERNEL.format("from prml_core.inner import g", "f", "g(3) + g(4) + g(x)"))
+    assert run("from prml_core.outer import f, g; print(f(1), len(g.signatures))", package.parent) == "16 1\n"
+
+
 def test_signatures_share_no_file(package):
     run("from prml_core.inner import g; g(1); g(1.0)", package.parent)
     assert len(list(package.glob("__pycache__/inner.g*.nbi"))) == 2
