@@ -48,6 +48,12 @@ def test_the_corrected_bell_is_the_product_of_the_other_two():
     assert_allclose(prediction + observation, corrected)
 
 
+def test_a_caption_names_its_time_and_rounds_a_mean_as_its_deviation():
+    # Conditioning the joint Gaussian gives the last level the mean 798.4 and the variance 4032.
+    captions = kalman_filter(FLOW, nile_lds(), times=YEARS).run().captions
+    assert captions[-1] == "n = 100 (1970), correct: a gain of 0.27 gives 798 ± 63"
+
+
 def test_a_gap_leaves_the_prediction_as_it_is():
     run = kalman_filter(TRACK, datasets.track_lds()).run()
     rings = lines(run.panels[1], 23)
@@ -91,7 +97,7 @@ def test_both_gains_reach_the_root_of_riccatis_equation():
 def test_the_sensors_noise_leaves_the_states_alone():
     plane, series = lds_sampling().run(parameter="√Σ").panels
     assert_allclose(lines(plane, 0)["path"], lines(plane, -1)["path"])
-    assert_allclose(lines(series, 0)["observations"], lines(series, 0)["first state"])
+    assert_allclose(lines(series, 0)["observations"], lines(series, 0)["first entry"])
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ def draw_track(
 ) -> None:
     """Draw observed positions on labelled axes, over the true path if it is known."""
     if truth is not None:
-        ax.plot(*truth[:, :2].T, ":", color=INK, alpha=0.6, linewidth=1.2, label="true path")
+        ax.plot(*truth[:, :2].T, ":", color=INK, alpha=0.85, linewidth=1.4, label="true path")
     draw_readings(ax, X[:, 0], X[:, 1])
     ax.margins(0.1)
     label_as_text(ax, xlabel, ylabel)

@@ -50,7 +50,7 @@ def markov_orders() -> Player:
         panels = [
             MovingPanel("Letters drawn from the chain, which look more like English as it learns.", paper, move=write),
             MovingPanel(
-                "Each chain predicts better with more text. Higher orders start worse, and end better.",
+                "Each chain predicts better with more text. Order 3 starts worst, and ends best.",
                 scores,
                 move=lambda ax, step: draw_cursor(ax, SIZES[step], bits[order][step]),
             ),

@@ -1,5 +1,6 @@
 """The frames of `kalman-filter`. Every belief is about Cz_n, the state as the sensor would see it with no noise."""
 
+from math import floor, log10
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,10 +54,12 @@ def filter_run(model: LDS, X: np.ndarray, times: np.ndarray, xlabel: str, ylabel
         before["prediction"] = C @ step.predicted, C @ step.P @ C.T
         after = before | {"observation": (step.x, model.Sigma), "corrected": (C @ step.mu, filtered.covariances[n])}
         frames += [Frame(n, False, before), Frame(n, True, after)]
-        gains = ", ".join(f"{value:z.2f}" for value in np.diagonal(C @ step.K))
-        outcome = "nothing is seen, so it stays" if np.isnan(step.x).all() else f"a gain of {true_minus(gains)} gives"
-        captions.append(f"n = {n + 1}, predict: {_in_words(*before['prediction'])}")
-        captions.append(f"n = {n + 1}, correct: {outcome} {_in_words(*after['corrected'])}")
+        when = f"n = {n + 1}" if times[n] == n + 1 else f"n = {n + 1} ({true_minus(f'{times[n]:.10g}')})"
+        gains = true_minus(" and ".join(f"{value:z.2f}" for value in np.diagonal(C @ step.K)))
+        moved = f"a gain of {gains} gives" if len(C) == 1 else f"gains of {gains} give"
+        outcome = "nothing is seen, so it stays" if np.isnan(step.x).all() else moved
+        captions.append(f"{when}, predict: {_in_words(*before['prediction'])}")
+        captions.append(f"{when}, correct: {outcome} {_in_words(*after['corrected'])}")
     if len(C) == 1:
         return Run([_series(frames, filtered, X[:, 0], times, xlabel, ylabel), _bells(frames)], captions)
     return Run([_track(frames, filtered, X, xlabel, ylabel), _rings(frames)], captions)
@@ -65,10 +68,10 @@ def filter_run(model: LDS, X: np.ndarray, times: np.ndarray, xlabel: str, ylabel
 def _in_words(mean: np.ndarray, V: np.ndarray) -> str:
     """Give each mean to the second digit of its standard deviation."""
     parts = []
-    for value, deviation in zip(mean, abs(V.diagonal()) ** 0.5, strict=True):
-        digits = int(np.clip(np.log10(abs(value) / deviation + 1e-3) + 3, 2, 15)) if deviation else 6
-        parts.append(f"{value:z,.{max(digits, 4)}g} ± {float(f'{deviation:.2g}'):,g}")
-    return true_minus(", ".join(parts))
+    for value, deviation in zip(mean.tolist(), abs(V.diagonal()) ** 0.5, strict=True):
+        mean_shown = round(value, 1 - floor(log10(deviation))) if deviation else value
+        parts.append(f"{mean_shown:z,.12g} ± {float(f'{deviation:.2g}'):,g}")
+    return true_minus(" and ".join(parts))
 
 
 def _so_far(frame: Frame) -> np.ndarray:
