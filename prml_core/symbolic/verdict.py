@@ -1,7 +1,8 @@
 """`check`: one claim, one verdict."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+import gc
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from threading import RLock
@@ -62,7 +63,7 @@ def check(lhs: Any, rhs: Any, *, sign: Sign = "=", given: Any = ()) -> Verdict:
     With a `sign` such as "<=", the claim is an inequality. `given` is a hypothesis, or a list of them.
     Raises ValueError if the shapes differ, if an index is out of range, or if a name would mislead the reader.
     """
-    with _ONE_AT_A_TIME:
+    with _ONE_AT_A_TIME, _without_collecting():
         lhs, rhs, given = as_expression(lhs), as_expression(rhs), as_hypotheses(given)
         verdict = partial(Verdict, lhs, rhs, sign=sign, given=given)
         try:
@@ -84,6 +85,18 @@ def check(lhs: Any, rhs: Any, *, sign: Sign = "=", given: Any = ()) -> Verdict:
         except RecursionError:
             return verdict("undecided", reason="the claim is too long to check in one step")
         return verdict("proved", proof.conditions, proof.rules)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Put off garbage collection. A check makes so many objects that it would set off sweep after sweep of the heap."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def search_thoroughly(lhs: Expr, rhs: Expr, *given: Statement, sign: Sign = "=") -> Counterexample | None:

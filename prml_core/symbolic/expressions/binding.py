@@ -4,7 +4,7 @@ A variable is a SymPy symbol or an `Unknown`: a matrix, a family, a function, a 
 """
 
 from collections.abc import Callable, Mapping, Set
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sympy import Basic, Expr, Symbol, sympify
@@ -77,21 +77,20 @@ def substitute(expr: Expr, replacements: Mapping[Expr, Any]) -> Expr:
 
     A bound variable that would capture part of a value is renamed. One that cannot be renamed raises Unsupported.
     """
-    values = {old: sympify(new, strict=True) for old, new in replacements.items()}
+    return _replaced(tuple((old, sympify(new, strict=True)) for old, new in replacements.items()), expr)
 
-    @cache
-    def replaced(part: Expr) -> Expr:
-        if part in values:
-            return values[part]
-        if not any(_may_occur(old, part) for old in values):
-            return part
-        if isinstance(part, JointBinder):
-            return _under_joint(part, values)
-        if not isinstance(part, Binder):
-            return map_arguments(replaced, part)
-        return (_under_closed if part.closes else _under_open)(part, values, replaced)
 
-    return replaced(expr)
+@lru_cache(maxsize=50_000)
+def _replaced(pairs: tuple[tuple[Expr, Expr], ...], expr: Expr) -> Expr:
+    if expr in (values := dict(pairs)):
+        return values[expr]
+    if not any(_may_occur(old, expr) for old in values):
+        return expr
+    if isinstance(expr, JointBinder):
+        return _under_joint(expr, values)
+    if not isinstance(expr, Binder):
+        return map_arguments(partial(_replaced, pairs), expr)
+    return (_under_closed if expr.closes else _under_open)(expr, values, partial(_replaced, pairs))
 
 
 def primed(variable: Expr, *nearby: Basic) -> Expr:

@@ -79,6 +79,8 @@ def scalar_shape(role: str, expr: Expr) -> Shape:
 def _as_argument(field: Any, annotation: Any = None) -> Basic:
     if annotation is Expr:
         return field if isinstance(field, Node) else as_expression(field)
+    if annotation is Index and isinstance(field, Expr):
+        return _as_index(field)
     if annotation in WANTED and not isinstance(field, WANTED[annotation][0]):
         raise TypeError(f"expected {WANTED[annotation][1]}, not {field!r}")
     kinds = get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
@@ -289,7 +291,9 @@ class Power(Node):
         scalar_shape("an exponent", self.exponent)
         if self.exponent.is_Integer:
             return square_shape("the base of a power", self.base)
-        return scalar_shape(f"the base of the power {self.exponent}", self.base)
+        if shape(self.base) == SCALAR:
+            return SCALAR
+        raise ShapeError(f"the base of the power {self.exponent} must be a scalar, but {describe_shape(self.base)}")
 
 
 class Inverse(Node):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from sympy import Basic, Dummy, Expr, Symbol, default_sort_key
+from sympy import Basic, Dummy, Expr, S, Symbol, default_sort_key
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions.binding import free_variables
@@ -60,7 +60,9 @@ def margins_of(index: Symbol, expr: Basic, stand_in: Symbol) -> frozenset[Expr]:
 
 @lru_cache(maxsize=10_000)
 def slope_of(margin: Expr, index: Symbol) -> Expr:
-    return margin.diff(index)
+    terms = margin.as_coefficients_dict()
+    is_linear = all(term == index or index not in term.free_symbols for term in terms)
+    return terms.get(index, S.Zero) if is_linear else margin.diff(index)
 
 
 @lru_cache(maxsize=10_000)
@@ -74,7 +76,7 @@ def _always_holds(margin: Expr) -> bool:
 def _margins(expr: Basic) -> frozenset[Expr]:
     """What was declared of a bound index says nothing of its range, so none is dropped until all are free."""
     if isinstance(expr, Indexed):
-        inner = {_least(margin, expr) for margin in _margins(expr.body)}
+        inner = {_least(margin, expr.index, expr.first, expr.last) for margin in _margins(expr.body)}
     else:
         inner = {margin for argument in expr.args for margin in _margins(argument)}
     return frozenset({*inner, *_own_margins(expr)})
@@ -113,13 +115,15 @@ def _own_margins(expr: Basic) -> Iterator[Expr]:
                 yield from _between(position, chain.length)
 
 
+@lru_cache(maxsize=10_000)
 def _between(index: Expr, size: Expr) -> tuple[Expr, Expr]:
     return index - 1, size - index
 
 
-def _least(margin: Expr, loop: Indexed) -> Expr:
-    """Return the least value of a margin while the loop's index runs."""
-    slope = slope_of(margin, loop.index)
+@lru_cache(maxsize=10_000)
+def _least(margin: Expr, index: Symbol, first: Expr, last: Expr) -> Expr:
+    """Return the least value of a margin while an index runs."""
+    slope = slope_of(margin, index)
     if not slope.is_Integer:
-        raise Unsupported(f"an index must be linear in {loop.index}, with an integer slope")
-    return margin.xreplace({loop.index: loop.first if slope > 0 else loop.last})
+        raise Unsupported(f"an index must be linear in {index}, with an integer slope")
+    return margin.xreplace({index: first if slope > 0 else last})

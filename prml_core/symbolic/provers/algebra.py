@@ -35,8 +35,8 @@ class Algebra(Alphabet):
             return rewritten
         start = None  # a stretch that begins and ends at size 1 is a scalar
         for place, letter in enumerate(word):
-            start = place if letter.rows == 1 else start
-            if letter.cols == 1 and start is not None:
+            start = place if letter.is_row else start
+            if letter.is_column and start is not None:
                 return words.replace(word, start, place + 1, constant(self._trace_word(word[start : place + 1], S.One)))
         return None
 
@@ -45,9 +45,9 @@ class Algebra(Alphabet):
             self.used.add(Rule.INVERSE)
             return rewritten
         for place, (left, right) in enumerate(itertools.pairwise(word)):
-            if (picked := self._pick(left, right)) is not None:
+            if right.is_column and (picked := self._pick(left, right)) is not None:
                 return words.replace(word, place, place + 2, picked)
-            if (picked := self._pick(right.T, left.T)) is not None:
+            if left.is_row and (picked := self._pick(right.T, left.T)) is not None:
                 return words.replace(word, place, place + 2, transpose(picked))
         if (reordered := diagonals.reordered(self, word)) is not None:
             self.used.add(Rule.DIAGONAL)
@@ -140,7 +140,7 @@ class Algebra(Alphabet):
             if all(letter in self.diagonals for letter in word):
                 return self.reduce(monomial(self.ones(size).T, *word, self.ones(size))).get((), S.Zero)
             for turned in rotations(word):
-                if turned[0].rows == 1:
+                if turned[0].is_row:
                     return self.reduce(monomial(*turned)).get((), S.Zero)
         variants = [word, words.transpose_word(word)] if size == 1 else rotations(word)
         with self.first_visit(key := ("trace", frozenset(variants))) as is_first:

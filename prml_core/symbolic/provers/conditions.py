@@ -38,6 +38,7 @@ from prml_core.symbolic.expressions import (
     parts,
     primed,
     shape,
+    slope_of,
 )
 from prml_core.symbolic.printing import latex, latex_to_text, printable
 from prml_core.symbolic.provers.scopes import at_fixed_indices, bound_by, inside
@@ -185,7 +186,7 @@ def ranges(claim: Expr) -> Iterator[Condition]:
     least = {index - 1 if index.is_positive else index for index in indices if index.is_nonnegative}  # as declared
     remaining = {*margins(claim), *least}
     for index in indices:
-        lows, highs = ({m for m in remaining if m.diff(index) == slope} for slope in (1, -1))
+        lows, highs = ({m for m in remaining if slope_of(m, index) == slope} for slope in (1, -1))
         remaining -= lows | highs
         bounds = [_tightest(lows, index, 1), [latex(index)], _tightest(highs, index, -1)]
         if lows or highs:

@@ -12,6 +12,8 @@ from prml_core.symbolic.provers.words import Polynomial, Word, monomial
 
 def reordered(alphabet: Alphabet, word: Word) -> Polynomial | None:
     """Take one step towards that order, or return None if the word is in it."""
+    if not any(map(alphabet.diagonals.__contains__, word)):
+        return None
     for place, (left, right) in enumerate(itertools.pairwise(word)):
         if left.rank > right.rank and left in alphabet.diagonals and right in alphabet.diagonals:
             return words.replace(word, place, place + 2, monomial(right, left))
@@ -35,8 +37,7 @@ def _products(alphabet: Alphabet, word: Word) -> Iterator[tuple[int, int, int]]:
     start = 0
     for place, letter in enumerate(word):
         if letter not in alphabet.diagonals:
-            stop = next((end + 1 for end in range(place, len(word)) if word[end].cols == 1), None)
-            if start < place and stop:
+            if start < place and (stop := next((n + 1 for n in range(place, len(word)) if word[n].is_column), None)):
                 yield start, place, stop
             start = place + 1
 

@@ -113,6 +113,10 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], bud
             return expr.func(map(d, row) for row in entries)
         case Entry(matrix, row, col):
             return Entry(d(matrix), row, col)
+        case Times(left, right) | Entrywise(left, right) | Quotient(left, right) if not varies(right):
+            return expr.func(d(left), right)
+        case Times(left, right) | Entrywise(left, right) if not varies(left):
+            return expr.func(left, d(right))
         case Times(left, right) | Entrywise(left, right):
             return expr.func(d(left), right) + expr.func(left, d(right))
         case Quotient(numerator, denominator):

@@ -22,6 +22,7 @@ from prml_core.symbolic.expressions import (
     Times,
     Transpose,
     Zero,
+    free_indices,
     free_variables,
     map_arguments,
     parts,
@@ -29,7 +30,7 @@ from prml_core.symbolic.expressions import (
     substitute,
     unfold,
 )
-from prml_core.symbolic.provers import words
+from prml_core.symbolic.provers import reading_back, words
 from prml_core.symbolic.provers.algebra import Algebra
 from prml_core.symbolic.provers.expectations import averaged, gaussian_mean
 from prml_core.symbolic.provers.multilinear import Expansion, Multilinear, added, over_units
@@ -76,6 +77,7 @@ def _integral(algebra: Algebra, form: NormalForm, body: Expr, w: Matrix) -> Expr
         if not _is_definite(algebra, form(H)):
             raise Unsupported(f"cannot tell that the integral over {w} converges")
         algebra.used.add(Rule.GAUSSIAN_INTEGRAL)
+        g, H = _shortened(algebra, form, g), _shortened(algebra, form, H)
         mean, volume = Inverse(H) * g, Power(2 * sympy.pi, w.rows / 2) / Power(Determinant(H), S.Half)
         return Power(sympy.E, f + Transpose(g) * mean / 2) * volume, mean, Inverse(H)
 
@@ -95,6 +97,16 @@ def _integral(algebra: Algebra, form: NormalForm, body: Expr, w: Matrix) -> Expr
         return term.summed(Times(mass, height))
 
     return added(map(of_term, expansion.terms(body)))
+
+
+def _shortened(algebra: Algebra, form: NormalForm, expr: Expr) -> Expr:
+    """Return a matrix as its normal form reads, since an outer integral would multiply out all its sums over entries.
+
+    One with an index stays as it is: a sum outside may bind that index, and what is given of a free one is then void.
+    """
+    with suppress(Unsupported):
+        return expr if free_indices(expr) else reading_back.node(algebra, form(expr), shape(expr))
+    return expr
 
 
 def _is_definite(algebra: Algebra, H: Polynomial) -> bool:

@@ -31,7 +31,11 @@ def needs(term: Expr, index: Symbol) -> Needs:
 
 def natural_limits(term: Expr, loop: Loop) -> Limits | None:
     """Return the widest limits within which every subscript stays in its range."""
-    own = margins_of(loop.index, term, ANY)
+    return _widest(margins_of(loop.index, term, ANY))
+
+
+@lru_cache(maxsize=1_000)
+def _widest(own: frozenset[Expr]) -> Limits | None:
     lows, highs = ([margin - slope * ANY for margin in own if slope_of(margin, ANY) == slope] for slope in (1, -1))
     if len(lows) + len(highs) < len(own) or (low := _least(lows)) is None or (high := _least(highs)) is None:
         return None

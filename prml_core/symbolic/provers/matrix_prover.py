@@ -202,10 +202,10 @@ class MatrixProver(Arithmetic[Polynomial]):
         if shape(base) != SCALAR:
             require_small(exponent)
             return self.algebra.multiply(*[self.form(base)] * exponent)
-        if exponent.is_negative:
-            self.scalars.note_nonzero(self.scalar(base))
         if base == sympy.E:
             return self.scalars.exp(exponent)
+        if exponent.is_negative:
+            self.scalars.note_nonzero(self.scalar(base))
         return (positive_power if is_positive else raised)(self.scalar(base), exponent)
 
     def _inverse(self, operand: Expr) -> Polynomial:

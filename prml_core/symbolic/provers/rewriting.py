@@ -10,7 +10,7 @@ from sympy import Expr, S
 
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.provers.words import Polynomial, Word, add, collect, order, replace
+from prml_core.symbolic.provers.words import Letter, Polynomial, Word, add, collect, order, replace, scaled
 
 MAX_RELATIONS = 400
 MAX_OVERLAP = 12  # letters
@@ -19,16 +19,17 @@ MAX_OVERLAP = 12  # letters
 class Rewriting:
     def __init__(self, may_divide_by: Callable[[Expr], bool], budget: Budget) -> None:
         self.rules: dict[Word, Polynomial] = {}
+        self.lengths: dict[Letter, list[int]] = {}  # of the heads that begin with each letter, the shortest first
         self.pending: list[Polynomial] = []  # each is known to be zero
         self.has_outer_products = False  # whether a rule may match across the two ends of a 1×1 word
         self.may_divide_by, self.budget = may_divide_by, budget
 
     def rewrite(self, word: Word) -> Polynomial | None:
         """Apply one rule, or return None if none applies."""
-        for start in range(len(word)):
-            for stop in range(start + 1, len(word) + 1):
-                if word[start:stop] in self.rules:
-                    return replace(word, start, stop, self.rules[word[start:stop]])
+        for start, letter in enumerate(word):
+            for length in self.lengths.get(letter, ()):
+                if (head := word[start : start + length]) in self.rules:
+                    return replace(word, start, start + len(head), self.rules[head])
         return None
 
     def complete(self) -> None:
@@ -50,7 +51,8 @@ class Rewriting:
         for old in [old for old in self.rules if _contains(old, head)]:
             self.pending.append(add(self.rules.pop(old), {old: S.NegativeOne}))
         self.rules[head] = collect((word, -c / relation[head]) for word, c in relation.items() if word != head)
-        self.has_outer_products |= any(letter.cols == 1 for letter in head[:-1])
+        self.lengths[head[0]] = sorted({len(head), *self.lengths.get(head[0], ())})
+        self.has_outer_products |= any(letter.is_column for letter in head[:-1])
         for other in self.rules:
             self.pending += self._overlaps(head, other)
             self.pending += self._overlaps(other, head) if other != head else []
@@ -74,7 +76,7 @@ def reduce_fully(polynomial: Polynomial, rewrite: Callable[[Word], Polynomial | 
             if (rewritten := rewrite(word)) is None:
                 finished.append((word, c))
             else:
-                unfinished += [(new, c * factor) for new, factor in rewritten.items()]
+                unfinished += [(new, scaled(c, factor)) for new, factor in rewritten.items()]
         polynomial = collect(unfinished)
     return collect(finished)
 

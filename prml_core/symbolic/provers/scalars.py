@@ -1,7 +1,7 @@
 """Coefficients: rational functions of symbols and of atoms, which stand for traces, determinants and logarithms."""
 
-from collections.abc import Hashable, Iterable
-from functools import lru_cache
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cache, lru_cache
 from typing import Any
 
 import sympy
@@ -25,7 +25,6 @@ def is_plainly_positive(value: Expr) -> bool:
     return all(term.is_positive for term in sympy.Add.make_args(value))
 
 
-@lru_cache(maxsize=5_000)
 def _factored(value: Expr) -> Expr:
     if not (totals := value.atoms(sympy.Add)):
         return value
@@ -33,7 +32,8 @@ def _factored(value: Expr) -> Expr:
     return sympy.factor(value) if is_small else sympy.factor_terms(value)
 
 
-def factorise(value: Expr) -> Powers:
+@lru_cache(maxsize=5_000)
+def factorise(value: Expr) -> Mapping[Expr, Expr]:
     """Return each factor that we can find, with its exponent. Numbers are split into −1 and primes."""
     powers: Powers = {}
     for base, exponent in _factored(value).as_powers_dict().items():
@@ -57,8 +57,19 @@ def positive_power(value: Expr, exponent: Expr) -> Expr:
     return raised(value, exponent)
 
 
+@lru_cache(maxsize=20_000)
+def _free_symbols(value: Expr) -> frozenset[Symbol]:
+    return frozenset(value.free_symbols)
+
+
+@cache
+def _atom(number: int, positive: bool, integer: bool) -> Dummy:
+    """Every proof numbers its atoms from nought, so arithmetic done for one line or attempt serves the next too."""
+    return Dummy(f"Atom_{number:04}", real=True, positive=positive or None, integer=integer or None)
+
+
 class Scalars:
-    """The atoms of one proof, and what the claim's own denominators say is not zero."""
+    """The atoms of one proof, and what the claim's own denominators say is not zero. No atom may leave its proof."""
 
     def __init__(self) -> None:
         self.atoms: dict[Hashable, Dummy] = {}
@@ -72,13 +83,13 @@ class Scalars:
     def atom(self, key: Hashable, symbols: Iterable[Symbol], *, positive: bool = False, integer: bool = False) -> Dummy:
         """Return the atom for a key, given the symbols on which its value depends."""
         if key not in self.atoms:
-            self.atoms[key] = Dummy(real=True, positive=positive or None, integer=integer or None)
+            self.atoms[key] = _atom(len(self.atoms), positive, integer)
             self.keys[self.atoms[key]], self.hidden[self.atoms[key]] = key, frozenset(symbols)
         return self.atoms[key]
 
     def symbols(self, *values: Expr) -> frozenset[Symbol]:
         """Return the symbols on which values depend, those hidden inside atoms included."""
-        return frozenset(y for value in values for x in value.free_symbols for y in self.hidden.get(x, {x}))
+        return frozenset(y for value in values for x in _free_symbols(value) for y in self.hidden.get(x, {x}))
 
     def note_nonzero(self, value: Expr) -> None:
         if value == 0:
@@ -114,12 +125,12 @@ class Scalars:
 
     def exp(self, value: Expr) -> Expr:
         """Return the exponential, with exp(c ln x) as a power of x wherever x is positive and c is a number."""
-        product = S.One
+        factors = []
         for term in sympy.Add.make_args(value):
             c, atom = term.as_coeff_Mul()
             base = self.logarithms.get(atom)
-            product *= raised(base, c) if base is not None and base.is_positive else raised(sympy.E, term)
-        return product
+            factors.append(raised(base, c) if base is not None and base.is_positive else raised(sympy.E, term))
+        return sympy.Mul(*factors)
 
     def _log_magnitude(self, factor: Expr) -> Expr:
         if factor.is_number:

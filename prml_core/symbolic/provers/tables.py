@@ -6,6 +6,7 @@ Then ∑ₙ f(n) xₙxₙᵀ is X F Xᵀ. A sum of matrices has no such form, an
 
 from collections import defaultdict
 from collections.abc import Callable, Set
+from functools import cache
 from typing import Literal, NamedTuple
 
 from sympy import Dummy, Expr, Symbol
@@ -41,6 +42,12 @@ class Table(NamedTuple):
     at: Callable[[Expr], Polynomial]  # the column, the entry or the term, for a value of the index
 
 
+@cache
+def _index(name: str, number: int, positive: bool) -> Dummy:
+    """Every proof numbers its indices from nought, so a term that is opened again is one that is already known."""
+    return Dummy(name, dummy_index=number, integer=True, positive=positive or None)
+
+
 class Indices(defaultdict[Limits, list[Dummy]]):
     """The private indices of one proof. Each only ever stands for a value between its own limits."""
 
@@ -50,6 +57,7 @@ class Indices(defaultdict[Limits, list[Dummy]]):
     def loop(self, limits: Limits, taken: Set[Expr], name: str = "n") -> Loop:
         """Return a loop over the first index that is not taken, so that equal sums agree."""
         known = self[limits]
-        if taken >= set(known):
-            known.append(Dummy(known[0].name if known else name, integer=True, positive=limits[0].is_positive or None))
+        while taken >= set(known):
+            number = sum(map(len, self.values()))
+            known.append(_index(known[0].name if known else name, number, bool(limits[0].is_positive)))
         return Loop(next(index for index in known if index not in taken), *limits)

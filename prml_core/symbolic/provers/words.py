@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterable
@@ -28,6 +29,9 @@ class Letter:
     definite: bool = False
     key: Any = None  # what it stands for; a transpose has none of its own
     T: Letter = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.is_row, self.is_column = self.rows == 1, self.cols == 1  # asked of every word, and slow in SymPy
 
 
 Word = tuple[Letter, ...]  # the empty word is the identity
@@ -67,13 +71,31 @@ def partial_terms(coefficient: Expr) -> list[Expr]:
 @lru_cache(maxsize=20_000)
 def tidy(coefficient: Expr) -> Expr:
     """Return a rational function in one form, so that zero is always recognised: multiplied out, if it can be."""
-    factors = (factor for term in sympy.Add.make_args(coefficient) for factor in sympy.Mul.make_args(term))
-    if all(factor.is_Atom or (factor.is_Pow and factor.base.is_Atom and factor.exp.is_Atom) for factor in factors):
+    if all(map(_is_plain, sympy.Add.make_args(coefficient))):
         return coefficient
     _require_few_terms(coefficient)
     if _divides_by_a_sum(coefficient):
         coefficient = cancel(coefficient)
-    return coefficient if _divides_by_a_sum(coefficient) else coefficient.expand(log=False, basic=False)
+    return coefficient if _divides_by_a_sum(coefficient) else _multiplied_out(coefficient)
+
+
+def _is_plain(term: Expr) -> bool:
+    return all(x.is_Atom or (x.is_Pow and x.base.is_Atom and x.exp.is_Atom) for x in sympy.Mul.make_args(term))
+
+
+@lru_cache(maxsize=20_000)
+def _multiplied_out(value: Expr) -> Expr:
+    """Do as SymPy's `expand` does. It would go through each factor of each term again, however often it is met."""
+    if _is_plain(value):
+        return value
+    if not (value.is_Add or value.is_Mul):
+        return value.expand(log=False, basic=False)
+    if (arguments := tuple(map(_multiplied_out, value.args))) == value.args and not any(x.is_Add for x in arguments):
+        return value
+    if value.is_Add:
+        return sympy.Add(*arguments)
+    products = itertools.starmap(sympy.Mul, itertools.product(*map(sympy.Add.make_args, arguments)))
+    return sympy.Add(*(x if x == value else _multiplied_out(x) for x in products))  # √(a + b) √(a + b) is a sum
 
 
 def _require_few_terms(value: Expr) -> None:
@@ -81,6 +103,7 @@ def _require_few_terms(value: Expr) -> None:
         raise Unsupported("the claim is too large to check in one step")
 
 
+@lru_cache(maxsize=20_000)
 def _expanded_terms(value: Expr) -> int:
     """Estimate the work of multiplying out, without doing it."""
     if value.is_Pow and value.exp.is_Integer:
@@ -107,20 +130,27 @@ def cancel(value: Expr) -> Expr:
     return multiple * (above / below)
 
 
+@lru_cache(maxsize=20_000)
 def _divides_by_a_sum(value: Expr) -> bool:
-    return any(power.base.is_Add and not power.exp.is_positive for power in value.atoms(sympy.Pow))
+    is_divisor = value.is_Pow and value.base.is_Add and not value.exp.is_positive
+    return is_divisor or any(map(_divides_by_a_sum, value.args))
 
 
 def collect(terms: Iterable[tuple[Word, Expr]]) -> Polynomial:
     grouped = defaultdict(list)
     for word, coefficient in terms:
         grouped[word].append(coefficient)
-    totals = ((word, tidy(sympy.Add(*own) if own[1:] else S(own[0]))) for word, own in grouped.items())
-    return {word: total for word, total in totals if total != 0}
+    totals = ((word, sympy.Add(*own) if own[1:] else own[0]) for word, own in grouped.items())
+    return {word: c for word, total in totals if (c := total if total is S.One else tidy(total)) is not S.Zero}
+
+
+def scaled(a: Expr, b: Expr) -> Expr:
+    """Return the product of two coefficients. Most are one."""
+    return b if a is S.One else a if b is S.One else a * b
 
 
 def constant(value: Expr) -> Polynomial:
-    return collect([((), value)])
+    return collect([((), S(value))])
 
 
 def monomial(*letters: Letter) -> Polynomial:
@@ -129,11 +159,11 @@ def monomial(*letters: Letter) -> Polynomial:
 
 def add(first: Polynomial, second: Polynomial, times: Expr = S.One) -> Polynomial:
     """Return first + times·second."""
-    return collect([*first.items(), *((word, times * c) for word, c in second.items())])
+    return collect([*first.items(), *((word, scaled(times, c)) for word, c in second.items())])
 
 
 def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
-    return collect((u + v, a * b) for u, a in left.items() for v, b in right.items())
+    return collect((u + v, scaled(a, b)) for u, a in left.items() for v, b in right.items())
 
 
 def replace(word: Word, start: int, stop: int, replacement: Polynomial) -> Polynomial:

@@ -13,7 +13,7 @@ from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Undefined
 from prml_core.symbolic.expressions import Chain, Entry, Family, shape
 from prml_core.symbolic.refuter.dual import Number
-from prml_core.symbolic.refuter.inputs import inputs
+from prml_core.symbolic.refuter.inputs import Mark, inputs
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ class Assignment:
     level: int = 0  # how many derivatives and integrals enclose this point
     width: int = 1  # what an entry costs here, in steps of the budget
     memo: dict[tuple, Any] = field(default_factory=dict)
-    moves: tuple[tuple[Expr, dict], ...] = ()  # each leaf that was moved, the latest first, with a memo of its own
+    moves: tuple[tuple[Mark, dict], ...] = ()  # each leaf that was moved, the latest first, with a memo of its own
+    running: Mapping[Mark, Any] = field(default_factory=dict)  # the indices and paths that enclosing sums have set
 
     def value(self, expr: Expr) -> np.ndarray:
         raise NotImplementedError
@@ -64,13 +65,19 @@ class Assignment:
     def but(self, **changes: Any) -> Self:
         """Do as `dataclasses.replace` does, which is too slow for the inside of a sum."""
         changed = object.__new__(type(self))
-        vars(changed).update(vars(self), **changes)
+        vars(changed).update(vars(self) | changes)
         return changed
 
-    def moved(self, leaf: Expr, array: Any) -> Self:
-        return self.but(arrays={**self.arrays, leaf: array}, moves=((leaf, {}), *self.moves))
+    def at_index(self, index: Symbol, n: int) -> Self:
+        return self.but(integers={**self.integers, index: n}, running={**self.running, hash(index): n})
 
-    def memo_for(self, variables: frozenset[Expr]) -> dict[tuple, Any]:
+    def on_path(self, chain: Chain, path: tuple[int, ...]) -> Self:
+        return self.but(paths={**self.paths, chain: path}, running={**self.running, hash(chain): path})
+
+    def moved(self, leaf: Expr, array: Any) -> Self:
+        return self.but(arrays={**self.arrays, leaf: array}, moves=((hash(leaf), {}), *self.moves))
+
+    def memo_for(self, variables: frozenset[Mark]) -> dict[tuple, Any]:
         """Return where a value is kept: with the latest move that changes it, so that it outlives the others."""
         for leaf, memo in self.moves:
             if leaf in variables:

@@ -38,9 +38,11 @@ def nudged(point: AnyAssignment, start: np.ndarray, steps: np.ndarray) -> tuple[
     if point.level >= MAX_NESTED:
         raise Unsupported(f"more than {MAX_NESTED} derivatives are nested")
     level, array = point.level + 1, start.astype(object)
-    for place in zip(*np.nonzero(steps.any(axis=0)), strict=True):
-        slope = steps[:, *place].astype(object) * point.one
-        array[place] = Dual(array[place], slope if len(steps) > 1 else slope[0], level)
+    moving = steps.any(axis=0)
+    own = steps[:, moving].T.astype(object) * point.one
+    array[moving] = [
+        Dual(x, slope if len(steps) > 1 else slope[0], level) for x, slope in zip(array[moving], own, strict=True)
+    ]
     return point.but(level=level, width=point.width * (2 + len(steps) // SLOPES_A_STEP)), array
 
 

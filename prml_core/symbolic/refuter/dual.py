@@ -41,12 +41,12 @@ class Dual(Layered):
     level: int
 
     def __add__(self, other: Number) -> Number:
-        if (level := level_of(other)) < self.level:
+        if not isinstance(other, Layered) or (level := other.level) < self.level:
             return Dual(self.value + other, self.slope, self.level)
         return Dual(self.value + other.value, self.slope + other.slope, level) if level == self.level else other + self
 
     def __mul__(self, other: Number) -> Number:
-        if (level := level_of(other)) < self.level:
+        if not isinstance(other, Layered) or (level := other.level) < self.level:
             return Dual(self.value * other, self.slope * other, self.level)
         if level > self.level:
             return other * self
@@ -88,6 +88,8 @@ def bits(x: Number) -> int:
 
 def is_nonzero(x: Number) -> bool:
     """Say whether a number is certainly not zero. An interval that holds zero may be zero."""
+    if isinstance(x, fmpq):
+        return bool(x)
     value = standard_part(x)
     return (sympy.cancel(value) if isinstance(value, sympy.Expr) else value) != 0
 

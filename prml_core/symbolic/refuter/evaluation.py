@@ -74,13 +74,13 @@ class Point(Assignment):
 
     def value(self, expr: Expr) -> np.ndarray:
         own = inputs(expr)
-        key = (own, *map(self.integers.get, own.symbols), *map(self.paths.get, own.chains))
-        memo = self.memo_for(own.variables)
+        key = (own, *map(self.running.get, own.running))
+        memo = self.memo_for(own.variables) if self.moves else self.memo
         if (value := memo.get(key)) is None:
             value = self._compute(expr)
             memo[key] = value = value if isinstance(value, np.ndarray) else dual.boxed(value)
             self.budget.spend(4 + value.size * self.width)
-            _limit_bits(dual.bits(value.flat[0]))
+            _limit_bits(dual.bits(value.item(0)))
         return value
 
     def scalar(self, expr: Expr) -> Number:
@@ -186,7 +186,7 @@ class Point(Assignment):
         return identity
 
     def _zeros(self, expr: Expr) -> np.ndarray:
-        return np.full(self.axes(expr), 0 * self.one)
+        return dual.boxed(0 * self.one).repeat(math.prod(axes := self.axes(expr))).reshape(axes)
 
     def _exp(self, x: Number) -> Number:
         if self.reach < math.inf and not isinstance(x, Polynomial) and not abs(dual.standard_part(x)) < self.reach:
@@ -199,7 +199,7 @@ class Point(Assignment):
             return self._exp(exponent if base is sympy.E else exponent * dual.log(self.scalar(base)))
         factor = self.value(base) if whole >= 0 else elimination.inverse(self.value(base), self.one)
         _limit_bits(abs(whole) * max(map(dual.bits, factor.flat)))
-        return np.linalg.matrix_power(factor, abs(whole)) * self.one
+        return np.linalg.matrix_power(factor, abs(whole)) if whole else self._identity(shape(base)[0])
 
     def _applied(self, expr: Applied) -> np.ndarray:
         arguments = list(map(self.value, expr.arguments))
@@ -217,7 +217,7 @@ class Point(Assignment):
         if not indices:  # An empty sum of aₙ/λ is no excuse for λ = 0.
             for divisor in _fixed_divisors(loop):
                 elimination.inverse(self.value(divisor), self.one)
-        return (self.but(integers={**self.integers, loop.index: n}).value(loop.body) for n in indices)
+        return (self.at_index(loop.index, n).value(loop.body) for n in indices)
 
 
 def _limit_bits(bits: int) -> None:
@@ -228,7 +228,7 @@ def _limit_bits(bits: int) -> None:
 def _folded(combine: np.ufunc, terms: Iterable[np.ndarray], total: np.ndarray) -> np.ndarray:
     for term in terms:
         total = combine(total, term)
-        _limit_bits(dual.bits(total.flat[0]))
+        _limit_bits(dual.bits(total.item(0)))
     return total
 
 

@@ -5,18 +5,20 @@ from functools import lru_cache
 
 from sympy import Expr, Symbol
 
-from prml_core.symbolic.expressions import Chain, free_variables, parts
+from prml_core.symbolic.expressions import Chain, free_variables
 
 MAX_KEPT = 50_000
+Mark = int  # the hash of a variable, which stands for it where SymPy's own hashing would be most of the work
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Inputs:
     """Equal expressions share one of these, so it can stand for them in a key, and is far quicker to compare."""
 
-    variables: frozenset[Expr]
-    symbols: tuple[Symbol, ...]  # with the chains, what may change within one point while an enclosing sum runs
-    chains: tuple[Chain, ...]
+    variables: frozenset[Mark]
+    running: tuple[Mark, ...]  # the symbols and chains, which may change within one point while an enclosing sum runs
+    symbols: tuple[Symbol, ...]
+    chains: frozenset[Chain]
 
 
 _SEEN: dict[int, tuple[Expr, Inputs]] = {}  # holding each expression keeps its id from being used again
@@ -34,4 +36,5 @@ def inputs(expr: Expr) -> Inputs:
 def _shared(expr: Expr) -> Inputs:
     variables = free_variables(expr)
     symbols = tuple(variable for variable in variables if variable.is_Symbol)
-    return Inputs(variables, symbols, tuple(part for part in parts(expr) if isinstance(part, Chain)))
+    chains = frozenset([expr] if isinstance(expr, Chain) else []).union(*(_shared(x).chains for x in expr.args))
+    return Inputs(frozenset(map(hash, variables)), tuple(map(hash, (*symbols, *chains))), symbols, chains)

@@ -3,7 +3,6 @@
 import itertools
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -23,6 +22,7 @@ from prml_core.symbolic.expressions import (
 from prml_core.symbolic.refuter import dual
 from prml_core.symbolic.refuter.assignment import AnyAssignment, Assignment
 from prml_core.symbolic.refuter.dual import Number
+from prml_core.symbolic.refuter.inputs import inputs
 
 MAX_SETTINGS = 100_000
 ENTRIES_A_STEP = 4  # NumPy runs through a table faster than the evaluator through a tree
@@ -37,7 +37,11 @@ def indicator(point: Assignment, z: Indicator) -> Number:
 
 
 def probability(point: Assignment, p: Probability) -> Number:
-    joint, given = (_marginal(point, p.distribution, blocks) for blocks in (p.of + p.given, p.given))
+    chains = p.distribution.chains if isinstance(p.distribution, Factorised) else [p.distribution.chain]
+    own, paths = inputs(p), [point.paths[chain] for chain in chains]
+    if (fixed := point.memo.get(key := ("fixed", own, *map(point.integers.get, own.symbols)))) is None:
+        point.memo[key] = fixed = [[_fixed(point, x, blocks) for x in chains] for blocks in (p.of + p.given, p.given)]
+    joint, given = (_marginal(point, p.distribution, *map(_states, paths, places)) for places in fixed)
     return joint * dual.reciprocal(given)
 
 
@@ -48,7 +52,7 @@ def settings(point: AnyAssignment, block: Variable | Span | Rest) -> Iterator[An
     _limit(count := len(states) ** len(free), block)
     point.budget.spend(count)
     choices = [states if n in free else [state] for n, state in enumerate(point.paths[chain])]
-    return (point.but(paths={**point.paths, chain: path}) for path in itertools.product(*choices))
+    return (point.on_path(chain, path) for path in itertools.product(*choices))
 
 
 def _places(point: Assignment, block: Variable | Span | Rest) -> set[int]:
@@ -65,21 +69,23 @@ def _places(point: Assignment, block: Variable | Span | Rest) -> set[int]:
     return set(range(point.integer(length))) - {point.place(position, length) for position in block.positions}
 
 
-def _states(point: Assignment, chain: Chain, blocks: Blocks) -> States:
-    fixed = {n for block in blocks if block.chain == chain for n in _places(point, block)}
-    return tuple(state if n in fixed else None for n, state in enumerate(point.paths[chain]))
+def _fixed(point: Assignment, chain: Chain, blocks: Blocks) -> set[int]:
+    return {n for block in blocks if block.chain == chain for n in _places(point, block)}
 
 
-def _marginal(point: Assignment, distribution: Distribution, blocks: Blocks) -> Number:
-    is_model = isinstance(distribution, Factorised)
-    hidden, *seen = (_states(point, x, blocks) for x in (distribution.chains if is_model else [distribution.chain]))
-    key: tuple[Any, ...] = (distribution, hidden, *seen)
-    if key not in point.memo:
+def _states(path: tuple[int, ...], fixed: set[int]) -> States:
+    return tuple([state if n in fixed else None for n, state in enumerate(path)])
+
+
+def _marginal(point: Assignment, distribution: Distribution, hidden: States, *seen: States) -> Number:
+    if (total := point.memo.get(key := (distribution, hidden, *seen))) is None:
+        is_model = isinstance(distribution, Factorised)
         table = _joint(point, distribution, len(hidden), *seen) if is_model else point.arrays[distribution]
         chosen = tuple(slice(None) if state is None else state for state in hidden[: table.ndim])
-        point.budget.spend(np.size(table[chosen]) // ENTRIES_A_STEP)
-        point.memo[key] = np.sum(table[chosen])
-    return point.memo[key]
+        entries = table[*chosen, ...]
+        point.budget.spend(entries.size // ENTRIES_A_STEP)
+        point.memo[key] = total = entries.sum() if entries.ndim else entries.item()
+    return total
 
 
 def _joint(point: Assignment, model: Factorised, steps: int, seen: States = ()) -> np.ndarray:

@@ -32,7 +32,7 @@ class Requirement:
         return isinstance(self.statement, Equation) or self.slack is not None
 
     def inside(self, point: Point) -> Point:
-        return point.but(integers={**point.integers, **self.indices}) if self.indices else point
+        return _at(point, self.indices)
 
     def gap(self, point: Point) -> np.ndarray:
         value = self.inside(point).value(self.difference)
@@ -47,11 +47,17 @@ class Requirement:
         return all(x == 0 or is_nonzero(x) for x in self.gap(point).flat)
 
 
+def _at(point: Point, indices: Mapping[Symbol, int]) -> Point:
+    for index, n in indices.items():
+        point = point.at_index(index, n)
+    return point
+
+
 def instances(statement: Statement, point: Point, indices: Mapping[Symbol, int] | None = None) -> Iterator[Requirement]:
     if not isinstance(statement, ForAll):
         yield Requirement(statement, indices or {})
         return
-    inside = point.but(integers={**point.integers, **(indices or {})})
+    inside = _at(point, indices or {})
     for n in range(inside.integer(statement.first), inside.integer(statement.last) + 1):
         point.budget.spend()
         yield from instances(statement.body, point, {**(indices or {}), statement.index: n})

@@ -107,7 +107,9 @@ def linear(problem: Problem, *slots: Slot) -> Iterator[Point]:
     if not all(map(len, own)):
         return
     cuts = np.cumsum([0, *map(len, own)])
-    steps = [np.pad(x, [(a, cuts[-1] - a - len(x))] + [(0, 0)] * (x.ndim - 1)) for x, a in zip(own, cuts, strict=False)]
+    steps = [np.zeros((cuts[-1], *x.shape[1:]), x.dtype) for x in own]
+    for padded, x, cut in zip(steps, own, cuts, strict=False):
+        padded[cut : cut + len(x)] = x
 
     def stepped(lengths: np.ndarray) -> Point:
         moved = point
@@ -118,9 +120,9 @@ def linear(problem: Problem, *slots: Slot) -> Iterator[Point]:
     probe = np.array([fmpq(problem.random.randint(1, 99), 7) for _ in range(cuts[-1])])
     here, ahead, beyond = (gaps(equations, at) for at in (point, stepped(probe), stepped(2 * probe)))
     if vanishes(here - 2 * ahead + beyond):
-        inside, _ = nudged(point, starts[0], steps[0])
-        for slot, start, x in zip(slots, starts, steps, strict=True):
-            inside = slot.put(inside, nudged(point, start, x)[1])
+        (inside, *_), arrays = zip(*map(partial(nudged, point), starts, steps), strict=True)
+        for slot, array in zip(slots, arrays, strict=True):
+            inside = slot.put(inside, array)
         jacobian = slopes(gaps(equations, inside), inside, cuts[-1])
         yield stepped(elimination.shortest(jacobian, -here, np.concatenate(freedom)))
 
