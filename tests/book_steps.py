@@ -3,12 +3,11 @@
 import ast
 import contextlib
 import io
+import json
 import re
 from functools import cache
 from pathlib import Path
 from unittest import mock
-
-import nbformat
 
 from prml_core.symbolic import Task, Verdict
 from prml_core.symbolic.expressions import as_expression
@@ -16,6 +15,7 @@ from prml_core.symbolic.page import derivation
 
 BOOK = Path(__file__).parents[1] / "book"
 MAIN_DERIVATIONS = ("ex7.12/", "13.17")
+SETS_TASK = re.compile(r"(Task|_task)\(")
 
 
 def deriving_notebooks():
@@ -45,7 +45,6 @@ def solutions_of(path):
 
 @cache
 def _read(path):
-    """Figures are not drawn, so code that needs one is passed over."""
     steps, tasks, solutions, namespace = [], set(), [], {}
 
     def record(label, before, step, given):
@@ -65,19 +64,53 @@ def _read(path):
         mock.patch.multiple(Task, solved_by=solved_by, solved_in=solved_in),
         contextlib.redirect_stdout(io.StringIO()),
     ):
-        for cell in nbformat.read(path, as_version=4).cells:
-            is_figure = "nbval-ignore-output" in cell.metadata.get("tags", [])
-            for statement in ast.parse(cell.source).body if cell.cell_type == "code" else []:
-                calls = list(_proofs(statement))
-                if calls:  # a solution's prose may quote a figure, so only its derivations are run
-                    for part in calls if isinstance(statement, ast.Expr) else [statement]:
-                        with contextlib.suppress(*[NameError] * ("derive(" not in ast.unparse(part))):
-                            exec(ast.unparse(part), namespace)
-                elif not is_figure or isinstance(statement, ast.Import | ast.ImportFrom):
-                    with contextlib.suppress(NameError):
-                        exec(ast.unparse(statement), namespace)
+        for code in _needed(list(_statements(path))):
+            with contextlib.suppress(*[NameError] * ("derive(" not in code)):
+                exec(code, namespace)
             tasks |= {value for value in namespace.values() if isinstance(value, Task)}
     return steps, tasks, solutions
+
+
+def _statements(path):
+    """Figures are not drawn. A solution's prose may quote one, so of a solution only the derivations are yielded."""
+    for cell in json.loads(path.read_text("utf-8"))["cells"]:
+        is_figure = "nbval-ignore-output" in cell["metadata"].get("tags", [])
+        for statement in ast.parse("".join(cell["source"])).body if cell["cell_type"] == "code" else []:
+            if calls := list(_proofs(statement)):
+                yield from calls if isinstance(statement, ast.Expr) else [statement]
+            elif not is_figure or isinstance(statement, ast.Import | ast.ImportFrom):
+                yield statement
+
+
+def _needed(statements):
+    """Return the code that derives something, or sets or solves a task, and whatever that depends on."""
+    codes, needed, kept = list(map(ast.unparse, statements)), set(), []
+    tasks = {name for x, code in zip(statements, codes, strict=True) if SETS_TASK.search(code) for name in _changed(x)}
+    for statement, code in zip(reversed(statements), reversed(codes), strict=True):
+        used = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        is_solution = any(_proofs(statement)) and used & tasks
+        if "derive(" in code or SETS_TASK.search(code) or is_solution or _changed(statement) & needed:
+            needed |= used
+            kept.append(code)
+    return reversed(kept)
+
+
+def _changed(statement):
+    """Return the names that a statement binds, and those of the lists and dictionaries that it changes."""
+    names = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.FunctionDef(name) | ast.ClassDef(name) if node is statement:
+                return {name}
+            case ast.alias(name, asname):
+                names.add(asname or name.partition(".")[0])
+            case (
+                ast.Name(name, ast.Store())
+                | ast.Subscript(ast.Name(name), ctx=ast.Store())
+                | ast.Attribute(ast.Name(name), "append" | "extend" | "update")
+            ):
+                names.add(name)
+    return names
 
 
 def _proofs(node):

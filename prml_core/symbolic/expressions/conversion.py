@@ -50,6 +50,7 @@ DEFINED: dict[type, tuple[str, Callable[[Expr], Expr]]] = {
 }
 LONGEST_RUN = 50  # terms; a longer sum is bracketed into runs, so that its tree stays shallow
 MAX_DIGITS = 1000
+LARGEST = 10**MAX_DIGITS
 TOO_LONG = f"a number has more than {MAX_DIGITS} digits; write it as a power, or use a symbol"
 MAX_ORDER = 100  # of a derivative
 MAX_ENTRIES = 144  # of an explicit matrix
@@ -68,15 +69,15 @@ def _convert(value: Any) -> Expr:
             )
         case Node() | sympy.NumberSymbol() | sympy.Symbol(is_commutative=True):
             return expr
-        case sympy.Float() if expr and not max(abs(expr), 1 / abs(expr)) < 10**MAX_DIGITS:
+        case sympy.Float() if expr and not max(abs(expr), 1 / abs(expr)) < LARGEST:
             raise Unsupported(TOO_LONG)
         case sympy.Float():
             return _convert_float(expr)
-        case sympy.Rational() if max(abs(expr.p), expr.q) > 10**MAX_DIGITS:
+        case sympy.Rational() if max(abs(expr.p), expr.q) > LARGEST:
             raise Unsupported(TOO_LONG)
         case sympy.Rational():
             size = abs(expr) if expr.q == 1 else Quotient(abs(expr.p), expr.q)
-            return Negative(size) if expr < 0 else size
+            return Negative(size) if expr.p < 0 else size
         case sympy.MatrixSymbol():
             return Matrix(expr.name, *expr.shape, "general")
         case sympy.MatrixBase() if 0 < len(expr) <= MAX_ENTRIES and not any(x.is_Matrix for x in expr):

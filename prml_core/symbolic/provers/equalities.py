@@ -55,8 +55,9 @@ def prove_equal(sides: Tuple, given: Facts, record: Record) -> None:
     if obstacles and not any(isinstance(prover, MatrixProver) for prover, _ in stuck):
         raise obstacles[0]
     own = free_variables(Tuple(sides, *given))  # a prover may have been handed stand-ins
-    left = [remainder(prover, *compared) for prover, compared in stuck if isinstance(prover, MatrixProver)]
-    raise Unproved(min((x for x in left if x is not None and free_variables(x) <= own), key=_length, default=None))
+    left = (remainder(prover, *compared) for prover, compared in stuck if isinstance(prover, MatrixProver))
+    shown = (x for x in left if x is not None and free_variables(x) <= own)
+    raise Unproved(partial(min, shown, key=_length, default=None))
 
 
 def _length(expr: Expr) -> int:

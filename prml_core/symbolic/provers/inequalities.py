@@ -65,7 +65,8 @@ def prove_order(sides: Tuple, sign: Sign, given: Facts, record: Record) -> None:
         claim = Inequality(lhs, sign, rhs)
         if Ordering(record).shows(claim.surplus, facts, Grade(1 + claim.strict)):
             return
-    raise Unproved(remainder(MatrixProver(set()), *sides), "the trusted rules do not show the sign of the difference")
+    reason = "the trusted rules do not show the sign of the difference"
+    raise Unproved(lambda: remainder(MatrixProver(set()), *sides), reason)
 
 
 @dataclass

@@ -5,6 +5,7 @@ Every rule is a combination of the relations, so stopping early can lose a proof
 """
 
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 
 from sympy import Expr, S
 
@@ -33,11 +34,15 @@ class Rewriting:
         return None
 
     def complete(self) -> None:
+        """Take the relations with the shortest words first."""
+        queue: list[tuple[int, Polynomial]] = []
         for _ in range(MAX_RELATIONS):
-            if not self.pending:
+            queue += [(max(map(len, relation), default=0), relation) for relation in self.pending]
+            self.pending.clear()
+            if not queue:
                 return
-            self.pending.sort(key=lambda relation: max(map(len, relation), default=0), reverse=True)
-            if relation := reduce_fully(self.pending.pop(), self.rewrite, self.budget):
+            queue.sort(key=itemgetter(0), reverse=True)
+            if relation := reduce_fully(queue.pop()[1], self.rewrite, self.budget):
                 self._orient(relation)
         self.pending.clear()
 

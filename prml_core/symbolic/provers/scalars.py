@@ -8,6 +8,7 @@ import sympy
 from sympy import Dummy, Expr, S, Symbol
 
 from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.provers import ratios
 from prml_core.symbolic.provers.arithmetic import raised
 from prml_core.symbolic.provers.words import degree, tidy
 
@@ -25,18 +26,21 @@ def is_plainly_positive(value: Expr) -> bool:
     return all(term.is_positive for term in sympy.Add.make_args(value))
 
 
-def _factored(value: Expr) -> Expr:
+def _factored(value: Expr) -> Powers:
     if not (totals := value.atoms(sympy.Add)):
-        return value
-    is_small = max(degree(value), *(len(total.free_symbols) for total in totals)) <= MAX_FACTORED
-    return sympy.factor(value) if is_small else sympy.factor_terms(value)
+        return value.as_powers_dict()
+    if max(degree(value), *(len(total.free_symbols) for total in totals)) > MAX_FACTORED:
+        return sympy.factor_terms(value).as_powers_dict()
+    if ratios.is_ratio(value):
+        return ratios.factored(value)
+    return sympy.factor(value).as_powers_dict()
 
 
 @lru_cache(maxsize=5_000)
 def factorise(value: Expr) -> Mapping[Expr, Expr]:
     """Return each factor that we can find, with its exponent. Numbers are split into −1 and primes."""
     powers: Powers = {}
-    for base, exponent in _factored(value).as_powers_dict().items():
+    for base, exponent in _factored(value).items():
         if base.is_Rational and (base > 0 or exponent.is_integer):
             pieces = {S(prime): count for prime, count in base.factors(TRIAL_DIVISION_LIMIT).items()}
         elif base.is_Add and base.could_extract_minus_sign() and exponent.is_integer:

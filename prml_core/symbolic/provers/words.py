@@ -14,6 +14,7 @@ import sympy
 from sympy import Expr, S, Symbol
 
 from prml_core.symbolic.errors import Unsupported
+from prml_core.symbolic.provers import ratios
 
 MAX_TERMS = 1_500
 MAX_DEGREE = 256
@@ -126,6 +127,8 @@ def cancel(value: Expr) -> Expr:
     if degree(value) > MAX_DEGREE:
         raise Unsupported(f"a sum holds a power of degree above {MAX_DEGREE}")
     _require_few_terms(value)
+    if ratios.is_ratio(value):
+        return ratios.cancelled(value)
     multiple, above, below = sympy.cancel(value.as_numer_denom())
     return multiple * (above / below)
 

@@ -41,12 +41,12 @@ class Dual(Layered):
     level: int
 
     def __add__(self, other: Number) -> Number:
-        if not isinstance(other, Layered) or (level := other.level) < self.level:
+        if (level := level_of(other)) < self.level:
             return Dual(self.value + other, self.slope, self.level)
         return Dual(self.value + other.value, self.slope + other.slope, level) if level == self.level else other + self
 
     def __mul__(self, other: Number) -> Number:
-        if not isinstance(other, Layered) or (level := other.level) < self.level:
+        if (level := level_of(other)) < self.level:
             return Dual(self.value * other, self.slope * other, self.level)
         if level > self.level:
             return other * self
