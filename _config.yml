@@ -47,7 +47,9 @@ sphinx:
       home_page_in_toc: true
       # Fold every part but the one that is being read.
       show_navbar_depth: 0
+      # The sidebar lists pages, so spare Sphinx a copy of every page's headings for every page.
       max_navbar_depth: 1
+      collapse_navbar: true
       # It would float over the formulae.
       back_to_top_button: false
       search_bar_text: Search the book

@@ -55,6 +55,8 @@ def players():
     data = {
         "alpha_pruning": {"X": X, "t": datasets.sinc(X), "widths": (0.5, 2, 4), "noises": (0.03, 0.1, 0.3)},
         "em_gamma_xi": {"X": datasets.old_faithful()},
+        "gp_posterior": {"X": X, "t": datasets.sinc(X)},
+        "kalman_filter": {"X": datasets.nile()[1]},
         "letters": {"text": datasets.opticks()[:5000]},
         "mixture_em": {"X": datasets.old_faithful()},
         "summing_out": {"model": model, "X": series[:4]},

@@ -1,6 +1,8 @@
 """The player's face in JupyterLab: ipywidgets that refit on any value."""
 
+import gc
 import html
+from functools import cache
 from typing import Any
 
 import ipywidgets as widgets
@@ -8,6 +10,12 @@ import ipywidgets as widgets
 from prml_core.plots.renderer.picture import CSS
 from prml_core.widgets.player.run import STEP_MILLISECONDS, Animation, Control, Run
 from prml_core.widgets.player.typed_slider import SLIDERS, TypedSlider
+
+
+@cache
+def shorten_collections() -> None:
+    """Hide from the garbage collector what is loaded by now. Searching the libraries would stop a player for 0.3 s."""
+    gc.freeze()
 
 
 class LiveFace(widgets.VBox):
@@ -33,6 +41,7 @@ class LiveFace(widgets.VBox):
         )
         self.add_class(f"prml-{name}")
         self.show()
+        shorten_collections()
         widgets.jslink((self.play, "value"), (self.step, "value"))
         self.step.observe(self.show, "value")
         for key, source in self.sources.items():
