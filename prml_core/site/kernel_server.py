@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 from contextlib import redirect_stdout
+from importlib import import_module
 
 from ipykernel.kernelapp import IPKernelApp
 
@@ -23,6 +24,8 @@ def warm_up() -> None:
     from prml_core.symbolic import check, det, ln, matrix
 
     public_packages()
+    for late in "ipykernel.debugger", "sympy.physics.units":  # every kernel, and SymPy's `simplify`, would load these
+        import_module(late)
     A = matrix("A", 2, 2, "positive definite")
     check(ln(det(2 * A)), ln(det(A)) + ln(4))._repr_mimebundle_()
     HMM([1], [[1]], Poisson([1])).log_likelihood([1])
@@ -44,6 +47,7 @@ def serve() -> None:
     with redirect_stdout(sys.stderr):
         warm_up()
     gc.freeze()
+    gc.set_threshold(50_000)  # SymPy makes so many objects that the default spends a tenth of the time collecting
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that a kernel which has ended leaves no process behind
     for line in sys.stdin:
         if not (kernel := os.fork()):
