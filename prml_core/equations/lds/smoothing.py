@@ -34,8 +34,8 @@ V_hat = define("Vhat_n", V_n + J * (V_hat_next - P) * J.T)
 
 # The moments of γ, in the form that (13.99c) finds for it
 _gamma = normal(z_n, mu_hat.body, W + J * V_hat_next * J.T)
-_mean = notation(r"\widehat{\boldsymbol{\mu}}_{n}", integral(z_n * _gamma, z_n))
-_covariance = notation(r"\widehat{\mathbf{V}}_{n}", integral((z_n - mu_hat) * (z_n - mu_hat).T * _gamma, z_n))
+_mean = notation(r"\hat{\boldsymbol{\mu}}_{n}", integral(z_n * _gamma, z_n))
+_covariance = notation(r"\hat{\mathbf{V}}_{n}", integral((z_n - mu_hat) * (z_n - mu_hat).T * _gamma, z_n))
 
 belief = Result("13.98", gamma, normal(z_n, mu_hat, V_hat))
 recursion = Result("13.99", c_next * beta_hat, _future)

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 
 from prml_core.datasets import nile
 from prml_core.gaussians import Normal
-from prml_core.plots import ORANGE, PURPLE, RED, MovingPanel
+from prml_core.plots import BLUE, ORANGE, PURPLE, MovingPanel
 from prml_core.plots.axes import draw_cursor
 from prml_core.plots.gaussians.densities import draw_contours
 from prml_core.plots.lds.series import draw_band
@@ -54,11 +54,11 @@ def _run(Gamma: float) -> Run:
     def pair(ax: Axes, step: int) -> None:
         n = reached[step]
         scales = np.outer(deviations[n : n + 2], deviations[n : n + 2])
-        for rho, label, colour in (0, "γ times γ", ORANGE), (correlations[n], "ξ", RED):
+        for rho, label, colour in (0, "γ times γ", ORANGE), (correlations[n], "ξ", BLUE):
             draw_contours(ax, Normal([0, 0], scales * [[1, rho], [rho, 1]]), label, colour)
 
     panels = [
-        drawn(linked, "Each year given the next", RED, "A drawn path that wanders slowly about the smoothed level."),
+        drawn(linked, "Each year given the next", BLUE, "A drawn path that wanders slowly about the smoothed level."),
         drawn(apart, "Each year by itself", ORANGE, "A drawn path that jumps to and fro across the smoothed level."),
         MovingPanel("The pair's ellipses lie along the diagonal. Those of its marginals do not.", plane, move=pair),
     ]
