@@ -79,7 +79,10 @@ def _by_matrix(operand: Expr, X: Matrix | Member, used: set[Rule]) -> Expr:
     row, col = Dummy("i", integer=True), Dummy("j", integer=True)
     E = _single_entry(X, row, col)
     slope = _differentiate(operand, X, (E + E.T) / 2 if X.symmetric else E, used, Budget())
-    return Sum(row, 1, X.shape[0], Sum(col, 1, X.shape[1], slope * (E if shape(operand) == SCALAR else E.T)))
+    total = slope * (E if shape(operand) == SCALAR else E.T)
+    for index, size in ((col, X.shape[1]), (row, X.shape[0])):
+        total = total if size == 1 else Sum(index, 1, size, total)
+    return total
 
 
 def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], budget: Budget) -> Expr:

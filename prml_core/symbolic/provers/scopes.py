@@ -1,8 +1,9 @@
 """Where a hypothesis may be used: under which binders, and at which values of its index."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import lru_cache
 
-from sympy import Basic, Expr, default_sort_key
+from sympy import Basic, Expr, S, default_sort_key
 
 from prml_core.symbolic.expressions import (
     Binder,
@@ -50,8 +51,13 @@ def room(index: Expr, first: Expr, last: Expr) -> set[Expr]:
 
 def lies_within(index: Expr, loop: Indexed, known: Set[Expr]) -> bool:
     """Say whether an index is in a loop's range, given some quantities that are not negative."""
-    needed = room(index, loop.first, loop.last)
-    return all(any((margin - other).is_nonnegative for other in (0, *known)) for margin in needed)
+    needed = room(index, loop.first, loop.last) - set(known)
+    return all(any(_is_at_least(margin, other) for other in (S.Zero, *known)) for margin in needed)
+
+
+@lru_cache(maxsize=10_000)
+def _is_at_least(margin: Expr, other: Expr) -> bool:
+    return bool((margin - other).is_nonnegative)
 
 
 def instances(given: Iterable[Statement], indices: Sequence[Expr], known: Set[Expr]) -> Iterator[Statement]:

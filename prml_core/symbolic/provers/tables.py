@@ -9,7 +9,7 @@ from collections.abc import Callable, Set
 from functools import cache
 from typing import Literal, NamedTuple
 
-from sympy import Dummy, Expr, Symbol
+from sympy import Dummy, Expr, S, Symbol
 
 from prml_core.symbolic.provers.words import Polynomial
 
@@ -28,12 +28,16 @@ class Loop(NamedTuple):
 
     @property
     def size(self) -> Expr:
-        return self.last - self.first + 1
+        return _counted(self.last, self.first)
 
     @property
     def position(self) -> Expr:
         """The index, counted from 1."""
-        return self.index - self.first + 1
+        return _counted(self.index, self.first)
+
+
+def _counted(value: Expr, first: Expr) -> Expr:
+    return value if first is S.One else value - first + 1
 
 
 class Table(NamedTuple):

@@ -65,7 +65,7 @@ class Assignment:
     def but(self, **changes: Any) -> Self:
         """Do as `dataclasses.replace` does, which is too slow for the inside of a sum."""
         changed = object.__new__(type(self))
-        vars(changed).update(vars(self) | changes)
+        object.__setattr__(changed, "__dict__", self.__dict__ | changes)
         return changed
 
     def at_index(self, index: Symbol, n: int) -> Self:

@@ -1,5 +1,7 @@
 """Derivatives, by dual numbers. One evaluation carries the slopes along every entry of the variable."""
 
+from itertools import chain
+
 import numpy as np
 
 from prml_core.symbolic.errors import Unsupported
@@ -8,7 +10,7 @@ from prml_core.symbolic.refuter.assignment import AnyAssignment, Assignment
 from prml_core.symbolic.refuter.dual import Dual, level_of
 
 MAX_NESTED = 4
-SLOPES_A_STEP = 4  # NumPy runs through them faster than the evaluator through a tree
+SLOPES_A_STEP = 4  # a loop runs through them faster than the evaluator through a tree
 
 
 def derivative(point: Assignment, expr: Derivative) -> np.ndarray:
@@ -19,18 +21,25 @@ def derivative(point: Assignment, expr: Derivative) -> np.ndarray:
     member = (point.place(whole.index, leaf.members),) if isinstance(whole, Member) else ()
     sizes = point.arrays[leaf].shape[-2:]
     places = [point.places(variable)] if isinstance(variable, Entry) else list(np.ndindex(sizes))
+    is_mirrored = shape(variable) != SCALAR == shape(operand) and variable.symmetric  # half the entries will do
+    places = [(row, col) for row, col in places if row <= col or not is_mirrored]
     start = point.arrays[leaf]
     steps = np.zeros((len(places), *start.shape), dtype=int)
     for step, place in zip(steps, places, strict=True):
         step[member + place] = 1
+    if is_mirrored:
+        steps += steps.swapaxes(-1, -2)
     inside, array = nudged(point, start, steps)
     found = slopes(inside.moved(leaf, array).value(operand), inside, len(steps))
     if shape(variable) == SCALAR:
         return found[:, :, 0]
     if shape(operand) != SCALAR:
         return found[:, 0, :]
-    gradient = found.reshape(sizes)
-    return (gradient + gradient.T) * (point.one / 2) if variable.symmetric else gradient
+    if not is_mirrored:
+        return found.reshape(sizes)
+    gradient, (rows, cols) = np.empty(sizes, found.dtype), zip(*places, strict=True)
+    gradient[rows, cols] = gradient[cols, rows] = found.ravel() * (point.one / 2)
+    return gradient
 
 
 def nudged(point: AnyAssignment, start: np.ndarray, steps: np.ndarray) -> tuple[AnyAssignment, np.ndarray]:
@@ -39,17 +48,15 @@ def nudged(point: AnyAssignment, start: np.ndarray, steps: np.ndarray) -> tuple[
         raise Unsupported(f"more than {MAX_NESTED} derivatives are nested")
     level, array = point.level + 1, start.astype(object)
     moving = steps.any(axis=0)
-    own = steps[:, moving].T.astype(object) * point.one
-    array[moving] = [
-        Dual(x, slope if len(steps) > 1 else slope[0], level) for x, slope in zip(array[moving], own, strict=True)
-    ]
+    still = 0 * point.one
+    own = ([step * point.one if step else still for step in along] for along in steps[:, moving].T.tolist())
+    array[moving] = [Dual(x, along, level) for x, along in zip(array[moving], own, strict=True)]
     return point.but(level=level, width=point.width * (2 + len(steps) // SLOPES_A_STEP)), array
 
 
 def slopes(value: np.ndarray, inside: Assignment, count: int) -> np.ndarray:
     """Return the slopes of each entry along a last axis."""
-    found = np.full((*value.shape, count), 0 * inside.one, dtype=object)
-    for place, entry in np.ndenumerate(value):
-        if level_of(entry) == inside.level:
-            found[place] = entry.slope
-    return np.array(found.tolist())
+    still = [0 * inside.one] * count
+    each = (x.slopes if level_of(x) == inside.level else still for x in value.flat)
+    found = np.fromiter(chain.from_iterable(each), dtype=object).reshape(*value.shape, count)
+    return np.array(found.tolist()) if isinstance(inside.one, float) else found

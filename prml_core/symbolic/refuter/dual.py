@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from operator import add, neg
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,6 +17,7 @@ from prml_core.symbolic.errors import Undefined, Unsupported
 Number = Any  # an exact rational, an interval, a float, a SymPy scalar, or a `Layered` number made of these
 INTERVAL_TOLERANCE, FLOAT_TOLERANCE = 2.0**-256, 1e-7
 FLOAT_EXPONENT = 700
+MAX_BITS = 200_000  # of one number
 INTERVALS = SimpleNamespace(log=lambda x: arb(x).log(), exp=lambda x: arb(x).exp())
 
 
@@ -34,42 +36,48 @@ class Layered:
 
 @dataclass(slots=True, eq=False)  # Never changed, but not frozen, which is slow to build.
 class Dual(Layered):
-    """value + slope·ε, where ε² = 0. The slope is a number, or an array with one for each of several directions."""
+    """value + slope·ε, where ε² = 0. There is a slope for each direction, in a list, since NumPy is slow with few."""
 
     value: Number
-    slope: Number
+    slopes: list[Number]
     level: int
 
     def __add__(self, other: Number) -> Number:
         if (level := level_of(other)) < self.level:
-            return Dual(self.value + other, self.slope, self.level)
-        return Dual(self.value + other.value, self.slope + other.slope, level) if level == self.level else other + self
+            return Dual(self.value + other, self.slopes, self.level)
+        if level > self.level:
+            return other + self
+        return Dual(self.value + other.value, list(map(add, self.slopes, other.slopes)), level)
 
     def __mul__(self, other: Number) -> Number:
         if (level := level_of(other)) < self.level:
-            return Dual(self.value * other, self.slope * other, self.level)
+            return self._chained(self.value * other, other)
         if level > self.level:
             return other * self
-        return Dual(self.value * other.value, self.slope * other.value + other.slope * self.value, level)
+        a, b = self.value, other.value
+        return Dual(a * b, [da * b + db * a for da, db in zip(self.slopes, other.slopes, strict=True)], level)
 
     __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> Dual:
-        return Dual(-self.value, -self.slope, self.level)
+        return Dual(-self.value, list(map(neg, self.slopes)), self.level)
 
     def standard_part(self) -> Number:
         return standard_part(self.value)
 
     def reciprocal(self) -> Dual:
         value = reciprocal(self.value)
-        return Dual(value, self.slope * -(value * value), self.level)
+        return self._chained(value, -(value * value))
 
     def log(self) -> Dual:
-        return Dual(log(self.value), self.slope * reciprocal(self.value), self.level)
+        return self._chained(log(self.value), reciprocal(self.value))
 
     def exp(self) -> Dual:
         value = exp(self.value)
-        return Dual(value, self.slope * value, self.level)
+        return self._chained(value, value)
+
+    def _chained(self, value: Number, rate: Number) -> Dual:
+        return Dual(value, [slope * rate for slope in self.slopes], self.level)
 
 
 def level_of(x: Number) -> int:
@@ -81,9 +89,12 @@ def standard_part(x: Number) -> Number:
     return x.standard_part() if level_of(x) else x
 
 
-def bits(x: Number) -> int:
-    """Return the room that an exact number takes. The other kinds do not grow, or are limited where they do."""
-    return x.height_bits() if isinstance(x, fmpq) else bits(x.value) if isinstance(x, Dual) else 1
+def require_room(x: Number, power: int = 1) -> None:
+    """Refuse an exact number whose power is huge. The other kinds do not grow, or are limited where they do."""
+    while isinstance(x, Dual):
+        x = x.value
+    if power * (x.height_bits() if isinstance(x, fmpq) else 1) > MAX_BITS:
+        raise Unsupported("a number in the claim is too large to work with")
 
 
 def is_nonzero(x: Number) -> bool:

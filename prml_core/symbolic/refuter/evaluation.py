@@ -5,7 +5,6 @@ a determinant is elimination, and a probability is a sum over paths. So it share
 """
 
 import math
-from collections.abc import Iterable
 from functools import lru_cache, reduce
 
 import numpy as np
@@ -66,7 +65,6 @@ from prml_core.symbolic.refuter.inputs import inputs
 from prml_core.symbolic.refuter.polynomials import NotPolynomial, Polynomial, as_polynomial
 
 MAX_TERMS = 100_000  # of one sum or product
-MAX_BITS = 200_000  # of one number
 
 
 class Point(Assignment):
@@ -80,7 +78,7 @@ class Point(Assignment):
             value = self._compute(expr)
             memo[key] = value = value if isinstance(value, np.ndarray) else dual.boxed(value)
             self.budget.spend(4 + value.size * self.width)
-            _limit_bits(dual.bits(value.item(0)))
+            dual.require_room(value.item(0))
         return value
 
     def scalar(self, expr: Expr) -> Number:
@@ -124,9 +122,9 @@ class Point(Assignment):
             case Indicator():
                 return paths.indicator(self, expr)
             case Sum():
-                return _folded(np.add, self._terms(expr), self._zeros(expr))
+                return self._zeros(expr) if (total := self._folded(np.add, expr)) is None else total
             case Product():
-                return _folded(np.multiply, self._terms(expr), np.array([[self.one]]))
+                return self.one if (total := self._folded(np.multiply, expr)) is None else total
             case Log(operand):
                 return dual.log(self.scalar(operand))
             case Varying(variable=variable) if expr in self.arrays:
@@ -181,9 +179,9 @@ class Point(Assignment):
         raise Unsupported(f"the checker has no rule for {expr}")
 
     def _identity(self, size: Expr) -> np.ndarray:
-        identity = np.full((self.integer(size),) * 2, 0 * self.one)
-        np.fill_diagonal(identity, self.one)
-        return identity
+        identity = dual.boxed(0 * self.one).repeat((rows := self.integer(size)) ** 2)
+        identity[:: rows + 1] = self.one
+        return identity.reshape(rows, rows)
 
     def _zeros(self, expr: Expr) -> np.ndarray:
         return dual.boxed(0 * self.one).repeat(math.prod(axes := self.axes(expr))).reshape(axes)
@@ -198,7 +196,8 @@ class Point(Assignment):
         if whole is None:
             return self._exp(exponent if base is sympy.E else exponent * dual.log(self.scalar(base)))
         factor = self.value(base) if whole >= 0 else elimination.inverse(self.value(base), self.one)
-        _limit_bits(abs(whole) * max(map(dual.bits, factor.flat)))
+        for entry in factor.flat:
+            dual.require_room(entry, abs(whole))
         return np.linalg.matrix_power(factor, abs(whole)) if whole else self._identity(shape(base)[0])
 
     def _applied(self, expr: Applied) -> np.ndarray:
@@ -209,7 +208,8 @@ class Point(Assignment):
             raise Unsupported(f"nothing is known about the derivative of {expr}")
         return self.arrays[expr.function](expr, *arguments)
 
-    def _terms(self, loop: Sum | Product) -> Iterable[np.ndarray]:
+    def _folded(self, combine: np.ufunc, loop: Sum | Product) -> np.ndarray | None:
+        """Combine the terms, or return None if there are none."""
         indices = range(self.integer(loop.first), self.integer(loop.last) + 1)
         if indices.stop - indices.start > MAX_TERMS:
             raise Unsupported(f"{loop} runs over more than {MAX_TERMS:,} terms")
@@ -217,19 +217,12 @@ class Point(Assignment):
         if not indices:  # An empty sum of aₙ/λ is no excuse for λ = 0.
             for divisor in _fixed_divisors(loop):
                 elimination.inverse(self.value(divisor), self.one)
-        return (self.at_index(loop.index, n).value(loop.body) for n in indices)
-
-
-def _limit_bits(bits: int) -> None:
-    if bits > MAX_BITS:
-        raise Unsupported("a number in the claim is too large to work with")
-
-
-def _folded(combine: np.ufunc, terms: Iterable[np.ndarray], total: np.ndarray) -> np.ndarray:
-    for term in terms:
-        total = combine(total, term)
-        _limit_bits(dual.bits(total.item(0)))
-    return total
+        total = None
+        for n in indices:
+            term = self.at_index(loop.index, n).value(loop.body)
+            total = term if total is None else combine(total, term)
+            dual.require_room(total.item(0))
+        return total
 
 
 @lru_cache(maxsize=1_000)

@@ -15,7 +15,7 @@ from prml_core.symbolic.refuter.dual import Number
 
 # The function is constant on each cell of a fine grid, so that ln 2 + ln 3 and ln 6 get one value, though their
 # intervals differ. The offset keeps round numbers away from the walls.
-CELLS, OFFSET = 2**128, fmpq(1, 1_000_003)
+CELLS, OFFSET = fmpq(2**128), fmpq(1, 1_000_003)
 
 Key = tuple[tuple[int, ...], ...]  # the shape and the cells of each argument
 

@@ -15,11 +15,13 @@ from sympy import Basic, Expr, Rational, Symbol, Tuple, default_sort_key
 from prml_core.symbolic.budget import Budget
 from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import (
+    SCALAR,
     Chain,
     Distribution,
     Factorised,
     Family,
     Function,
+    Inverse,
     Law,
     LawWithMoments,
     Matrix,
@@ -91,12 +93,15 @@ class Sampler:
         return [x for x in choices if all(_allows(Point(x, {}, {}, fmpq(1)), hypothesis) for hypothesis in self.given)]
 
     def _trial(self, integers: Integers, spread: int, generic: bool, hasty: bool = False) -> Trial:
-        """A `hasty` trial blames the sizes if the hypotheses cannot be met, as ΦᵀΦ = I cannot be for M > N."""
-        for point in self._draws(integers, spread):
+        """A `hasty` trial blames the sizes if ΦᵀΦ = I cannot be met or ΦᵀΦ is singular, as for M > N."""
+        for drawn in self._draws(integers, spread):
             try:
-                yield settled(point, self.given, self.random, generic=generic)
+                yield (point := settled(drawn, self.given, self.random, generic=generic))
             except Undefined as reason:
                 if hasty and isinstance(reason, Unmet):
+                    return
+            else:
+                if hasty and _lacks_an_inverse(point, self.claim):
                     return
 
     def _some(self, choices: list[Integers], count: int) -> list[Integers]:
@@ -124,6 +129,16 @@ def _allows(point: Point, hypothesis: Statement) -> bool:
             x.holds(point) for x in instances(hypothesis, point)
         )
     return False
+
+
+def _lacks_an_inverse(point: Point, claim: Basic) -> bool:
+    inverses = (x for x in parts(claim) if isinstance(x, Inverse) and x.shape != SCALAR)
+    with suppress(Undefined):
+        for inverse in inverses:
+            if free_variables(inverse) <= free_variables(claim):
+                point.value(inverse)
+        return False
+    return True
 
 
 def _fractions(array: np.ndarray) -> np.ndarray:
@@ -162,7 +177,7 @@ def _point(claim: Basic, integers: Integers, random: Random, spread: int, budget
         elif isinstance(part, Chain):
             states = range(point.integer(part.states))
             paths[part] = tuple(random.choices(states, k=point.integer(part.length) + ahead))
-    budget.spend(sum(map(np.size, arrays.values())))
+    budget.spend(sum(getattr(value, "size", 1) for value in arrays.values()))
     return Point(integers, arrays, paths, fmpq(1), budget, skew=skew)
 
 

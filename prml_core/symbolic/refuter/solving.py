@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 
 import numpy as np
@@ -17,6 +17,7 @@ from sympy import Expr, Symbol
 
 from prml_core.symbolic.errors import Undefined, Unsupported
 from prml_core.symbolic.expressions import (
+    Applied,
     Entry,
     Equation,
     Family,
@@ -118,6 +119,8 @@ def linear(problem: Problem, *slots: Slot) -> Iterator[Point]:
         return moved
 
     probe = np.array([fmpq(problem.random.randint(1, 99), 7) for _ in range(cuts[-1])])
+    if any(not leaves.isdisjoint(_inside_functions(x.difference)) for x in equations):  # no slope is known there
+        return
     here, ahead, beyond = (gaps(equations, at) for at in (point, stepped(probe), stepped(2 * probe)))
     if vanishes(here - 2 * ahead + beyond):
         (inside, *_), arrays = zip(*map(partial(nudged, point), starts, steps), strict=True)
@@ -125,6 +128,12 @@ def linear(problem: Problem, *slots: Slot) -> Iterator[Point]:
             inside = slot.put(inside, array)
         jacobian = slopes(gaps(equations, inside), inside, cuts[-1])
         yield stepped(elimination.shortest(jacobian, -here, np.concatenate(freedom)))
+
+
+@lru_cache(maxsize=1_000)
+def _inside_functions(expr: Expr) -> frozenset[Expr]:
+    arguments = (x for part in parts(expr) if isinstance(part, Applied) for x in part.arguments)
+    return frozenset().union(*map(free_variables, arguments))
 
 
 def _stepped(start: np.ndarray, steps: np.ndarray, lengths: np.ndarray) -> np.ndarray:

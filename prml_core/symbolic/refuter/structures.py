@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
 from random import Random
 
 import numpy as np
@@ -14,8 +15,13 @@ NARROW, WIDE = 3, 9  # how far values range: the first points are kept easy to r
 
 
 def entries(shape: Sequence[int], random: Random, spread: int, signs: Sequence[int] = (1, -1)) -> np.ndarray:
-    values = random.choices([sign * n for sign in signs for n in range(1, spread + 1)], k=math.prod(shape))
-    return np.fromiter(map(fmpq, values), dtype=object).reshape(shape)
+    values = random.choices(_wholes(spread, *signs), k=math.prod(shape))
+    return np.fromiter(values, dtype=object, count=len(values)).reshape(shape)
+
+
+@cache
+def _wholes(spread: int, *signs: int) -> list[fmpq]:
+    return [fmpq(sign * n) for sign in signs for n in range(1, spread + 1)]
 
 
 def structured(structure: str, shape: Sequence[int], random: Random, spread: int) -> np.ndarray:
