@@ -13,7 +13,7 @@ from prml_core.distributions.floor import most_floor, variance_floor
 from prml_core.distributions.moments import mean_and_variance, middle, weighted_moments, weighted_variance
 from prml_core.distributions.parameters import matrix, observations, parameter
 from prml_core.numerics.arrays import Floats, Integers, none_zero
-from prml_core.numerics.checks import require
+from prml_core.numerics.checks import require, require_squarable
 from prml_core.numerics.compiled import kernel
 
 
@@ -60,6 +60,7 @@ class DiagonalGaussian(Continuous):
 
     @classmethod
     def blank(cls, X: Floats, n_states: int) -> Self:
+        require_squarable(X)
         _, variance = mean_and_variance(X)
         variance = np.maximum(variance, variance_floor(X))
         return cls(middle(X).repeat(n_states, axis=0), variance.repeat(n_states, axis=0))

@@ -22,6 +22,14 @@ def width(family: Family, name: str) -> int | None:
     raise TypeError(f"{name} must be a family, such as Gaussian, or a member of one, not {family!r}")
 
 
+def entries_to_fit(family: Family, data: Rows, K: int, n_starts: int, for_em: int, for_each_state: int) -> int:
+    """Return about how many numbers a fit holds at its peak, given the model's own for EM and for each state."""
+    state_size, n_features = family.sizes(data.values)
+    clustering = len(data) * (4 * n_features + 11)
+    models = 4 * n_starts + 8  # Each run keeps a few, and an update makes several more.
+    return max(for_em, clustering) + models * K * (for_each_state + state_size)
+
+
 def first_member(family: Family, data: Rows, K: int, names: tuple[str, str]) -> Distribution:
     """Return the member from which the starts are made. `names` are those of the arguments `family` and `K`."""
     member = family if isinstance(family, Distribution) else family.blank(data.values, K)

@@ -21,7 +21,8 @@ def variance_floor(X: Floats) -> Floats:
 def most_floor(X: Floats) -> float:
     """Return a quick upper limit on the floor of any column. A spread is 1, or at most twice the range."""
     largest = float(np.fmax.reduce(X, None, initial=-math.inf)) - float(np.fmin.reduce(X, None, initial=math.inf))
-    return FLOOR * (1 + 2 * largest) * (1 + 2 * largest)
+    spread = 1 + 2 * max(largest, 0)
+    return FLOOR * spread * spread
 
 
 def rounding_floor(X: Floats) -> Floats:

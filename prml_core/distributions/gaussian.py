@@ -45,8 +45,7 @@ class Gaussian(Continuous):
     def log_density(self, X: ArrayLike) -> Floats:
         """Return ln p(x_n | φ_k), shape (N, K). Missing columns are integrated out. PRML (2.43), (2.98)."""
         X = observations(X, self.means.shape[1])
-        W = self._whitening
-        log_normaliser = np.log(W.diagonal(0, 1, 2) / math.sqrt(2 * math.pi)).sum(axis=1)
+        W, log_normaliser = self._whitening, self._log_normaliser
         joint = partial(_joint, self.means, W, log_normaliser)
         return marginals(X, self.means, W, log_normaliser, joint) if has_gaps(X) else joint(X)
 
@@ -111,6 +110,10 @@ class Gaussian(Continuous):
     def _whitening(self) -> Floats:
         """W_k, kept because for wide data it costs as much as the densities of a thousand rows."""
         return covariance.whitening(self.covariances)
+
+    @cached_property
+    def _log_normaliser(self) -> Floats:
+        return np.log(self._whitening.diagonal(0, 1, 2) / math.sqrt(2 * math.pi)).sum(axis=1)
 
     def _floored(self, means: Floats, covariances: Floats, X: Floats, gamma: Floats) -> "Gaussian":
         """Return the update with its covariances raised to the floor, in such a way that Q cannot fall."""

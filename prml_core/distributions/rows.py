@@ -28,7 +28,8 @@ class Rows:
     @cached_property
     def n_observed(self) -> int:
         """The number of rows that are not wholly missing."""
-        return int(np.count_nonzero(self.row < len(self.values)))
+        U = len(self.values)
+        return U if len(self.row) == U else int(np.count_nonzero(self.row < U))
 
     @property
     def names(self) -> Sequence[Hashable]:

@@ -11,9 +11,18 @@ from numpy.typing import ArrayLike
 from prml_core.distributions.k_means import Clustering, Points, best_of
 from prml_core.distributions.parameters import matrix, observations, parameter
 from prml_core.numerics import errors
-from prml_core.numerics.arrays import Floats, Seed
-from prml_core.numerics.checks import require_count, require_room
+from prml_core.numerics.arrays import Seed
+from prml_core.numerics.checks import (
+    require_count,
+    require_each_column_seen,
+    require_room,
+    require_rows,
+    require_squarable,
+)
 from prml_core.numerics.em import MAX_ITER
+from prml_core.numerics.reading import read
+
+HEATS = 1e-2, 1e-3  # Dropping starts early saves a third of the time, and costs about 0.1% of J.
 
 
 def k_means_steps(centres: ArrayLike, X: ArrayLike, *, max_iter: int = MAX_ITER) -> Iterator[Clustering]:
@@ -23,7 +32,7 @@ def k_means_steps(centres: ArrayLike, X: ArrayLike, *, max_iter: int = MAX_ITER)
     """
     require_count(max_iter, "max_iter", least=0)
     mu = matrix(parameter(centres, "centres"), "centres")
-    return islice(_points(observations(X, mu.shape[1]), len(mu)).half_steps(mu), 2 * max_iter + 1)
+    return islice(_points(X, len(mu), mu.shape[1]).half_steps(mu), 2 * max_iter + 1)
 
 
 def k_means(
@@ -36,20 +45,25 @@ def k_means(
     require_count(n_clusters, "n_clusters")
     require_count(n_starts, "n_starts")
     require_count(max_iter, "max_iter", least=0)
-    points = _points(observations(X), n_clusters)
-    if len(points.X) < n_clusters:
-        raise ValueError(
-            f"n_clusters is {n_clusters}, but X has only {len(points.X)} observation(s). Each row of X is one"
-        )
-    best = best_of(points, n_clusters, n_starts, np.random.default_rng(seed))
+    points = _points(X, n_clusters)
+    require_rows(len(points.X), n_clusters, "n_clusters")
+    best = best_of(points, n_clusters, n_starts, np.random.default_rng(seed), HEATS)
     if not best.converged:
         best = deque(islice(points.half_steps(best.centres), 2 * max_iter + 1), maxlen=1).pop()
     if not best.converged:
         message = f"K-means has not converged after {max_iter} rounds; raise max_iter"
         warnings.warn(message, errors.NotConvergedWarning, stacklevel=2)
+    elif best.distortion == 0:
+        used = np.unique(best.labels[~np.isnan(points.X).all(axis=1)])
+        require_rows(len(used), n_clusters, "n_clusters", "distinct point(s)")
     return best
 
 
-def _points(X: Floats, K: int) -> Points:
-    require_room(f"K-means on {len(X):,} rows of {X.shape[1]:,} column(s)", len(X) + K, 2 * X.shape[1] + 12)
-    return Points(X)
+def _points(X: ArrayLike, K: int, n_columns: int | None = None) -> Points:
+    values, columns = read(X, "X")
+    values = observations(values, n_columns)
+    N, D = values.shape
+    require_room(f"K-means on {N:,} rows of {D:,} column(s)", N + K, 3 * D + 12)
+    require_each_column_seen(values, columns.names)
+    require_squarable(values)
+    return Points(values)

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prml_core.distributions import Gaussian
-from prml_core.distributions.fitting import Family, collapse, first_member, warn_of_fill_values, width
+from prml_core.distributions.fitting import Family, collapse, entries_to_fit, first_member, warn_of_fill_values, width
+from prml_core.distributions.rows import Rows
+from prml_core.mixtures.leaps import Leaping
 from prml_core.mixtures.learning import Learning
-from prml_core.mixtures.model import Mixture, read_rows
+from prml_core.mixtures.model import Mixture, entries, read_rows
 from prml_core.mixtures.starts import starts
 from prml_core.numerics.arrays import Seed
-from prml_core.numerics.checks import require_count, require_room
+from prml_core.numerics.checks import require_count, require_each_column_seen, require_room, require_rows
 from prml_core.numerics.em import MAX_ITER, TOL, Run, Step, race
 from prml_core.numerics.em import em_steps as loop
 from prml_core.numerics.fit import Fit, report
@@ -27,7 +29,7 @@ def em_steps(
     EM has converged when what ln p(X) has left to gain is below `tol` for each observation; None never stops early.
     `fixed` names the parameters to hold: "pi", "components", or one of the components' own, such as "means".
     """
-    return loop(_problem(model, X, fixed), model, max_iter, tol)
+    return loop(Learning(model, _read(model, X), fixed), model, max_iter, tol)
 
 
 def em(
@@ -40,7 +42,7 @@ def em(
     progress: bool = True,
 ) -> Fit[Mixture]:
     """Run `em_steps` to the end. A bar appears after a few seconds, unless `progress` is false."""
-    problem = _problem(model, X, fixed)
+    problem = Learning(model, _read(model, X), fixed)
     run = Run(problem, model, max_iter, tol)
     deque(with_progress(run, "EM", show=progress), maxlen=0)
     return report(run, problem.n_parameters(model), *collapse(run.last.model.components, problem.data, problem.fixed))
@@ -57,21 +59,20 @@ def fit(
     tol: float | None = TOL,
     progress: bool = True,
 ) -> Fit[Mixture]:
-    """Run EM from several starts made by K-means, and return the best run.
+    """Run EM from several starts made by K-means, and return the best run. A run that creeps is accelerated.
 
     `family` is a family, or any member of one with `n_components` components. The other options are those of `em`.
     """
     require_count(n_components, "n_components")
     require_count(n_starts, "n_starts")
     data = read_rows(X, width(family, "family"))
-    if data.n_observed < n_components:
-        raise ValueError(
-            f"n_components is {n_components}, but X has only {data.n_observed} observation(s). Each row of X is one"
-        )
-    require_room("a fit", len(data), 2 * n_components + 3)
+    require_rows(data.n_observed, n_components, "n_components")
+    require_each_column_seen(data.values, data.names)
+    job = f"a fit of {n_components} components to {len(data):,} rows in {data.values.shape[1]:,} column(s)"
+    require_room(job, entries_to_fit(family, data, n_components, n_starts, entries(data, n_components), 1))
     member = first_member(family, data, n_components, ("family", "n_components"))
     models = starts(data, member, n_starts, np.random.default_rng(seed))
-    runs = (Run(Learning(model, data), model, max_iter, tol) for model in models)
+    runs = (Run(Leaping(model, data), model, max_iter, tol) for model in models)
     best = deque(with_progress(race(runs), "EM with restarts", show=progress), maxlen=1).pop()
     n_parameters = Learning(best.start, data).n_parameters(best.start)
     result = report(best, n_parameters, *collapse(best.last.model.components, data))
@@ -84,10 +85,10 @@ def fit_steps(
     start: Mixture, X: ArrayLike, *, max_iter: int = MAX_ITER, tol: float | None = TOL
 ) -> Iterator[Step[Mixture]]:
     """Yield the steps that `fit` takes from one start. From a fit's `.start`, they replay the run that won."""
-    return loop(_problem(start, X, ()), start, max_iter, tol)
+    return loop(Leaping(start, _read(start, X)), start, max_iter, tol)
 
 
-def _problem(model: Mixture, X: ArrayLike, fixed: Collection[str]) -> Learning:
+def _read(model: Mixture, X: ArrayLike) -> Rows:
     if not isinstance(model, Mixture):
         raise TypeError(f"model must be a Mixture, such as the .model of a Fit, not a {type(model).__name__}")
-    return Learning(model, model.read(X), fixed)
+    return model.read(X)

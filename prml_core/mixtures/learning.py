@@ -23,14 +23,15 @@ class Posterior(NamedTuple):
 
 
 class Learning(Problem[Mixture, Posterior]):
-    """The fitting of mixtures like a given one to some data. `weights` says how many rows each row stands for."""
+    """The fitting of mixtures like a given one to some data."""
 
-    def __init__(self, like: Mixture, data: Rows, fixed: Collection[str] = (), weights: Floats | None = None) -> None:
+    def __init__(self, like: Mixture, data: Rows, fixed: Collection[str] = ()) -> None:
         self.data, self.fixed = data, held_names(fixed, ["pi"], "components", like.components)
         self.columns = data.columns if data.columns.names else like.columns
         U = len(data.values)
-        self.counts = weights if len(data) == U else np.bincount(data.row, weights, U)[:U].astype(float)
-        self.n_observations = data.n_observed if self.counts is None else round(self.counts.sum())
+        self.counts = None if len(data) == U else np.bincount(data.row, minlength=U)[:U].astype(float)
+        """How often each value occurs, unless every row is a value of its own."""
+        self.n_observations = data.n_observed
 
     def e_step(self, model: Mixture) -> Posterior:
         gamma = self.data.densities(model.components)

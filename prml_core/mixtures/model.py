@@ -90,7 +90,7 @@ class Mixture(ReadOnlyArrays, Generic[Components]):
         """Return the data laid out for the components, if they have this model's columns and there is room."""
         data, K = read_rows(X, self.components.n_columns), len(self.pi)
         self.columns.require_same(data.columns)
-        require_room(f"{len(data):,} rows with {K} components", len(data), 2 * K + 3)
+        require_room(f"{len(data):,} rows with {K} components", entries(data, K))
         return data
 
 
@@ -99,6 +99,11 @@ def read_rows(X: ArrayLike, n_columns: int | None = None) -> Rows:
     values, columns = read(X, "X")
     values, row = tabulate(observations(values, n_columns))
     return Rows(read_only(values), row, columns=columns)
+
+
+def entries(data: Rows, K: int) -> int:
+    """Return about how many numbers EM holds at once."""
+    return len(data) * (2 * K + 3)
 
 
 def require_possible(log_densities: Floats, data: Rows) -> None:

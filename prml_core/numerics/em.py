@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
+from numbers import Real
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from prml_core.numerics.checks import require, require_count
@@ -80,7 +81,7 @@ def em_steps(
     EM has converged when what ln p(X) has left to gain is below `tol` for each observation; None never stops early.
     """
     require_count(max_iter, "max_iter", least=0)
-    require(tol is None or tol >= 0, "tol", "None or at least 0", tol)
+    require(tol is None or (isinstance(tol, Real) and tol >= 0), "tol", "None or at least 0", tol)
     return _steps(problem, model, max_iter, tol)
 
 

@@ -66,7 +66,8 @@ def report(run: Run[Model], n_parameters: int, degenerate: bool = False, spikes:
     if spikes:
         message = (
             f"The fit has collapsed: {'; '.join(spikes[:MOST_SPIKES_NAMED])}. Its likelihood is unbounded, so AIC and "
-            "BIC are infinite. If a value stands for missing data, replace it by NaN; otherwise try fewer states"
+            "BIC are infinite. If a value is an error or stands for missing data, replace it by NaN; otherwise try a "
+            "smaller K"
         )
         warnings.warn(message, errors.SpikeWarning, stacklevel=3)
     trace = read_only(np.array(run.log_likelihoods))
