@@ -123,6 +123,7 @@ parts:
       - file: book/reference/checker
       - file: book/reference/rvm
       - file: book/reference/gp
+      - file: book/reference/mixtures
       - file: book/reference/hmm
       - file: book/reference/lds
       - file: book/reference/animations
