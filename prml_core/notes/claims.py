@@ -52,6 +52,7 @@ class Reading:
     context: Context
     varying: Tree | None  # what "+ const" is constant in
     given: Sequence[Tree] = ()
+    remarks: tuple[str, ...] = ()  # what was done to bring the sides to the book's symbols
 
     @cached_property
     def _read(self) -> tuple:
@@ -78,6 +79,18 @@ class Reading:
     def outcomes(self) -> list[Outcome]:
         return [self.compare(step, step + 1) for step in range(len(self.signs))]
 
+    @property
+    def merit(self) -> tuple[int, int]:
+        """Count the steps that are proved, and then those that are at least well formed and not refuted."""
+        is_open = (isinstance(x, Verdict) and x.status == "undecided" for x in self.outcomes)
+        return sum(map(is_proved, self.outcomes)), sum(is_open)
+
+    @property
+    def has_own_names(self) -> bool:
+        """Say whether the writer gave any of the names its meaning."""
+        senses = (sense for line in self.lines for _, sense in line.names if sense)
+        return bool(self.given) or any(sense.doubt or sense in self.context.senses for sense in senses)
+
     def is_loose(self, first: int, second: int) -> bool:
         """Say whether two sides are claimed equal only up to a constant term or factor."""
         return (
@@ -94,7 +107,9 @@ class Reading:
 
     def mentions(self, place: int, name: Tree) -> bool:
         """Say whether a side holds a name, be it only inside a definition."""
-        return name in list(branches(self.sides[place].tree)) or name in dict(self.lines[place].names)
+        trees = list(branches(self.sides[place].tree))
+        heads = [x.head for x in trees if isinstance(x, Call) and x.arguments.is_list]  # 𝒩 may stand for 𝒩(x | μ, Σ)
+        return trees.count(name) > heads.count(name) or name in dict(self.lines[place].names)
 
     def gives_a_name(self, step: int) -> bool:
         name = self.new_name(step, step + 1) or self.new_name(step + 1, step)

@@ -37,7 +37,7 @@ def missing_context(reading: Reading, step: int, bold: Set[str]) -> Iterator[Phr
     outcome = reading.outcomes[step]
     names = reading.names(step)
     if isinstance(outcome, Verdict):
-        yield from _structure(outcome)
+        yield from _structure(outcome, reading.context.outer)
     if guessed := [tree for tree, sense in names.items() if sense is None]:
         what = "it is" if len(guessed) == 1 else "they are"
         lets = "; ".join([*dict.fromkeys(_declaration(tree, reading) for tree in guessed)][:3])
@@ -122,9 +122,11 @@ def _is_in_another_font(tree: Tree, pattern: Tree, bold: Set[str]) -> bool:
     return (tree.font == BOLD) != (pattern.font == BOLD) and tree.stem in bold
 
 
-def _structure(verdict: Verdict) -> Iterator[Phrase]:
-    claim = Tuple(verdict.lhs, verdict.rhs)
+def _structure(verdict: Verdict, book: Context | None) -> Iterator[Phrase]:
+    """The writer may have left a structure unsaid. The book has not."""
+    claim, books = Tuple(verdict.lhs, verdict.rhs), {sense.meaning for sense in book.senses} if book else set()
     squares = [x for x in parts(claim) if isinstance(x, Matrix) and x.structure == "general" and x.rows == x.cols != 1]
+    squares = [x for x in squares if x not in books]
     for structure in ("symmetric", "positive definite") if squares else ():
         for chosen in dict.fromkeys([*((x,) for x in squares[:3]), tuple(squares)]):
             with suppress(ValueError):

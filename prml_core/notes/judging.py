@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 
 from prml_core.notes import sections
-from prml_core.notes.claims import Reading, Side, fails, is_proved
+from prml_core.notes.claims import Reading, Side, is_proved
 from prml_core.notes.conditions import Condition, conditions_of
 from prml_core.notes.findings import Finding
 from prml_core.notes.items import Citation, Declaration, Heading, Item, Run
+from prml_core.notes.respellings import respellings
 from prml_core.notes.scope import Scope
 from prml_core.notes.statuses import Circumstances, findings
 from prml_core.symbolic.expressions import Equation
@@ -18,11 +20,12 @@ from prml_core.symbolic.reading.syntax import BOLD, Tree
 from prml_core.symbolic.reading.tokens import Tokens, spelling
 
 REMEMBERED_CONDITIONS = 6
+Candidate = tuple[sections.Section | None, Reading]
 
 
 def judge(items: Sequence[Item], section: str | None = None) -> Iterator[Finding]:
     """Yield a finding for each relation sign, and for each declaration that cannot be used."""
-    notes = _Notes(sections.named(section) if section else [])
+    notes = _Notes(sections.named(section) if section else [], items)
     for _, group in groupby(items, lambda item: isinstance(item, Heading)):
         notes.begin(passage := list(group))
         for item in passage:
@@ -34,11 +37,21 @@ def judge(items: Sequence[Item], section: str | None = None) -> Iterator[Finding
                 yield from notes.run(item)
 
 
+def _sides(items: Sequence[Item]) -> list[Tokens]:
+    runs = (item for item in items if isinstance(item, Run))
+    return [side for run in runs for side in (run.first, *(relation.right for relation in run.relations))]
+
+
+def _resembling(items: Sequence[Item]) -> list[sections.Section]:
+    return sections.resembling(Side.of(side).tree for side in _sides(items))
+
+
 class _Notes:
-    def __init__(self, asked_for: list[sections.Section]) -> None:
-        self.asked_for = asked_for
+    def __init__(self, asked_for: list[sections.Section], document: Sequence[Item]) -> None:
+        self.asked_for, self.document = asked_for, document
         self.scope = Scope()
         self.citations: list[Citation] = []
+        self.resembling: list[sections.Section] = []  # the passage's likely sections, if nothing names one
         self.circumstances = Circumstances()
         self.varying: Tree | None = None
         self.last: Tokens = ()
@@ -47,13 +60,18 @@ class _Notes:
         """A passage that cites no number goes on in the last one's symbols, but they are no longer certain."""
         cited = [item for item in passage if isinstance(item, Citation)]
         self.citations = [x for x in cited if sections.citing(x.label)] if cited else self.citations
-        runs = [item for item in passage if isinstance(item, Run)]
-        sides = [side for run in runs for side in (run.first, *(relation.right for relation in run.relations))]
+        sides = _sides(passage)
         bold = {side[n + 2].text for side in sides for n, token in enumerate(side[:-2]) if token.text == BOLD}
+        is_named = bool(self.citations or self.asked_for)
+        self.resembling = [] if is_named else _resembling(passage) or self.resembling_the_whole
         self.circumstances = replace(
-            self.circumstances, bold=bold, is_remembered=not cited and not self.asked_for, conditions=()
+            self.circumstances, bold=bold, is_remembered=not (self.asked_for or (cited and is_named)), conditions=()
         )
         self.scope.begin_passage()
+
+    @cached_property
+    def resembling_the_whole(self) -> list[sections.Section]:
+        return _resembling(self.document)
 
     def cite(self, citation: Citation) -> None:
         """An update that is only cited may still be used."""
@@ -73,7 +91,8 @@ class _Notes:
         labels = dict.fromkeys(citation.label for citation in nearest)
         cited = dict.fromkeys(section for label in labels for section in sections.citing(label))
         if self.asked_for:
-            return [*(x for x in cited if x in self.asked_for), *(x for x in self.asked_for if x not in cited)]
+            own = [x for x in cited if x in self.asked_for]
+            return [*own, *(x for x in self.asked_for if x not in own and not any(map(x.is_rival_of, own)))]
         return list(cited)
 
     def declare(self, declaration: Declaration) -> Iterator[Finding]:
@@ -100,32 +119,51 @@ class _Notes:
         sides = [Side.of(first), *(Side.of(relation.right, relation.fault) for relation in run.relations)]
         self.last = self.last if run.inline else sides[-1].tokens
         book, reading = self.best_reading(run, sides)
-        found = findings(run, reading, book.results if book else {}, self.circumstances, in_the_book=book is not None)
-        self.scope.learn(run, reading, found)
-        self.remember(conditions_of(run, reading, found))
+        circumstances, is_as_typed = self.circumstances, reading.sides is sides
+        if not is_as_typed:  # what is respelt neither builds on other equations nor is built on
+            unusable = tuple(x._replace(stated=None) for x in circumstances.conditions)
+            circumstances = replace(circumstances, conditions=unusable)
+        found = findings(run, reading, book.results if book else {}, circumstances, in_the_book=book is not None)
+        if is_as_typed:
+            self.scope.learn(run, reading, found)
+            self.remember(conditions_of(run, reading, found))
         yield from found
 
-    def best_reading(self, run: Run, sides: list[Side]) -> tuple[sections.Section | None, Reading]:
+    def best_reading(self, run: Run, sides: list[Side]) -> Candidate:
         """Read the whole run in one context: of those that explain the most symbols, the one that proves the most."""
-
-        def read(outer: Context | None) -> Reading:
-            signs = [relation.sign for relation in run.relations]
-            return Reading(sides, signs, self.scope.context(outer), self.varying, tuple(self.scope.given))
-
-        def proved(reading: Reading) -> int:
-            return sum(map(is_proved, reading.outcomes))
-
         if own := next(filter(None, (sections.own_letters(relation.tag) for relation in run.relations)), None):
-            return None, read(own)
-        readings = []
-        for book in self.books(run.relations[0].line):
-            readings.append((book, reading := read(book.context)))
-            if not reading.unknowns and not any(map(fails, reading.outcomes)):
+            return None, self.read(run, sides, own)
+        alone, books = self.read(run, sides, None), self.books(run.relations[0].line)
+        if not books and (run.inline or all(map(is_proved, alone.outcomes))):
+            return None, alone
+        readings: list[Candidate] = []
+        for book, reading in self.readings(run, sides, books):
+            if not reading.unknowns and all(map(is_proved, reading.outcomes)):
                 return book, reading
+            readings.append((book, reading))
         if not readings:
-            return None, read(None)
+            return None, alone
         fewest = min(reading.unknowns for _, reading in readings)
-        best = max((x for x in readings if x[1].unknowns == fewest), key=lambda x: proved(x[1]))
-        if self.circumstances.is_remembered and proved(alone := read(None)) > proved(best[1]):
-            return None, alone  # the notes have gone on to other things
+        best = max((x for x in readings if x[1].unknowns == fewest), key=lambda x: x[1].merit)
+        if self.circumstances.is_remembered and alone.merit[0] + (not books) > best[1].merit[0]:
+            return None, alone  # the notes have gone on to other things, or were never about these
         return best
+
+    def readings(self, run: Run, sides: list[Side], books: list[sections.Section]) -> Iterator[Candidate]:
+        """With no section to go by, try those of like notation. What none proves as typed is then respelt."""
+        tried = []
+        for book in books or self.resembling:
+            guess = f"It was read in the symbols of section {'.'.join(map(str, book.number))}, which yours resemble."
+            reading = replace(self.read(run, sides, book.context), remarks=() if books else (guess,))
+            tried.append((book, reading))
+            yield book, reading
+        if ":=" not in (x.sign for x in run.relations):
+            for book, typed in (x for x in tried if not x[1].has_own_names):
+                for respelt, remark in respellings(sides, book.context):
+                    reading = replace(typed, sides=respelt, remarks=(*typed.remarks, remark))
+                    if not reading.unknowns and not reading.has_own_names:
+                        yield book, reading
+
+    def read(self, run: Run, sides: list[Side], outer: Context | None) -> Reading:
+        signs = [relation.sign for relation in run.relations]
+        return Reading(sides, signs, self.scope.context(outer), self.varying, tuple(self.scope.given))

@@ -11,6 +11,7 @@ from prml_core.symbolic.reading.tokens import Tokens, tokenised
 _FORMULA = re.compile(r'(?<=<span class="math">)\\\(([^<]*)\\\)(?=</span>)')
 _SIGNS = CHARACTERS | {"iff": "⇔", "implies": "⇒", "propto": "∝", "times": "×", "infty": "∞", "in": "∈", "top": "⊤"}
 _SIGNS |= {"phi": "ϕ", "varphi": "φ", "epsilon": "ϵ", "mid": "∣", "sim": "∼", "cdot": "⋅", "|": "‖", "{": "{", "}": "}"}
+_SIGNS |= {"Vert": "‖"}
 _ALPHABETS = {r"\mathbf": "BOLD", r"\boldsymbol": "BOLD", r"\mathcal": "SCRIPT", r"\mathbb": "DOUBLE-STRUCK"}
 _WORDS = (r"\mathrm", r"\mathsf", r"\mathtt", r"\operatorname", r"\text")
 _ACCENTS = {r"\hat": "^", r"\widehat": "^", r"\tilde": "~", r"\widetilde": "~", r"\bar": "¯"}

@@ -24,18 +24,25 @@ class Scope:
     def __init__(self) -> None:
         self.declared: list[Meaning] = []  # the latest first; they hold to the end
         self.in_passing: list[Meaning] = []  # definitions in the text, which hold until the next heading
+        self.contradicted: list[Meaning] = []  # those among them that only cast doubt on an earlier meaning
         self.definite: set[Tree] = set()  # undeclared matrices that have served as covariances since then
         self.laws: list[Law] = []  # of each random variable alone
         self.given: list[Tree] = []
 
     def begin_passage(self) -> None:
-        self.in_passing, self.definite = [], set()
+        self.in_passing, self.contradicted, self.definite = [], [], set()
 
     def context(self, outer: Context | None) -> Context:
-        meanings = [*self.in_passing, *self.declared]
+        meanings = [*(self._doubted(x, outer) for x in self.in_passing), *self.declared]
         senses, formulas = ([x for x in meanings if isinstance(x, kind)] for kind in (Sense, Formula))
         laws = [*filter(None, [self._joint_law()]), *(x for x in self.laws if isinstance(x, LawWithMoments))]
         return Context(senses, laws, outer, formulas=formulas, definite=self.definite)  # type: ignore[arg-type]
+
+    def _doubted(self, meaning: Meaning, outer: Context | None) -> Meaning:
+        """A doubt about one of the book's names passes to what that name means in each section."""
+        if meaning in self.contradicted and outer and not any(x[0] == meaning[0] for x in self.declared):
+            return next((x._replace(doubt=meaning.doubt) for x in outer.senses if x.pattern == meaning[0]), meaning)
+        return meaning
 
     def let(self, tokens: Tokens, outer: Context | None) -> None:
         cut = next((n for n, token in enumerate(tokens) if token.text in (":", ":=", "=")), None)
@@ -93,6 +100,7 @@ class Scope:
             sense = next((sense for tree, sense in reading.lines[place].names if sense and tree == name), None)
             if sense and not sense.doubt and not any(isinstance(x, Slot) for x in branches(sense.pattern)):
                 self.in_passing.insert(0, sense._replace(doubt=f"is given another meaning on line {finding.line}"))
+                self.contradicted.append(self.in_passing[0])
 
     def _joint_law(self) -> Law | None:
         """Variables that have no moments may depend on each other in any way."""

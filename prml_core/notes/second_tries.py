@@ -1,18 +1,20 @@
 """Ways to prove a step that does not hold as it was first read. Each says what it took, and none ever accuses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 
 from sympy import Expr, Symbol, Tuple
 
-from prml_core.notes.claims import Reading, proof_of, unknowns_of
+from prml_core.notes.claims import Reading, checked, is_proved, proof_of, unknowns_of
 from prml_core.notes.conditions import Condition, follows
-from prml_core.symbolic import Verdict
+from prml_core.symbolic import Result, Verdict
 from prml_core.symbolic.expressions import (
     SCALAR,
     Integral,
     Matrix,
+    Minus,
     Notation,
     Quotient,
     Times,
@@ -30,8 +32,10 @@ SIZE_LETTERS = set("DKLMN")
 Try = tuple[Verdict, Phrase]
 
 
-def second_try(reading: Reading, step: int, conditions: Sequence[Condition]) -> Try | None:
+def second_try(reading: Reading, step: int, conditions: Sequence[Condition], results: Iterable[Result]) -> Try | None:
     outcome = reading.outcomes[step]
+    if isinstance(outcome, Verdict) and outcome.sign != "=":
+        return next(_by_an_inequality(outcome, results), None)
     if not isinstance(outcome, Verdict) or reading.signs[step] != "=" or reading.is_loose(step, step + 1):
         return None
     if found := follows(reading, step, conditions):
@@ -40,6 +44,20 @@ def second_try(reading: Reading, step: int, conditions: Sequence[Condition]) -> 
         guessed = {sense.meaning for sense in reading.guesses}
         return next(_with_more_guessed(outcome, guessed), None) or next(_under_the_integral(outcome), None)
     return None
+
+
+def _by_an_inequality(verdict: Verdict, results: Iterable[Result]) -> Iterator[Try]:
+    """An inequality holds if its sides differ by just what those of one of the book's do."""
+
+    def surplus(left: Expr, right: Expr, sign: str) -> Expr:
+        return Minus(left, right) if ">" in sign else Minus(right, left)
+
+    for result in results if verdict.status == "undecided" else ():
+        if result.sign != "=" and not result.given and ("=" in verdict.sign or "=" not in result.sign):
+            own, books = surplus(verdict.lhs, verdict.rhs, verdict.sign), surplus(*result.sides(), result.sign)
+            if (proof := proof_of(own, books)) and is_proved(known := checked(*result.sides(), result.sign)):
+                conditions = tuple(dict.fromkeys(proof.conditions + getattr(known, "conditions", ())))
+                yield replace(proof, conditions=conditions), [f"It is the book's ({result.label}), rearranged."]
 
 
 def _with_more_guessed(verdict: Verdict, guessed: set[Expr]) -> Iterator[Try]:

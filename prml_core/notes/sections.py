@@ -1,11 +1,14 @@
 """The book's own symbols for each section, found in `equations`.
 
-A module there is a context if its docstring names a section, as in "PRML 7.2.1", and it holds a numbered definition.
+A module there is a context if its docstring names a section, as in "PRML 7.2.1", and it holds a numbered definition,
+or a numbered result and a model of a chain.
 """
 
 import importlib
 import pkgutil
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from types import ModuleType
@@ -14,9 +17,12 @@ from sympy import Basic, Expr, Symbol, Tuple
 
 from prml_core import equations
 from prml_core.symbolic import Result
-from prml_core.symbolic.expressions import Matrix, Named, Node, parts
+from prml_core.symbolic.expressions import Factorised, Integral, Matrix, Named, Node, Notation, map_arguments, parts
 from prml_core.symbolic.page.results import as_result
-from prml_core.symbolic.reading.context import Context
+from prml_core.symbolic.reading.context import Context, pattern, slots_of
+from prml_core.symbolic.reading.syntax import Call, Name, Tree, branches
+
+MIN_SHARED_NAMES = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +35,30 @@ class Section:
     def definitions(self) -> set[Expr]:
         return {part for part in parts(Tuple(*self.names)) if isinstance(part, Named) and part.label}
 
+    def is_rival_of(self, other: "Section") -> bool:
+        """Say whether the two have different models of the same variables, as chains of two orders are."""
+        own, others = ([x for x in section.names if isinstance(x, Factorised)] for section in (self, other))
+        return any(x.chains == y.chains and x not in others for x in own for y in others)
+
+    @cached_property
+    def solved_integrals(self) -> dict[Basic, Expr]:
+        """The names of integrals, such as a mean, that a result works out. Notes build on what they come to."""
+        plain = (x for x in self.results.values() if x.sign == "=" and not x.given and isinstance(x.lhs, Named))
+        return {x.lhs: x.rhs for x in plain if isinstance(x.lhs.body, Integral)}
+
+    @cached_property
+    def calls(self) -> set[Tree]:
+        """How its names with arguments are spelt, such as γ(z_nk)."""
+        spelt = (pattern(x.name) for x in self.names if isinstance(x, Notation) and "(" in x.name)
+        return {tree for tree in spelt if isinstance(tree, Call)}
+
     @cached_property
     def context(self) -> Context:
         """Its own names come first, and then those of the earlier sections whose definitions it shares."""
         earlier = [x for x in sections() if () < x.number < self.number and x.definitions & self.definitions]
-        whole = Context.of(name for section in (self, *reversed(earlier)) for name in section.names)
+        sources = self, *reversed(earlier)
+        solved = {name: value for section in reversed(sources) for name, value in section.solved_integrals.items()}
+        whole = Context.of(_with_values(name, solved) for section in sources for name in section.names)
         # A lone αᵢ, which serves the calculus of one variable, must not hide the entry of α.
         vectors = tuple(f"{sense.meaning.name}_" for sense in whole.senses if isinstance(sense.meaning, Matrix))
         senses = [x for x in whole.senses if not (x.meaning.is_Symbol and x.meaning.name.startswith(vectors))]
@@ -61,6 +86,24 @@ def citing(label: str) -> list[Section]:
     return [x for x in sections() if x.number and label.startswith(f"{x.number[0]}.") and label in x.results]
 
 
+def resembling(sides: Iterable[Tree | ValueError]) -> list[Section]:
+    """Return the contexts of the chapter in whose notation most of some formulae are, the likeliest first."""
+    calls = {x for side in sides for x in branches(side) if isinstance(x, Call)}
+    numbered = [x for x in sections() if x.number] if len(calls) >= MIN_SHARED_NAMES else []
+    shared = {x: {name for name in x.calls if any(slots_of(name, y) is not None for y in calls)} for x in numbered}
+    chapters: dict[int, set[Tree]] = defaultdict(set)
+    for section, names in shared.items():
+        chapters[section.number[0]] |= {x for x in names if _is_telling(x)}
+    best = max(chapters, key=lambda chapter: len(chapters[chapter]), default=0)
+    found = [x for x in shared if x.number[0] == best and shared[x] and len(chapters[best]) >= MIN_SHARED_NAMES]
+    return sorted(found, key=lambda x: -len(shared[x]))
+
+
+def _is_telling(name: Tree) -> bool:
+    """p(· | ·) fits any notes."""
+    return sum(isinstance(x, Name) for x in branches(name)) > 1
+
+
 @cache
 def own_letters(label: str) -> Context | None:
     """Return the context of a result such as (C.7), whose letters belong to no section."""
@@ -73,8 +116,17 @@ def _section(module: ModuleType) -> Section:
     stated = [as_result(x) for x in members if isinstance(x, Result) or (isinstance(x, Named) and x.label)]
     names = [x for x in members if isinstance(x, Node | Symbol)]
     heading = re.search(r"PRML (\d+(?:\.\d+)+)", module.__doc__ or "")
-    number = _numbers(heading[1]) if heading and any(result.is_definition for result in stated) else ()
+    defines = any(x.is_definition for x in stated) or (stated and any(isinstance(x, Factorised) for x in names))
+    number = _numbers(heading[1]) if heading and defines else ()
     return Section(number, names, {result.label: result for result in stated})
+
+
+def _with_values(expr: Basic, values: dict[Basic, Expr]) -> Basic:
+    """Give names other bodies, wherever they stand."""
+    if values.keys().isdisjoint(parts(expr)):
+        return expr
+    whole = expr.func(expr.args[0], values[expr], *expr.args[2:]) if expr in values else expr
+    return map_arguments(lambda argument: _with_values(argument, values), whole)
 
 
 def _numbers(number: str) -> tuple[int, ...]:

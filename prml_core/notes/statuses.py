@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Set
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from sympy import Expr
@@ -23,10 +23,11 @@ from prml_core.notes.second_tries import second_try
 from prml_core.notes.updates import compared
 from prml_core.symbolic import Result, ShapeError, Verdict
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Equation, Named, UnderLaw, Varying, parts, shape
+from prml_core.symbolic.expressions import Equation, Named, Probability, SumOver, UnderLaw, Varying, parts, shape
 from prml_core.symbolic.printing import latex, text
 from prml_core.symbolic.printing.panel import Math, Phrase
 from prml_core.symbolic.reading.parser import Unread
+from prml_core.symbolic.reading.sizes import was_left_open
 from prml_core.symbolic.reading.syntax import Call, Name, Tree, is_a_probability, written
 from prml_core.symbolic.reading.tokens import ORDERS, source
 from prml_core.symbolic.small_print import listed, undecided_notes
@@ -49,8 +50,9 @@ def findings(
     numbered = (results[x.tag] for x in run.relations if x.tag in results)
     update = next((result for result in numbered if isinstance(result.rhs, Equation)), None)
     for step, (sign, line, _, tag, _) in enumerate(run.relations):
-        case = _Step(run, reading, step, results.get(tag), update, circumstances, in_the_book)
+        case = _Step(run, reading, step, results, results.get(tag), update, circumstances, in_the_book)
         status, notes = (found and case.after(found[-1])) or case.judgement()
+        notes = [*notes, *([remark] for remark in reading.remarks if status != "given")]
         values = [x.value for x in reading.lines[step : step + 2]]
         read = (values[0], values[1]) if all(isinstance(x, Expr) for x in values) else None
         left, right = (source(side.tokens) for side in reading.sides[step : step + 2])
@@ -63,6 +65,7 @@ class _Step:
     run: Run
     reading: Reading
     step: int
+    results: Mapping[str, Result]  # those of the section
     result: Result | None  # the book's, if the step carries its number
     update: Result | None  # the book's, if the run carries the number of an equation that was solved
     circumstances: Circumstances
@@ -101,13 +104,14 @@ class _Step:
             return against_the_book
         if isinstance(outcome, Verdict) and outcome:
             return "proved", [*outcome.notes(), *self._how_it_was_read(outcome)]
-        if not self.run.inline and (found := second_try(self.reading, self.step, self.circumstances.conditions)):
+        known = self.circumstances.conditions, self.results.values()
+        if not self.run.inline and (found := second_try(self.reading, self.step, *known)):
             return "proved", [found[1], *found[0].notes(), *self._how_it_was_read(found[0])]
         if self.reading.gives_a_name(self.step):
             return "given", [["Taken as a definition."]]
         if self.sign == ":=":
             return "given", [["Taken as a definition" + (", though not the book's." if fails(outcome) else ".")]]
-        if self.run.inline and (self.is_lone or not fails(outcome)):
+        if self.run.inline and (self.is_lone or self.sign in ORDERS or not fails(outcome)):
             return "given", [["Taken as a condition."]]
         guessed = [tree for line in self.reading.lines[self.step : self.step + 2] for tree in line.guessed]
         if fails(outcome) and self.sign == r"\implies":
@@ -133,7 +137,7 @@ class _Step:
 
     def _failure(self) -> Judgement:
         outcome = self.outcome
-        evidence = outcome.notes() if isinstance(outcome, Verdict) else [[f"The shapes do not fit: {outcome}."]]
+        evidence = _evidence(outcome) if isinstance(outcome, Verdict) else [[f"The shapes do not fit: {outcome}."]]
         doubt = next(missing_context(self.reading, self.step, self.circumstances.bold), None)
         if self.in_the_book and self.circumstances.is_remembered:
             doubt = doubt or ["This passage cites no equation, so its section was guessed. Name it with --section."]
@@ -142,7 +146,8 @@ class _Step:
         if isinstance(outcome, Verdict):
             doubt = doubt or next(at_a_given_value(outcome, self.circumstances.conditions), None)
         stands_alone, first = self.is_lone and (not self.result or self.update), self.reading.lines[0].value
-        is_a_name = isinstance(self.reading.sides[0].tree, Name | Call) and not isinstance(first, UnderLaw)
+        is_worked_out = isinstance(first, UnderLaw | Probability | SumOver)
+        is_a_name = isinstance(self.reading.sides[0].tree, Name | Call) and not is_worked_out
         if stands_alone and is_a_name and not isinstance(first, Named):
             return "given", [["Taken as a condition, since it does not hold for all values."]]
         repaired = None if doubt else self._repair()
@@ -188,6 +193,14 @@ class _Step:
             variables = [Math(latex(x)) for x in self.reading.variables(self.step, self.step + 1)]
             notes.append(["The sides were compared as functions of ", *listed(variables), "."])
         return notes
+
+
+def _evidence(verdict: Verdict) -> list[Phrase]:
+    """A size that the writer never named is left out. The values show it."""
+    if example := verdict.counterexample:
+        values = {x: y for x, y in example.values.items() if not (x.is_Symbol and was_left_open(x))}
+        verdict = replace(verdict, counterexample=replace(example, values=values))
+    return verdict.notes()
 
 
 def _sentence(reason: str | ValueError) -> str:

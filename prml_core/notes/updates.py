@@ -5,7 +5,7 @@ from dataclasses import replace
 from sympy import Expr
 
 from prml_core.symbolic import Verdict, check
-from prml_core.symbolic.expressions import Equation, Inverse, free_indices, substitute
+from prml_core.symbolic.expressions import Equation, Inverse, free_indices, shape, substitute
 from prml_core.symbolic.printing import latex
 from prml_core.symbolic.reading.context import Context
 from prml_core.symbolic.reading.lines import read_lines
@@ -25,7 +25,8 @@ def compared(book: Equation, left: Tree, right: Tree, context: Context) -> Verdi
         book = substitute(book, dict(zip(own, theirs, strict=True)))
     if plain == left and latex(book.left) == _unprimed(book.left):
         return check(book, stated)
-    for side, value in ((stated.left, stated.right), (Inverse(stated.left), Inverse(stated.right))):
+    rows, cols = shape(stated.left)
+    for side, value in [stated.args, *([map(Inverse, stated.args)] if rows == cols else [])]:
         if _unprimed(side) == _unprimed(book.left):
             return check(book.right, value)
     return None

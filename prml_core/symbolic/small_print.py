@@ -11,6 +11,7 @@ from prml_core.symbolic.expressions import (
     Function,
     Law,
     LawWithMoments,
+    MarkovChain,
     Statement,
     Structured,
     free_indices,
@@ -86,6 +87,8 @@ def _declared(claim: Expr) -> Iterator[str]:
             yield (r"\text{each }" if isinstance(unknown, Family) else "") + latex(unknown) + own
         if isinstance(unknown, Function) and unknown.order == "exchangeable":
             yield rf"{latex(unknown)}\text{{ symmetric in its arguments}}"
+        if isinstance(unknown, MarkovChain):
+            yield rf"{latex(unknown.chain)}\text{{ a Markov chain of order {unknown.order}}}"
         if isinstance(unknown, LawWithMoments):
             (x,), mean, covariance = unknown.variables, latex(unknown.mean), latex(unknown.covariance)
             independent = " independent, each" if isinstance(x, Family) else ""

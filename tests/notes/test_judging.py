@@ -279,3 +279,33 @@ def test_sections_are_discovered():
     assert named("7") == named("7.2")
     with pytest.raises(ValueError, match=r"no symbols for section 99; it has those of .*3\.5, .*13\.2"):
         named("99")
+
+
+def test_a_transpose_may_follow_a_label():
+    own = "% let w^{(\\tau)} : N\n% let u : N\n"
+    assert statuses(r"w^{(\tau)T} u = u^T w^{(\tau)} = 2 w^{(\tau)\top} u", before=own) == "proved wrong"
+
+
+def test_a_counter_example_shows_no_size_that_nobody_named():
+    [finding] = findings(r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}")
+    assert "Refuted" in said(finding)
+    assert "d_" not in said(finding)
+
+
+def test_a_name_may_hide_an_index_until_that_is_summed():
+    own = "% let w : N\n% let c := w_i\n"
+    assert statuses("2 c = 2 w_i", r"\sum_{i=1}^N c = N c", before=own) == "proved undecided"
+
+
+def test_an_index_that_picks_from_nothing_runs_to_its_capital():
+    assert statuses(r"\sum_n a = N a", before=LETTERS) == "proved"
+
+
+def test_an_entry_of_a_member_may_have_two_indices():
+    own = "% let \\mu_k : D x M, for k = 1..K\n"
+    step = r"\mathrm{Tr}(\mu_k^T \mu_k) = \sum_i \sum_j \mu_{kij}^2"
+    assert statuses(step, before=own) == "proved"
+
+
+def test_a_range_in_the_text_is_a_condition():
+    assert [x.status for x in judge(items(r"Let $0 \le x \le 1$."))] == ["given", "given"]

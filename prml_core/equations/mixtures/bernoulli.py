@@ -6,7 +6,7 @@ The means are only declared positive, and the bits are any numbers. A proof that
 from sympy import Symbol
 
 from prml_core.equations.mixtures.gaussian import D, K, N, Z, j, k, n, pi, x
-from prml_core.symbolic import Result, family, ln, notation, power, product, total
+from prml_core.symbolic import Result, family, fraction, ln, notation, power, product, total
 
 i = Symbol("i", integer=True, positive=True)
 mu = family("mu", K, D, 1, "positive")
@@ -31,6 +31,8 @@ density = notation(
     label="9.47",
 )
 every_component = total(j, 1, K, pi[j] * component(n, j))  # the density again, with an index that leaves k free
+gamma = notation(r"\gamma(z_{#1#2})", fraction(pi[k] * component, every_component), n, k, indices=(n, k))
+N_k = notation("N_{#1}", total(n, 1, N, gamma), k, indices=(k,))
 likelihood = notation(
     r"p(\mathbf{X} \mid \boldsymbol{\mu}, \boldsymbol{\pi})", product(n, 1, N, density), label="9.51/a"
 )

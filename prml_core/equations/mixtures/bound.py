@@ -9,5 +9,10 @@ p, q = any_joint(Z, X, r"\boldsymbol{\theta}"), variational(Z)
 bound = notation(r"\mathcal{L}(q, \boldsymbol{\theta})", sum_over(Z, q(Z) * ln(p(X, Z) / q(Z))), label="9.71")
 divergence = notation(r"\mathrm{KL}(q \,\Vert\, p)", -sum_over(Z, q(Z) * ln(p(Z, given=X) / q(Z))), label="9.72")
 
+p_old = any_joint(Z, X, r"\boldsymbol{\theta}^{\mathrm{old}}")
+Q = notation(
+    r"Q(\boldsymbol{\theta}, \boldsymbol{\theta}^{\mathrm{old}})", sum_over(Z, p_old(Z, given=X) * ln(p(X, Z)))
+)
+
 decomposition = Result("9.70", ln(p(X)), bound + divergence)
 gap = Result("9.72/a", divergence, 0, sign=">=")

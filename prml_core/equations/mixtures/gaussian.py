@@ -42,6 +42,8 @@ emission = notation(
     indices=(n,),
     label="9.11",
 )
+chosen = notation(r"p(z_{#1#2} = 1)", sum_over(Z[n], Z[n, k] * prior), n, k, indices=(n, k))
+given_choice = notation(r"p(\mathbf{x}_{#1} \mid z_{#1#2} = 1)", component, n, k, indices=(n, k))
 marginal = Result("9.12", sum_over(Z[n], prior * emission), density.body)
 
 # The density again, with an index that leaves k free.

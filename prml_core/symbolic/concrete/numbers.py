@@ -156,7 +156,9 @@ def _learn_sizes_of_functions(expr: Expr, arrays: dict[Expr, Any], integers: dic
 
 def _fit_model(model: Factorised, value: Any, integers: dict[Symbol, int], ahead: int) -> dict[Expr, np.ndarray]:
     """Return the table of each factor. An observation has two values: the one that was seen, and any other."""
-    letters = {HiddenMarkov: ("pi", "A", "L"), Mixture: ("pi", "L"), MarkovChain: ("pi", "A")}.get(type(model))
+    kinds: dict[type, tuple[str, ...]]
+    kinds = {HiddenMarkov: ("pi", "A", "L"), Mixture: ("pi", "L"), MarkovChain: ("pi", "A")}
+    letters = kinds.get(type(model))
     if letters is None:
         raise ValueError("a joint law of which nothing is known has no value; use a mixture or a hidden Markov model")
     if isinstance(model, MarkovChain) and model.order != 1:

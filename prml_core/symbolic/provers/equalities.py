@@ -15,6 +15,7 @@ from prml_core.symbolic.expressions import (
     free_variables,
     parts,
     shape,
+    without_names,
 )
 from prml_core.symbolic.provers.assuming import AssumingProver
 from prml_core.symbolic.provers.chain_prover import ChainProver, suits_chain_prover
@@ -46,6 +47,8 @@ def prove_equal(sides: Tuple, given: Facts, record: Record) -> None:
             stuck.append((prover, compared))
         except Unsupported as reason:
             obstacles.append(reason)
+    if without_names(sides[0]) == without_names(sides[1]):
+        return None
     for simpler in _shortcuts(sides, (*given, *record.derived)):
         with suppress(Unsupported):
             if (prover := MatrixProver(used := {Rule.INTEGRANDS, *([Rule.HYPOTHESIS] if given else [])})).proves(
@@ -87,7 +90,8 @@ def _shortcuts(sides: Tuple, facts: Facts) -> Iterator[Tuple]:
     if any(isinstance(part, Integral) for part in parts(sides)):
         facts = tuple(fact for fact in facts if bound_in(sides).isdisjoint(free_variables(fact)))
         pairs = [*differing_parts(*sides), sides]
-        yield from (x for x in dict.fromkeys([*(generalised(pair, facts) for pair in pairs), *pairs]) if x != sides)
+        general = [generalised(pair, facts, innermost=innermost) for innermost in (False, True) for pair in pairs]
+        yield from (x for x in dict.fromkeys([*general, *pairs]) if x != sides)
 
 
 def _unaided(sides: Tuple, rules: set[Rule]) -> Iterator[Attempt]:

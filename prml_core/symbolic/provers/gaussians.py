@@ -28,12 +28,12 @@ from prml_core.symbolic.expressions import (
     parts,
     shape,
     substitute,
-    unfold,
 )
 from prml_core.symbolic.provers import reading_back, words
 from prml_core.symbolic.provers.algebra import Algebra
 from prml_core.symbolic.provers.expectations import averaged, gaussian_mean
 from prml_core.symbolic.provers.multilinear import Expansion, Multilinear, added, over_units
+from prml_core.symbolic.provers.shortcuts import as_one_integral
 from prml_core.symbolic.provers.signs import is_definite
 from prml_core.symbolic.provers.words import Polynomial, monomial
 from prml_core.symbolic.rules import Rule
@@ -55,7 +55,7 @@ def without_integrals(algebra: Algebra, form: NormalForm, expr: Expr) -> Expr:
     if not isinstance(expr, Integral):
         return map_arguments(partial(without_integrals, algebra, form), expr)
     variables: list[Matrix] = []
-    while isinstance(nested := unfold(expr), Integral) and nested.variable not in variables:
+    while isinstance(nested := as_one_integral(expr), Integral) and nested.variable not in variables:
         variables, expr = [nested.variable, *variables], nested.body
     body, integrate = without_integrals(algebra, form, expr), partial(_integral, algebra, form)
     for order in itertools.islice(itertools.permutations(variables), 1, MAX_ORDERS):

@@ -17,6 +17,7 @@ from prml_core.symbolic.expressions import (
     Entry,
     Inequality,
     Inverse,
+    Log,
     Matrix,
     Member,
     Minus,
@@ -112,7 +113,12 @@ class Ordering:
         return False
 
     def _termwise(self, terms: list[Summand], facts: Facts, wanted: Grade) -> bool:
-        """Compare inside a sum, an average or a multiple that all the terms share."""
+        """Compare inside a sum, an average or a multiple that all the terms share, or inside two logarithms."""
+        match terms:
+            case [Summand(a, (), Log(s)), Summand(b, (), Log(t))] if a == -b:
+                if self._by_squares(Minus(s, t) if a > 0 else Minus(t, s), facts, wanted):
+                    self.record.rules.add(Rule.TANGENT)  # ln s − ln t ≥ (s − t) / s
+                    return True
         match list({term.layers[:1] for term in terms}):
             case [[layer]] if grade(layer, facts) >= wanted:
                 body = added([term._replace(layers=term.layers[1:]) for term in terms], terms[0].core)

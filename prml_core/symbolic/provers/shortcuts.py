@@ -34,7 +34,7 @@ TRANSPARENT = Plus | Minus | Negative | Times | Quotient | Log | Indexed | OverS
 
 def differing_parts(lhs: Expr, rhs: Expr) -> Iterator[Tuple]:
     """Yield, from the inside out, each pair of parts outside which the sides read the same."""
-    lhs, rhs = _as_one_integral(lhs), _as_one_integral(rhs)
+    lhs, rhs = as_one_integral(lhs), as_one_integral(rhs)
     if isinstance(lhs, TRANSPARENT) and type(lhs) is type(rhs):
         match [(left, right) for left, right in zip(lhs.args, rhs.args, strict=True) if left != right]:
             case [(left, right)] if shape(left) == shape(right) and (not isinstance(lhs, Binder) or left is lhs.scope):
@@ -42,22 +42,25 @@ def differing_parts(lhs: Expr, rhs: Expr) -> Iterator[Tuple]:
                 yield Tuple(left, right)
 
 
-def _as_one_integral(expr: Expr) -> Expr:
+def as_one_integral(expr: Expr) -> Expr:
     """Take the other factor of a product, or the divisor, inside an integral whose variable it does not hold."""
     if isinstance(expr := unfold(expr), Times | Quotient):
         for place in range(2 if isinstance(expr, Times) else 1):
-            inner, other = _as_one_integral(expr.args[place]), expr.args[1 - place]
+            inner, other = as_one_integral(expr.args[place]), expr.args[1 - place]
             if isinstance(inner, Integral) and inner.variable not in free_variables(other):
                 return inner.with_scope(expr.func(*((other, inner.body) if place else (inner.body, other))))
     return expr
 
 
-def generalised(sides: Tuple, facts: Facts = ()) -> Tuple:
-    """Put any matrix in place of each named one that both sides hold. Of its body, only definiteness is kept."""
+def generalised(sides: Tuple, facts: Facts = (), *, innermost: bool = False) -> Tuple:
+    """Put any matrix in place of each named one that both sides hold. Of its body, only definiteness is kept.
+
+    With `innermost`, so too for those on one side whose bodies hold no name.
+    """
     varying, stand_ins = bound_in(sides), dict[Basic, Matrix]()
-    for name in parts(sides[0]):
-        is_shared = isinstance(name, Named) and name.shape != SCALAR and name in parts(sides[1])
-        if is_shared and varying.isdisjoint(free_variables(name)):
+    for name in (x for x in parts(sides) if isinstance(x, Named) and x.shape != SCALAR):
+        is_innermost = innermost and not any(isinstance(x, Named) for x in parts(name.body))
+        if (is_innermost or all(name in parts(side) for side in sides)) and varying.isdisjoint(free_variables(name)):
             structure = "positive definite" if is_definite(name, facts) else "general"
             stand_ins[name] = primed(Matrix("X", *name.shape, structure), sides, *stand_ins.values())
 

@@ -14,7 +14,7 @@ from prml_core.symbolic.reading.context import Sense
 from prml_core.symbolic.reading.moments import law_among, moment, unknown_law
 from prml_core.symbolic.reading.names import Names
 from prml_core.symbolic.reading.syntax import BOLD, UPRIGHT, Brackets, Call, Infix, Name, Number, Raised, Tree
-from prml_core.symbolic.vocabulary import exp, normal, notation, power
+from prml_core.symbolic.vocabulary import exp, normal, notation, power, sum_over
 
 GAMMA = Name(r"\Gamma")
 
@@ -105,6 +105,10 @@ class Calls(Names):
         operands = self.sizes.all_settled(*map(self.value, inside.items))
         if not is_mean:
             operands = [self.sizes.fitted(x, (shape(x)[0], S.One)) for x in operands]
+        if is_mean and (weights := self.probabilities.weights(subscripts, operands[0])) is not None:
+            value = sum_over(weights.of, weights * operands[0])
+            self.used.append((tree, Sense(tree, value, "" if subscripts else f"was taken under {text(weights)}")))
+            return value
         laws = [law for law in self.context.laws if isinstance(law, nodes.Law)]
         law, variables = law_among(laws, subscripts, Tuple(*operands)), free_variables(Tuple(*operands))
         is_idle = law is not None and law.binds.isdisjoint(variables)

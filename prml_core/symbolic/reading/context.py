@@ -30,6 +30,7 @@ from prml_core.symbolic.reading.parser import SLOT, parse
 from prml_core.symbolic.reading.syntax import BOLD, DOT, UPRIGHT, Brackets, Call, Lowered, Name, Slot, Tree, branches
 
 INTERCHANGEABLE = {"", BOLD, UPRIGHT}
+CURLY = r"\mathcal"
 ANY_ARGUMENTS = Brackets("(", (DOT,))
 
 
@@ -90,6 +91,12 @@ class Context:
         if self.outer:
             yield from self.outer.candidates(tree)
 
+    def calls_of(self, name: Name) -> list[Tree]:
+        """Return the names that are this one with fixed arguments."""
+        patterns = (sense.pattern for sense in self._by_head.get((Call, name.stem), []))
+        own = [x for x in patterns if isinstance(x, Call) and _is_fixed(x) and same(x, replace(x, head=name))]
+        return [*own, *(self.outer.calls_of(name) if self.outer else [])]
+
 
 def sense_of(meaning: Expr, name: Tree) -> Sense:
     """Return the sense of a name. That of a family takes any index, and that of a function any arguments."""
@@ -134,6 +141,8 @@ def _matches(pattern: Any, tree: Any, slots: dict[int, Tree]) -> bool:
         return len(pattern) == len(tree) and all(_matches(a, b, slots) for a, b in zip(pattern, tree, strict=True))
     if pattern == ANY_ARGUMENTS:
         return tree.opening == "("
+    if isinstance(pattern, Call) and isinstance(tree.head, Name) and CURLY in (font(pattern), font(tree)):
+        tree = replace(tree, head=replace(tree.head, font=font(pattern))) if _is_fixed(pattern) else tree
     if isinstance(pattern, Brackets):
         in_order = sum(isinstance(x, Slot) for x in pattern.given) > 1  # slots differ only in their places
         first, second = ((x.opening, x.items, _conditions(x.given, in_order)) for x in (pattern, tree))
@@ -141,6 +150,11 @@ def _matches(pattern: Any, tree: Any, slots: dict[int, Tree]) -> bool:
     if isinstance(pattern, Tree):
         return _matches(tuple(vars(pattern).values()), tuple(vars(tree).values()), slots)
     return pattern == tree or {pattern, tree} <= INTERCHANGEABLE
+
+
+def _is_fixed(call: Call) -> bool:
+    """Several fixed arguments say which function is meant, be its letter curly or not."""
+    return call.arguments.is_list and not any(isinstance(x, Slot) for x in branches(call))
 
 
 def _conditions(given: tuple[Tree, ...], in_order: bool) -> tuple[Tree, ...]:

@@ -2,7 +2,7 @@
 
 from sympy import Expr, Symbol
 
-from prml_core.symbolic.expressions import Matrix, Named, Notation, free_indices, free_variables
+from prml_core.symbolic.expressions import Matrix, Named, Notation, free_variables
 from prml_core.symbolic.reading.context import Sense
 from prml_core.symbolic.reading.guesses import name_of, with_slots
 from prml_core.symbolic.reading.syntax import Call, Name, Tree, index_letters, is_a_probability, written
@@ -19,8 +19,6 @@ def defined(name: Tree, body: Expr, doubt: str = "", arguments: dict[Name, Expr]
     """Return the sense of a definition. γᵢ defines γⱼ too, and E(w) defines E(m) if `arguments` says what w is."""
     free = {Name(x.name): x for x in sorted(body.free_symbols, key=str) if x.is_integer and x.name.islower()}
     letters = index_letters(name)
-    if hidden := [x for x in free_indices(body) if x.name.islower() and Name(x.name) not in letters]:
-        raise ValueError(f"its definition depends on {hidden[0]}, which its name does not show")
     indices: dict[Tree, Expr] = {letter: index for letter, index in free.items() if letter in letters}
     shown = dict(indices)
     shown |= {

@@ -233,20 +233,35 @@ class Reader(Calls):
             (margin + symbol for margin in margins(body) if (margin + symbol).is_Symbol),
             key=lambda x: (x.is_Dummy, str(x)),
         )
-        last = last if last is not None else ends[0] if ends else self.range_of(index)
+        last = last if last is not None else ends[0] if ends else self.usual_end(index)
         for end in ends:
             self.sizes.fit(end, last)
         kind = {r"\sum": nodes.Sum, r"\prod": nodes.Product, r"\forall": nodes.ForAll}[loop.sign]
         return self.sizes.settled(kind(symbol, first, last, body))
 
+    def usual_end(self, index: Name) -> Expr:
+        """An index n that picks from nothing runs to N, if that is a size."""
+        for sense, _ in self.context.candidates(capital := Name(index.stem.upper())):
+            if is_index(sense.meaning) and capital != index:
+                self.used.append((capital, sense._replace(doubt=f"was taken to be the last {index.stem}")))
+                return sense.meaning
+        return self.range_of(index)
+
     def integral(self, body: Expr, variable: Expr) -> Expr:
         body, variable = over_a_column(*self.sizes.all_settled(body, variable))
         return nodes.Integral(variable, body)
 
+    def in_full(self, tree: Tree) -> Tree:
+        """Under a derivative, a bare Q is Q(θ, θ_old) if that is the only Q."""
+        if not isinstance(tree, Name) or any(self.candidates(tree)):
+            return tree
+        calls = self.context.calls_of(tree)
+        return calls[0] if len(set(calls)) == 1 else tree
+
     def slope(self, of: Tree, by: Tree, kind: type[nodes.Derivative]) -> Expr:
         """What does not show the variable must depend on it unseen, or there would be no point to the derivative."""
         start = len(self.used)
-        operand, middle, variable = self.value(of), len(self.used), self.value(by)
+        operand, middle, variable = self.value(self.in_full(of)), len(self.used), self.value(by)
         if (
             self.used[-1:] == [(by, None)] and isinstance(by, Name) and not isinstance(variable, nodes.Entry)
         ):  # xᵢ and xⱼ may be one variable

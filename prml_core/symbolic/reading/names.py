@@ -117,6 +117,9 @@ class Names(ABC):
         """x₀ and x_{N+1} are no members of x₁ … x_N, and a plain xᵢ is rather an entry of x, if there is an x."""
         if isinstance(sense.meaning, nodes.Function) and isinstance(tree, Call):
             return font(tree) == font(sense.pattern) or not any(self.candidates(tree.head))
+        replaced = (old for old, new in values.items() if old != new)
+        if not all(_is_an_argument(old, self.sizes.settled(sense.meaning)) for old in replaced):
+            return False
         if not sense.indices:
             return tree != Name(r"\pi") or font(sense.pattern) != BOLD  # beside the weights π, a plain π is the number
         if font(tree) != font(sense.pattern) and isinstance(tree, Name) and self.whole(tree) is not None:
@@ -211,10 +214,10 @@ class Names(ABC):
     def wholes(self, name: Name) -> Iterator[tuple[Expr | None, Sequence[Tree]]]:
         """Yield each thing of which x_ni may be an entry, with the indices that are left: x, xₙ, and as a guess X."""
         yield self.whole(name), name.subscripts
-        if len(name.subscripts) == 2 and name.font != BOLD:
+        if len(name.subscripts) in (2, 3) and name.font != BOLD:
             member = replace(name, font=BOLD, subscripts=name.subscripts[:1])
             yield self.guess(member) if member in self.hints.met else self.known(member), name.subscripts[1:]
-            if (capital := self.capital(name)) is not None:
+            if len(name.subscripts) == 2 and (capital := self.capital(name)) is not None:
                 self.is_assumed(name, capital, f"was taken to hold the entries {_plain(name)}")
                 yield capital, name.subscripts
 
@@ -275,6 +278,13 @@ class Names(ABC):
 
 def is_index(expr: Expr) -> bool:
     return not isinstance(expr, nodes.Node) and bool(expr.is_integer)
+
+
+def _is_an_argument(shown: Expr, meaning: Expr) -> bool:
+    """Others may stand for the w of E(w). The zₙ of γ(zₙ) says which γ it is, and that of E[zₙ] is integrated out."""
+    if not isinstance(shown, nodes.Matrix) or not isinstance(meaning, nodes.Notation):
+        return True
+    return "_" not in shown.name and shown in nodes.free_variables(meaning.body)
 
 
 def _plain(tree: Tree) -> str:

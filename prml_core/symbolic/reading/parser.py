@@ -58,6 +58,7 @@ SEPARATORS = {"|", r"\mid", r"\|", ";", r"\lvert", r"\rvert"}
 ENDS = {"", "+", "-", ",", ";", "}", ")", "]", r"\}", r"\rangle", r"\rvert", r"\rVert", r"\mid", "&", "\\\\"}
 ENDS |= {*RELATIONS, r"\end{pmatrix}", r"\odot"}
 SLOT = r"\slot"  # and a letter: how a notation's #1, #2 … get past the macro expander
+TRANSPOSES = (Name("T"), Name("T", UPRIGHT), Mark(r"\top"))
 D = (Name("d"), Name("d", UPRIGHT), Mark(r"\partial"))
 
 
@@ -415,8 +416,10 @@ def _lowered(tree: Tree, subscripts: tuple[Tree, ...]) -> Tree:
 
 
 def _raised(tree: Tree, script: tuple[Tree, ...]) -> Tree:
-    """Tell a power from a label such as old, * or (r)."""
+    """Tell a power from a label such as old, * or (r). A transpose may follow a label."""
     match script:
+        case [Factors([label, mark])] if mark in TRANSPOSES and isinstance(named := _raised(tree, (label,)), Name):
+            return Raised(named, mark)
         case [Factors(letters)] if len(letters) == 3 and all(isinstance(x, Name) and x.is_letter for x in letters):
             word = "".join(letter.stem for letter in letters)  # type: ignore[attr-defined]
             script = (Name(word, UPRIGHT),) if word in ("old", "new") else script

@@ -5,8 +5,17 @@ from collections.abc import Callable, Sequence
 from sympy import Expr
 
 from prml_core.symbolic.errors import Unsupported
-from prml_core.symbolic.expressions import Chain, Distribution, Factorised, Span, Variable
-from prml_core.symbolic.expressions.probability import Block
+from prml_core.symbolic.expressions import (
+    SCALAR,
+    Chain,
+    Distribution,
+    Factorised,
+    Span,
+    Variable,
+    free_variables,
+    shape,
+)
+from prml_core.symbolic.expressions.probability import Block, Variational
 from prml_core.symbolic.reading.context import Context, pattern, same
 from prml_core.symbolic.reading.syntax import Brackets, Factors, Infix, Mark, Name, Prefix, Tree
 
@@ -60,18 +69,32 @@ class Probabilities:
         return blocks, others
 
     def probability(self, letter: str, arguments: Brackets) -> Expr | None:
-        """Return the probability under the first distribution with this letter, these variables and this context."""
+        """Return the probability under the first distribution with this letter, these variables and this context.
+
+        Failing that, a model's context may be left out, or θ written for a model that has none.
+        """
         if not (distributions := [law for law in self.distributions if law.letter == letter.lower()]):
             return None
         of, strangers = self.blocks(arguments.items)
+        near = []
         for law in distributions if not strangers else ():
             context = self.context_of(law)
             given, parameters = self.blocks([x for x in _flat(arguments.given) if not any(same(x, y) for y in context)])
             has_context = all(any(same(x, y) for x in _flat(arguments.given)) for y in context)
             if all(isinstance(x, Block) and law.covers(x) for x in of + given):
-                is_its_own = has_context and not parameters
-                if is_its_own or (isinstance(law, Factorised) and self._are_the_parameters(parameters)):
+                if has_context and not parameters:
                     return law(*of, given=tuple(given))
+                if isinstance(law, Factorised) and (has_context or not parameters):
+                    near.append((law(*of, given=tuple(given)), parameters))
+        return next((found for found, parameters in near if self._are_the_parameters(parameters)), None)
+
+    def weights(self, subscripts: Sequence[Tree], body: Expr) -> Expr | None:
+        """Return what averages a number that depends on a chain: q(Z) for E_q, and else the chain's one posterior."""
+        by_q = same(tuple(subscripts), (Name("q"),))
+        laws = {x for x in self.distributions if type(x) is (Variational if by_q else Distribution)}
+        match [law for law in laws if law.chain in free_variables(body) and shape(body) == SCALAR]:
+            case [law] if by_q or [self.variable(x) for x in subscripts] in ([], [law.chain.without()]):
+                return law(law.chain)
         return None
 
     @staticmethod

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -150,5 +151,9 @@ def _is_short(value: Expr) -> bool:
 
 def _number(value: Expr) -> str:
     rows, exact = value.tolist() if value.is_Matrix else [[value]], _is_short(value)
-    cells = r" \\ ".join(" & ".join(str(entry if exact else entry.n(6)) for entry in row) for row in rows)
+    cells = r" \\ ".join(" & ".join(str(entry) if exact else _rounded(entry) for entry in row) for row in rows)
     return rf"\begin{{pmatrix}}{cells}\end{{pmatrix}}" if value.is_Matrix else cells
+
+
+def _rounded(number: Expr) -> str:
+    return re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", str(number.n(6)))

@@ -31,7 +31,7 @@ def test_every_line_of_the_book_reads_back_to_the_same_value(path):
 @pytest.mark.parametrize("path", deriving_notebooks(), ids=lambda path: path.stem)
 def test_every_exercise_takes_its_answer_as_latex(path):
     for task, answer in solutions_of(path):
-        _, read = read_answer([task.start, latex(answer)], task.form.pieces)
+        _, read = read_answer([task.start, latex(answer)], [*task.form.pieces, *task.given])
         assert task.form.is_reached(read, task.start), f"{answer} was read as {read}"
         assert read == answer or check(read, answer)
 

@@ -1,0 +1,94 @@
+"""A student's notes on mixtures, Markov chains and Kalman filters, with no declaration but the section."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from prml_core.notes.documents import items
+from prml_core.notes.judging import judge
+from tests.notes.test_judging import findings, said, statuses
+
+CHOICE = re.compile("«(.*?)¦(.*?)»")
+SECTIONS = ["9", "13.1", "13.3"]
+
+
+def notes(section):
+    return (Path(__file__).parent / "latent" / f"{section}.tex").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+def test_every_true_step_is_proved(section):
+    found = list(judge(items(CHOICE.sub(r" \1 ", notes(section))), section))
+    assert len(found) > 7
+    assert [(x.line, said(x)) for x in found if x.status != "proved"] == []
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+def test_every_planted_slip_is_refuted(section, monkeypatch):
+    monkeypatch.setattr("prml_core.notes.judging.REMEMBERED_CONDITIONS", 0)  # no slip is built on another
+    monkeypatch.setattr("prml_core.notes.statuses.repair", lambda *_: None)  # the search takes most of the time
+    text = notes(section)
+    refuted = {x.line for x in judge(items(CHOICE.sub(r" \2 ", text)), section) if "Refuted" in said(x)}
+    slips = [n for n, line in enumerate(text.split("\n"), 1) if n > 1 and CHOICE.search(line)]
+    assert len(slips) > 6
+    assert [n for n in slips if refuted.isdisjoint({n - 1, n})] == []  # the sign may be on the row before
+
+
+@pytest.mark.parametrize(
+    ("section", "formula", "repair"),
+    [
+        ("13.3", r"J_n P_n = V_n A", "a lost transpose"),
+        ("13.3", r"K_{n+1} \Sigma = (I + K_{n+1} C) P_n C^T", "a wrong sign"),
+        ("9", r"\frac{\partial Q}{\partial \pi_k} = N_k \pi_k", "a lost inverse"),
+    ],
+)
+def test_a_slip_is_wrong_and_mended(section, formula, repair):
+    [finding] = findings(formula, section=section)
+    assert (finding.status, repair in said(finding)) == ("wrong", True), said(finding)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"p(z_{n-1} | z_n) = \mathcal{N}(z_{n-1} | A z_n, \Gamma)",
+        r"p(z_n) = \mathcal{N}(z_n | \mu_0, P_0)",
+        r"\gamma(z_{n-1}) = \mathcal{N}(z_{n-1} | \hat\mu_n, \hat{V}_n)",
+        r"\mathrm{cov}[z_n, z_{n-1}] = J_{n-1} \hat{V}_n",
+        r"\mathbb{E}[\mu_{n-1}] = \hat\mu_n",
+        r"K_{n+1} = P_{n-1} C^T (C P_{n-1} C^T + \Sigma)^{-1}",
+    ],
+)
+def test_a_name_at_one_time_is_not_that_at_another(formula):
+    assert statuses(formula, section="13.3") != "proved"
+
+
+def test_the_writers_own_names_are_not_moved_in_time():
+    gain = r"K_{n+1} = P_n C^T S^{-1}"
+    assert statuses(r"S := C P_{n-1} C^T + \Sigma", gain, section="13.3").split()[-1] != "proved"
+
+
+@pytest.mark.parametrize(
+    ("before", "formula"),
+    [
+        ("% let x : D\n", r"p(x) = \sum_k \pi_k \mathcal{N}(x | \mu_k, \Sigma_k) \cdot 1 + 0 \cdot \gamma(z_k)"),
+        ("", r"p(x) = p(x_n)"),
+        ("", r"\mathbb{E}_q[z_{nk}] = \gamma(z_{nk})"),
+        ("", r"\ln p(X | \theta) > \mathcal{L}(q, \theta)"),
+        ("", r"\ln p(X | \theta^{\mathrm{old}}) \geq \mathcal{L}(q, \theta)"),
+    ],
+)
+def test_what_only_looks_like_the_books_is_not_proved(before, formula):
+    assert statuses(formula, before=before, section="9") != "proved"
+
+
+def test_a_proof_about_a_markov_chain_names_its_order():
+    [finding] = findings(r"p(x_n | x_1, \ldots, x_{n-1}) = p(x_n | x_{n-1})", section="13.1")
+    assert "a Markov chain of order 1" in said(finding)
+
+
+def test_notes_that_cite_nothing_are_known_by_their_notation_and_never_accused():
+    likelihood = r"\ln p(X | \pi, \mu, \Sigma) = \sum_n \ln \sum_k \pi_k \mathcal{N}(x_n | \mu_k, \Sigma_k)"
+    found = findings(likelihood, r"\sum_k \gamma(z_{nk}) = 1", r"2 \sum_k \gamma(z_{nk}) = 2 = 3 - \sum_k N_k")
+    assert [x.status for x in found] == ["proved", "proved", "proved", "doubtful"]
+    assert "section 9.2, which yours resemble" in said(found[1])
