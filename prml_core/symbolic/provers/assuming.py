@@ -27,7 +27,7 @@ from prml_core.symbolic.provers.structures import constraints
 from prml_core.symbolic.provers.words import Polynomial
 from prml_core.symbolic.rules import Rule
 
-READINGS = 3  # of the hypotheses: one may bring out the indices, or the form, that another needs
+READINGS = 2  # of the hypotheses: one may bring out the indices, or the form, that another needs
 
 
 class AssumingProver(MatrixProver):

@@ -58,10 +58,13 @@ def without_integrals(algebra: Algebra, form: NormalForm, expr: Expr) -> Expr:
     while isinstance(nested := as_one_integral(expr), Integral) and nested.variable not in variables:
         variables, expr = [nested.variable, *variables], nested.body
     body, integrate = without_integrals(algebra, form, expr), partial(_integral, algebra, form)
-    for order in itertools.islice(itertools.permutations(variables), 1, MAX_ORDERS):
-        with suppress(Unsupported):
+    obstacles = []
+    for order in itertools.islice(itertools.permutations(variables), MAX_ORDERS):
+        try:
             return reduce(integrate, order, body)
-    return reduce(integrate, variables, body)
+        except Unsupported as reason:
+            obstacles.append(reason)
+    raise obstacles[0]
 
 
 def _integral(algebra: Algebra, form: NormalForm, body: Expr, w: Matrix) -> Expr:

@@ -118,6 +118,14 @@ def test_a_triangular_determinant_needs_no_condition():
     assert check(det(blocks([A, B], [zeros(M, N), D])), det(A) * det(D)).conditions == ()
 
 
+def test_a_pivot_is_best_alone_in_its_row_then_not_zero_then_known_to_be_invertible():
+    lone = blocks([A, P, B], [zeros(N, N), P, zeros(N, M)], [C, C, D])
+    assert list(map(str, check(det(lone), det(P) * det(X)).conditions)) == ["D invertible"]
+    a, b = symbols("a b", real=True)
+    assert proves(det(blocks([0, a], [a, b])), -(a**2))
+    assert proves(blocks([B * V * B.T, B * V], [V * B.T, V]), zeros(N + M, N + M), ">=")
+
+
 def test_a_definite_matrix_has_definite_complements():
     is_definite, nothing = inequality(joint, ">", zeros(N + M, N + M)), zeros(N, N)
     assert check(S - B * V.I * B.T, nothing, sign=">", given=is_definite)

@@ -397,3 +397,7 @@ def test_rule_is_recorded(rule, name):
 )
 def test_false_claim_is_not_proved(lhs, rhs):
     assert not proves(lhs, rhs)
+
+
+def test_limits_may_differ_by_more_than_one_term():
+    assert proves(total(n, 3, N, c[n]), total(n, 1, N, c[n]) - c[1] - c[2])
