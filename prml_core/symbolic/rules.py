@@ -36,7 +36,7 @@ class Rule(Enum):
         "If f is quadratic in w, with g = ∇f and a positive definite H = −∇∇f, "
         "then ln ∫ exp(f) dw = f + ½ (gᵀH⁻¹g + M ln 2π − ln|H|)."
     )
-    INTEGRANDS = "A constant factor may enter an integral, and equal integrands have equal integrals."
+    INTEGRANDS = "A constant factor may enter an integral, and equal integrands have equal integrals, if any."
     GAUSSIAN_EXPECTATION = "If f is quadratic in w, which has mean m and covariance S, then E f = f(m) + ½ Tr(S ∇∇f)."
     GAUSSIAN_PAIRS = (
         "For a Gaussian w with mean zero, the expectation of a product of entries is the sum, "

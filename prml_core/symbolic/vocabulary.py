@@ -68,6 +68,12 @@ def define(name: str, body: Any, label: str = "") -> nodes.Named:
     return nodes.Named(name, body, label)
 
 
+def gamma_density(x: Expr, a: Expr, b: Expr, gamma_of_a: Expr) -> Expr:
+    """Return Gam(x | a, b), PRML (2.146), from a stand-in for Γ(a)."""
+    density = power(b, a) / gamma_of_a * (power(x, a - 1) * exp(-b * x))
+    return notation(r"\operatorname{Gam}(#1 \mid #2, #3)", density, x, a, b)
+
+
 def notation(
     template: str, body: Any, *shown: Expr, indices: tuple[Symbol, ...] = (), label: str = ""
 ) -> nodes.Notation:

@@ -309,3 +309,8 @@ def test_an_entry_of_a_member_may_have_two_indices():
 
 def test_a_range_in_the_text_is_a_condition():
     assert [x.status for x in judge(items(r"Let $0 \le x \le 1$."))] == ["given", "given"]
+
+
+def test_a_tiny_number_in_a_counter_example_is_typeset():
+    [finding] = findings(r"\exp(-30 - a) = 2 \exp(-30 - a)", before=LETTERS)
+    assert "× 10^(-" in said(finding)

@@ -5,6 +5,7 @@ from sympy import Expr, symbols
 from prml_core.equations.linear.bayesian import S_0, m_0
 from prml_core.equations.linear.symbols import I_N, N, Phi, beta, half, t, w
 from prml_core.symbolic import define, exp, function, inverse, normal, notation, power, squared_norm
+from prml_core.symbolic.vocabulary import gamma_density
 
 Gamma = function("Gamma", structure="positive")
 a_0, b_0 = symbols("a_0 b_0", positive=True)
@@ -17,7 +18,7 @@ def unnormalised(a: Expr, b: Expr) -> Expr:
 
 def gam(a: Expr, b: Expr) -> Expr:
     """Return the gamma density of β, with the shape a and the rate b."""
-    return notation(r"\operatorname{Gam}(#1 \mid #2, #3)", power(b, a) / Gamma(a) * unnormalised(a, b), beta, a, b)
+    return gamma_density(beta, a, b, Gamma(a))
 
 
 likelihood = notation(r"p(\mathbf{t} \mid \mathbf{w}, \beta)", normal(t, Phi * w, inverse(beta) * I_N))

@@ -102,6 +102,8 @@ def _convert(value: Any) -> Expr:
             return Entry(_convert(expr.parent), expr.i + 1, expr.j + 1)
         case sympy.Add():
             terms = expr.args if expr.is_Matrix else expr.as_ordered_terms()
+            if len(terms) == 2 and (-terms[0]).is_Symbol and not terms[1].could_extract_minus_sign():
+                terms = terms[::-1]  # N − M, which SymPy sorts as −M + N
             runs = (terms[start : start + LONGEST_RUN] for start in range(0, len(terms), LONGEST_RUN))
             return reduce(Plus, (reduce(_add, run, None) for run in runs))
         case sympy.Mul():

@@ -107,12 +107,13 @@ def without(*banned: str | Expr) -> Form:
 
 
 def using(*pieces: Expr) -> Form:
-    """Ask for a line that shows all of these, and whose value depends on each."""
+    """Ask for a line that shows all of these, and whose value depends on each. For a − b, b − a will do."""
     wanted = [as_expression(x) for x in pieces]
     description = ["with ", *listed([Math(latex(x)) for x in wanted]), " in it"]
 
     def uses(piece: Expr, line: Expr) -> bool:
-        return piece in _shown(line) and _matters(piece, line) and not _is_padding(piece, line)
+        spellings = [piece, Minus(piece.right, piece.left)] if isinstance(piece, Minus) else [piece]
+        return any(x in _shown(line) and _matters(x, line) and not _is_padding(x, line) for x in spellings)
 
     return Form(description, lambda line: all(uses(piece, line) for piece in wanted), tuple(wanted))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sympy import Expr
@@ -10,13 +11,11 @@ from prml_core.symbolic.errors import ShapeError
 from prml_core.symbolic.expressions import Equation, Sign, shape
 from prml_core.symbolic.printing.panel import Phrase, Row, relation
 from prml_core.symbolic.reading.answers import read_answer
+from prml_core.symbolic.reading.macros import expanded
+from prml_core.symbolic.reading.statements import ORDERS
+from prml_core.symbolic.reading.tokens import spelling
 
-TYPED_SIGNS: dict[Sign, str] = {
-    "<=": r"<=|≤|⪯|\\(le|leq|leqslant|preceq)(?![a-zA-Z])",
-    ">=": r">=|≥|⪰|\\(ge|geq|geqslant|succeq)(?![a-zA-Z])",
-    "<": r"<|≺|\\prec(?![a-zA-Z])",
-    ">": r">|≻|\\succ(?![a-zA-Z])",
-}
+_FIRST_PIECE = re.compile(r"[\s$&]*([<>]=|\\[a-zA-Z]+|.)")
 
 
 class Line(NamedTuple):
@@ -57,10 +56,9 @@ def _signed(line: Any) -> tuple[Any, Any]:
     match line:
         case [str(sign), body]:
             return sign, body
-        case str():
-            for sign, spellings in TYPED_SIGNS.items():
-                if typed := re.match(rf"[\s$&]*({spellings})", line):
-                    return sign, line[typed.end() :]
+        case str() if first := _FIRST_PIECE.match(line):
+            with suppress(ValueError, KeyError):
+                return ORDERS[spelling(expanded(first[1]))], line[first.end() :]
     return "=", line
 
 

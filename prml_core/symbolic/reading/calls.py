@@ -14,7 +14,7 @@ from prml_core.symbolic.reading.context import Sense
 from prml_core.symbolic.reading.moments import law_among, moment, unknown_law
 from prml_core.symbolic.reading.names import Names
 from prml_core.symbolic.reading.syntax import BOLD, UPRIGHT, Brackets, Call, Infix, Name, Number, Raised, Tree
-from prml_core.symbolic.vocabulary import exp, normal, notation, power, sum_over
+from prml_core.symbolic.vocabulary import gamma_density, normal, sum_over
 
 GAMMA = Name(r"\Gamma")
 
@@ -48,7 +48,7 @@ class Calls(Names):
             case Name("N", r"\mathcal" | "" | r"\mathrm", subscripts=()), Brackets(_, [x], [mean, covariance]):
                 return normal(*self.gaussian(self.value(x), mean, covariance))
             case Name("Gam", subscripts=()), Brackets(_, [x], [a, b]):
-                return self.gamma_density(x, a, b)
+                return gamma_density(*map(self.scalar, (x, a, b, Call(GAMMA, Brackets("(", (a,))))))
             case Name(r"\sigma", "" | r"\mathrm", "", "", (), ()), Brackets(_, [operand], ()):
                 return nodes.Sigmoid(self.sizes.fitted(column := self.value(operand), (shape(column)[0], S.One)))
             case Name("E", subscripts=[Infix(r"\sim", w, Call(Name("N"), Brackets(_, items, given)))]), Brackets(
@@ -91,12 +91,6 @@ class Calls(Names):
             self.guesses.is_column(x, "column or number")
         self.guesses.is_a_covariance(spread)
         return self.sizes.all_settled(x, centre, self.sizes.fitted(spread, [shape(x)[0]] * 2))
-
-    def gamma_density(self, *trees: Tree) -> Expr:
-        """PRML (2.146)."""
-        x, a, b = map(self.scalar, trees)
-        density = power(b, a) * power(x, a - 1) * exp(-b * x) / self.value(Call(GAMMA, Brackets("(", trees[1:2])))
-        return notation(r"\mathrm{Gam}(#1 \mid #2, #3)", density, x, a, b)
 
     def under_a_law(self, tree: Tree, subscripts: tuple[Tree, ...], inside: Brackets, *, is_mean: bool) -> Expr:
         if inside.given or len(inside.items) > (1 if is_mean else 2):

@@ -77,7 +77,8 @@ class Context:
         everything = dict.fromkeys([*(exprs := list(exprs)), *parts(Tuple(*exprs))])
         senses = []
         for name in everything:
-            if isinstance(name, Symbol | Matrix | Family | Function | Varying | Named):
+            is_built_in = isinstance(name, Notation) and "{Gam}" in name.name  # the reader makes its own
+            if isinstance(name, Symbol | Matrix | Family | Function | Varying | Named) and not is_built_in:
                 with suppress(ValueError):  # a name that cannot be typed cannot be meant
                     senses.append(sense_of(name, pattern(name.name if isinstance(name, Notation) else latex(name))))
         return cls(senses, [x for x in everything if isinstance(x, Chain | Distribution | Law)], outer)

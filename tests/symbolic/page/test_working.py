@@ -13,6 +13,7 @@ from prml_core.symbolic import (
     Solution,
     StepError,
     Task,
+    as_written,
     check,
     check_working,
     d,
@@ -251,3 +252,14 @@ def test_ordinary_sympy_is_read_as_sympy_means_it():
 def test_bad_input_is_named(lhs, rhs, error, message):
     with pytest.raises(error, match=message):
         check(lhs, rhs)
+
+
+def test_a_wanted_difference_may_be_reversed():
+    u, v = vector("u", M), vector("v", M)
+    task = Task(u.T * u - 2 * u.T * v + v.T * v, using(u - v))
+    assert task.attempt((v - u).T * (v - u))
+    assert not task.attempt((u + v).T * (u + v) - 4 * u.T * v)
+
+
+def test_a_difference_of_sizes_begins_with_its_positive_term():
+    assert str(as_written(N - M)) == "N - M"

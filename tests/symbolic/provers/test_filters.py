@@ -104,3 +104,26 @@ def test_updated_covariance_is_definite_and_needs_no_condition(covariance):
 def test_other_difference_is_not_definite_and_keeps_its_condition(other):
     assert not proves(other, O, sign=">")
     assert prove(ln(det(other)), ln(det(other))).conditions
+
+
+@pytest.mark.parametrize("sign", [">", ">="])
+@pytest.mark.parametrize(
+    "other",
+    [
+        V - V * C.T * Sigma.I * C * V,
+        V - V * A.T * (A * V * A.T + B).I * A * V,
+        V - V * A.T * (A * V * A.T - Gamma).I * A * V,
+        V - V * A.T * (A.T * V * A + Gamma).I * A * V,
+        (I - J * A) * V - Gamma,
+        (J * A - I) * V,
+    ],
+)
+def test_a_near_miss_of_an_updated_covariance_has_no_sign(other, sign):
+    assert not proves(other, O, sign=sign)
+    assert refutes(other, O, sign=sign)
+
+
+def test_a_name_on_one_side_may_be_any_matrix_but_loses_its_body():
+    back = normal(y, mu + J * (z - A * mu), define("W", (V.I + A.T * Gamma.I * A).I))
+    assert proves(integral(integral((y - mean) * (z - mu_next).T * back * later, y), z), J * V_next)
+    assert not proves(integral(integral((y - mean) * (y - mean).T * back * later, y), z), J * V_next * J.T)

@@ -3,6 +3,7 @@
 import pytest
 from sympy import symbols
 
+from prml_core.equations.linear import normal_gamma
 from prml_core.symbolic import check, d, define, normal, notation, vector
 from prml_core.symbolic.expressions import Equation, ForAll, Inequality
 from prml_core.symbolic.printing import latex
@@ -63,3 +64,8 @@ def test_a_gaussian_of_plain_sympy_reads_back_as_itself():
     x, mu, gap, s = symbols("x mu d s", positive=True)
     densities = [normal(x, mu + gap, s), normal(x, mu - gap, 1 / s)]
     assert read_answer([*map(latex, densities)], densities) == densities
+
+
+def test_a_typed_gamma_density_is_the_pages():
+    start, a, b = normal_gamma.gam(normal_gamma.a_0, normal_gamma.b_0), normal_gamma.a_N, normal_gamma.b_N
+    assert read_answer([start, r"\mathrm{Gam}(\beta \mid a_N, b_N)"], [a, b])[1] == normal_gamma.gam(a, b)
