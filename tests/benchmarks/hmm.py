@@ -1,6 +1,6 @@
 """Time prml_core.hmm beside hmmlearn and dynamax, by CPU time, and measure its memory and its first compilation.
 
-    python tests/benchmarks/hmm.py [--draw N] [peers] [extras] [scale] [compile]
+    python -m tests.benchmarks.hmm [--draw N] [peers] [extras] [scale] [compile]
 
 It needs Linux, `hmmlearn`, and `dynamax` for the part "peers". Each draw has its own sizes and data.
 It exits 1 on a miss.
@@ -17,7 +17,6 @@ import logging
 import subprocess
 import tempfile
 import time
-import tracemalloc
 from dataclasses import replace
 from functools import partial
 
@@ -26,6 +25,7 @@ from hmmlearn import hmm as hmmlearn
 from numpy.testing import assert_allclose
 
 from prml_core.hmm import HMM, Categorical, DiagonalGaussian, Gaussian, Poisson, baum_welch
+from tests.benchmarks.timing import peak_mib
 
 # Family, states, columns or symbols, steps in a sequence, sequences.
 WORKLOADS = [
@@ -196,26 +196,18 @@ def extras(rng, resize):
         X = model.sample(N, rng).X
         gaps = our_jobs(model, np.where(rng.random(X.shape) < 0.1, np.nan, X))
         complete = {"hmmlearn on complete data": hmmlearn_jobs(model, X)}
-        yield from compare(f"{name} 10% missing", {job: gaps[job] for job in ("smooth", "EM")}, complete, wanted=0)
+        yield from compare(f"{name} 10% missing", {job: gaps[job] for job in ("smooth", "EM")}, complete, wanted=1)
 
         peer = in_hmmlearn(model, "scaling")
         yield report(f"{name} sample", partial(model.sample, N), {"hmmlearn": partial(peer.sample, N)}, wanted=2)
         smooth = {"hmmlearn's smoothing": partial(peer.predict_proba, X)}
-        yield report(f"{name} posterior path", partial(model.sample_posterior, X), smooth, wanted=0)
+        yield report(f"{name} posterior path", partial(model.sample_posterior, X), smooth, wanted=2)
 
     for family, D in [(Categorical, 8), (DiagonalGaussian, 3), (Gaussian, 2)]:
         model = random_model(family, 3, D, rng)
         X = model.sample(100, rng).X
         scaling = {"hmmlearn": hmmlearn_jobs(model, X)}
         yield from compare(f"{family.__name__} K=3 100 steps", our_jobs(model, X), scaling, wanted=1)
-
-
-def peak_mib(call):
-    tracemalloc.start()
-    call()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 2**20
 
 
 def scale(rng, resize):

@@ -1,6 +1,7 @@
 """Timing two calls side by side, and reporting their ratio."""
 
 import time
+import tracemalloc
 
 
 def timed(call):
@@ -11,6 +12,14 @@ def timed(call):
         result = call()
         times.append(time.process_time() - start)
     return min(times), result
+
+
+def peak_mib(call):
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 2**20
 
 
 def report(name, figures, met):
