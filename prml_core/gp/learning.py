@@ -162,7 +162,7 @@ def _at_best_amplitude(matrices: list[Matrix], parts: Parts, logs: Vector) -> Tr
 
 def _factorise(K: Matrix, ratio: float) -> Cholesky:
     try:
-        return Cholesky(covariance(K, 1 / ratio))
+        return Cholesky(covariance(K, 1 / ratio), overwrite=True)
     except np.linalg.LinAlgError:
         raise NotPositiveError("kernel must be positive semidefinite, but has a negative eigenvalue") from None
 

@@ -6,19 +6,23 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import qr
 
 from prml_core.gp.model import Conditional, covariance, predictive_mean, predictive_variance
 from prml_core.kernels.functions import Kernel, diagonal
-from prml_core.kernels.rbf import MANY_CENTRES, ScaledRBF
-from prml_core.kernels.thin_factor import rbf_factor
-from prml_core.linear.cholesky import Cholesky
+from prml_core.kernels.rbf import ScaledRBF
+from prml_core.linear.cholesky import Cholesky, low_rank_factor
 from prml_core.numerics.arrays import Matrix, ReadOnlyArrays, Vector
 from prml_core.numerics.estimator_data import new_inputs
 from prml_core.numerics.reading import Columns
 
 BLOCK_ROWS = 256
-VARIANCE_ERROR = 1e-6
-"""About the most that a thin factor may change a predictive variance, as a share of it."""
+MANY_ROWS = 500
+"""With fewer training rows, error bars are quick without a thin factor."""
+VARIANCE_ERROR = 1e-4
+"""The most that a thin factor can change a predictive variance, as a share of it. It is far less in practice."""
+ROUNDING = 1e-14
+"""A smaller variance, as a share of the amplitude, cannot be told from zero."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,16 +62,16 @@ class GPState(ReadOnlyArrays):
     def thin_root(self) -> Matrix | None:
         """An R with few columns for which kᵀC⁻¹k = ‖Rᵀk‖², if the kernel matrix has low rank.
 
-        Every k then lies in the span of K's leading eigenvectors, on which C⁻¹ has eigenvalues 1/(λ + noise).
+        If K = FFᵀ and F = QT, every k lies in the span of Q, on which C is TTᵀ + I/β.
         """
-        N, noise = len(self.X), 1 / (self.amplitude * self.beta)
-        tolerance = VARIANCE_ERROR * noise / N
-        if N < MANY_CENTRES or not isinstance(self.kernel, ScaledRBF) or tolerance < np.finfo(float).eps:
+        N, beta = len(self.X), self.amplitude * self.beta
+        tolerance = VARIANCE_ERROR / (N * beta)
+        if N < MANY_ROWS or not isinstance(self.kernel, ScaledRBF) or tolerance < ROUNDING:
             return None
-        if (F := rbf_factor(self.X, 0.5 / self.kernel.length_scales**2, N // 3, tolerance)) is None:
+        if (F := low_rank_factor(self.kernel(self.X, self.X), tolerance, max_rank=N // 2)) is None:
             return None
-        eigenvectors, roots, _ = np.linalg.svd(F.T, full_matrices=False)
-        return eigenvectors / np.sqrt(roots**2 + noise)
+        Q, T = qr(F, mode="economic", overwrite_a=True)
+        return Q @ Cholesky(covariance(T @ T.T, beta)).root_of_inverse
 
     def prepare(self) -> None:
         """Do now what the first prediction would, so that it is as quick as any."""

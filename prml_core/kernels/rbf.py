@@ -12,7 +12,7 @@ from prml_core.numerics.compiled import exp_in_place
 
 MANY_INPUTS = 16
 """Beyond this many inputs and centres, distances come faster from a matrix product."""
-MANY_CENTRES = 500
+MANY_CENTRES = 200
 """With fewer, a Gaussian process gains too little from compiled code to repay the wait for it."""
 MAX_EXPONENT = 1000
 """Distances from a matrix product are in error by ε times the largest γ‖x‖². Up to this, that is harmless."""

@@ -20,8 +20,9 @@ class Cholesky:
 
     U: Matrix
 
-    def __init__(self, matrix: Matrix) -> None:
-        self.U, failed = lapack.dpotrf(matrix.T) if matrix.size else (matrix, False)  # .T is LAPACK's order.
+    def __init__(self, matrix: Matrix, *, overwrite: bool = False) -> None:
+        # .T is LAPACK's order.
+        self.U, failed = lapack.dpotrf(matrix.T, overwrite_a=overwrite) if matrix.size else (matrix, False)
         if failed:
             raise np.linalg.LinAlgError("Matrix is not positive definite")
 
@@ -62,6 +63,16 @@ class Cholesky:
 def inverse(matrix: Matrix) -> Matrix:
     """Return the inverse of a positive definite matrix."""
     return Cholesky(matrix).inverse()
+
+
+def low_rank_factor(matrix: Matrix, tolerance: float, max_rank: int) -> Matrix | None:
+    """Return an F for which FFᵀ is within the tolerance of a semidefinite matrix, or None if it needs more columns.
+
+    The matrix is overwritten.
+    """
+    in_lapack_order = matrix if matrix.flags.f_contiguous else matrix.T
+    L, pivots, rank, _ = lapack.dpstrf(in_lapack_order, tolerance, lower=True, overwrite_a=True)
+    return np.tril(L[:, :rank])[pivots.argsort()] if rank <= max_rank else None
 
 
 def triangular_factor(*parts: Floats) -> Matrix:

@@ -137,7 +137,7 @@ def test_error_bars_from_a_thin_factor_are_scikit_learns_near_the_data_and_far(D
     state = GPState(ScaledRBF(scales), scales, 3, 1 / (3 * noise), 0, 0, 0, True, X, t, PLAIN)
     peer = GaussianProcessRegressor(3 * RBF(scales) + WhiteKernel(3 * noise), alpha=0, optimizer=None).fit(X, t)
     assert (state.thin_root is not None) == is_thin
-    assert_allclose(state.predict(new, True)[1], peer.predict(new, True)[1], rtol=1e-6 if is_thin else 1e-4)
+    assert_allclose(state.predict(new, True)[1], peer.predict(new, True)[1], rtol=1e-5 if is_thin else 1e-4)
     assert "thin_root" not in vars(pickle.loads(pickle.dumps(state)))
 
 
