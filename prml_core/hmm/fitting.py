@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prml_core.distributions import Distribution, Gaussian
-from prml_core.distributions.fitting import collapse, first_member, warn_of_fill_values, width
+from prml_core.distributions.fitting import collapse, entries_to_fit, first_member, warn_of_fill_values, width
 from prml_core.hmm.em import BaumWelch
 from prml_core.hmm.model import HMM
 from prml_core.hmm.sequences import Sequences, as_sequences
-from prml_core.hmm.starts import entries_for_starts, starts
+from prml_core.hmm.starts import starts
 from prml_core.numerics.arrays import Seed
-from prml_core.numerics.checks import require_count, require_room
+from prml_core.numerics.checks import require_count, require_room, require_rows
 from prml_core.numerics.em import MAX_ITER, TOL, Run, race
 from prml_core.numerics.fit import Fit, report
 from prml_core.numerics.progress import with_progress
@@ -63,7 +63,8 @@ def fit(
     data = as_sequences(X, lengths, known_states, n_columns=width(emission, "emission"))
     _require_fittable(data, n_states)
     job = f"a fit of {n_states} states to {len(data):,} steps in {data.values.shape[1]:,} column(s)"
-    require_room(job, entries_for_starts(data, n_states, emission, n_starts))
+    for_em = data.entries(n_states, with_messages=True)
+    require_room(job, entries_to_fit(emission, data, n_states, n_starts, for_em, n_states))
     member = first_member(emission, data, n_states, ("emission", "n_states"))
     models = starts(data, member, n_starts, left_to_right, np.random.default_rng(seed))
     runs = (Run(BaumWelch(model, data), model, max_iter, tol) for model in models)
@@ -93,7 +94,6 @@ def opened(model: HMM, data: Sequences) -> HMM:
 
 
 def _require_fittable(data: Sequences, K: int) -> None:
-    if data.n_observed < K:
-        raise ValueError(f"n_states is {K}, but X has only {data.n_observed} observation(s). Each row of X is one")
+    require_rows(data.n_observed, K, "n_states")
     if data.columns.times:
         require_no_time_stamps(data.unpacked(), data.bounds, data.columns)

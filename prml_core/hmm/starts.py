@@ -29,14 +29,6 @@ def starts(
             yield HMM(pi, A, implied_by(guess, emission, data), columns=data.columns)
 
 
-def entries_for_starts(data: Sequences, K: int, family: type[Distribution] | Distribution, n_starts: int) -> int:
-    """Return about how many numbers are held at the peak of making the starts and running them."""
-    state_size, n_features = family.sizes(data.values)
-    clustering = len(data) * (4 * n_features + 11)
-    models = 4 * n_starts + 8  # Each run keeps a few, and an update makes several more.
-    return max(data.entries(K, with_messages=True), clustering) + models * K * (K + state_size)
-
-
 def _reconciled(guess: Integers, known_states: Integers, K: int, rename: bool) -> Integers:
     """Return the guess with the known states written in, after renaming its clusters to agree with them."""
     known = known_states != UNKNOWN

@@ -11,7 +11,7 @@ from prml_core.lds.learning import Learning
 from prml_core.lds.model import LDS, read_data
 from prml_core.lds.opening import Opened
 from prml_core.lds.starts import starts
-from prml_core.numerics.checks import require_count, require_room
+from prml_core.numerics.checks import require_count, require_each_column_seen, require_room
 from prml_core.numerics.em import MAX_ITER, TOL, Run, Step, race
 from prml_core.numerics.em import em_steps as loop
 from prml_core.numerics.fit import Fit, report
@@ -98,9 +98,7 @@ def _read(model: LDS, X: ArrayLike, lengths: ArrayLike | None) -> Stack:
 
 def _require_fittable(data: Stack, L: int) -> None:
     (N, D), seen = data.X.shape, ~np.isnan(data.X)
-    if not (is_seen := seen.any(axis=0)).all():
-        names = data.columns.names or range(D)
-        raise ValueError(f"every value in column {names[int(is_seen.argmin())]!r} of X is missing, so leave it out")
+    require_each_column_seen(data.X, data.columns.names)
     if (transitions := seen.any(axis=1).sum() - (len(data.bounds) - 1)) <= L:
         raise ValueError(
             f"n_states is {L}, but X has only {max(transitions, 0)} transition(s) to learn A from, and needs more. "

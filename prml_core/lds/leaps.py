@@ -1,4 +1,4 @@
-"""EM with extrapolation: SQUAREM, after Varadhan and Roland (2008).
+"""EM with extrapolation.
 
 Plain EM creeps when a variance heads for zero, as P₀ does on any single sequence, and when the states are barely seen.
 """
@@ -13,9 +13,8 @@ from prml_core.lds.model import LDS, PARAMETERS
 from prml_core.lds.posterior import Smoothed
 from prml_core.lds.roots import root
 from prml_core.numerics.arrays import Floats
+from prml_core.numerics.leaps import leaps, slope_and_bend
 from prml_core.numerics.sequences import Stack
-
-LONGEST_LEAP, RETREAT = 4096, 4
 
 
 class Leaping(Learning):
@@ -32,18 +31,14 @@ class Leaping(Learning):
         once = super().m_step(model, posterior)
         twice = super().m_step(once, self.e_step(once))
         start, middle, end = map(self._coordinates, (model, once, twice))
-        slope = {name: middle[name] - start[name] for name in start}
-        bend = {name: end[name] - middle[name] - slope[name] for name in start}
-        length = min(self._norm(slope) / (self._norm(bend) or np.inf), LONGEST_LEAP)
+        slope, bend = slope_and_bend(start, middle, end)
         to_beat = self.log_likelihood(twice)
-        while length > 1:
-            point = {name: start[name] + 2 * length * slope[name] + length**2 * bend[name] for name in start}
+        for point in leaps(start, slope, bend, self._norm(slope) / (self._norm(bend) or np.inf)):
             leap = twice.with_valid(**{name: x.T @ x if name in self.noisy else x for name, x in point.items()})
             with suppress(ValueError):  # A leap may reach a model under which the data have no density.
                 landing = super().m_step(leap, self.e_step(leap))
                 if self.log_likelihood(landing) >= to_beat:
                     return landing
-            length /= RETREAT
         return twice
 
     def _coordinates(self, model: LDS) -> dict[str, Floats]:
