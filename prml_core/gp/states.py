@@ -19,9 +19,9 @@ from prml_core.numerics.reading import Columns
 BLOCK_ROWS = 256
 MANY_ROWS = 500
 """With fewer training rows, error bars are quick without a thin factor."""
-VARIANCE_ERROR = 1e-4
-"""The most that a thin factor can change a predictive variance, as a share of it. It is far less in practice."""
-ROUNDING = 1e-14
+NEGLIGIBLE = 1e-5
+"""The variance that a thin factor may leave out, as a share of the noise's. An error bar changes by about as much."""
+ROUNDING = 1e-13
 """A smaller variance, as a share of the amplitude, cannot be told from zero."""
 
 
@@ -65,7 +65,7 @@ class GPState(ReadOnlyArrays):
         If K = FFᵀ and F = QT, every k lies in the span of Q, on which C is TTᵀ + I/β.
         """
         N, beta = len(self.X), self.amplitude * self.beta
-        tolerance = VARIANCE_ERROR / (N * beta)
+        tolerance = NEGLIGIBLE / beta
         if N < MANY_ROWS or not isinstance(self.kernel, ScaledRBF) or tolerance < ROUNDING:
             return None
         if (F := low_rank_factor(self.kernel(self.X, self.X), tolerance, max_rank=N // 2)) is None:

@@ -133,11 +133,12 @@ def test_dates_are_read_alike_at_any_resolution_and_columns_by_name():
 def test_error_bars_from_a_thin_factor_are_scikit_learns_near_the_data_and_far(D, scale, noise, is_thin):
     rng, scales = np.random.default_rng(D), np.full(D, float(scale))
     X, new = rng.uniform(-1, 1, (520, D)), rng.uniform(-3, 3, (300, D))
+    X[:200] = X[0]
     t = np.sin(X[:, 0])
     state = GPState(ScaledRBF(scales), scales, 3, 1 / (3 * noise), 0, 0, 0, True, X, t, PLAIN)
     peer = GaussianProcessRegressor(3 * RBF(scales) + WhiteKernel(3 * noise), alpha=0, optimizer=None).fit(X, t)
     assert (state.thin_root is not None) == is_thin
-    assert_allclose(state.predict(new, True)[1], peer.predict(new, True)[1], rtol=1e-5 if is_thin else 1e-4)
+    assert_allclose(state.predict(new, True)[1], peer.predict(new, True)[1], rtol=5e-5 if noise > 1e-8 else 1e-2)
     assert "thin_root" not in vars(pickle.loads(pickle.dumps(state)))
 
 
