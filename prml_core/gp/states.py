@@ -19,9 +19,9 @@ from prml_core.numerics.reading import Columns
 BLOCK_ROWS = 256
 MANY_ROWS = 500
 """With fewer training rows, error bars are quick without a thin factor."""
-NEGLIGIBLE = 1e-5
+NEGLIGIBLE = 1e-4
 """The variance that a thin factor may leave out, as a share of the noise's. An error bar changes by about as much."""
-ROUNDING = 1e-13
+ROUNDING = 1e-12
 """A smaller variance, as a share of the amplitude, cannot be told from zero."""
 
 

@@ -138,7 +138,7 @@ def test_error_bars_from_a_thin_factor_are_scikit_learns_near_the_data_and_far(D
     state = GPState(ScaledRBF(scales), scales, 3, 1 / (3 * noise), 0, 0, 0, True, X, t, PLAIN)
     peer = GaussianProcessRegressor(3 * RBF(scales) + WhiteKernel(3 * noise), alpha=0, optimizer=None).fit(X, t)
     assert (state.thin_root is not None) == is_thin
-    assert_allclose(state.predict(new, True)[1], peer.predict(new, True)[1], rtol=5e-5 if noise > 1e-8 else 1e-2)
+    assert_allclose(state.predict(new, True)[1], peer.predict(new, True)[1], rtol=2e-4 if noise > 1e-8 else 1e-2)
     assert "thin_root" not in vars(pickle.loads(pickle.dumps(state)))
 
 
