@@ -136,9 +136,11 @@ def _tiled(X: np.ndarray) -> Floats:
 
 @kernel
 def _fill_tiles(X: Floats, tiles: Floats) -> None:
-    for n in range(len(X)):
+    for t in range(len(tiles)):
+        rows = X[t * TILE : (t + 1) * TILE]
         for d in range(X.shape[1]):
-            tiles[n // TILE, d, n % TILE] = 0.0 if np.isnan(X[n, d]) else X[n, d]
+            for n in range(len(rows)):
+                tiles[t, d, n] = 0.0 if np.isnan(rows[n, d]) else rows[n, d]
 
 
 @kernel

@@ -19,13 +19,13 @@ def as_they_are(features: Floats, K: int, rng: np.random.Generator) -> Floats:
 
 def weighted_ranks(features: Floats, K: int, rng: np.random.Generator) -> Floats:
     """Show states that differ in a few columns only, or that outliers dwarf."""
-    ranks = [np.searchsorted(np.sort(column), column) for column in features.T]
+    ranks = [_ranks(column) for column in features.T]
     return np.column_stack(ranks) / len(features) * rng.exponential(size=len(ranks))
 
 
 def clumped_columns(features: Floats, K: int, rng: np.random.Generator) -> Floats:
     """Show states that stand out in a few columns, among many of noise."""
-    return features * _clumpiness(features, K)
+    return features * clumpiness(features, K)
 
 
 def clusters(view: Floats, K: int, rng: np.random.Generator) -> Integers:
@@ -33,7 +33,8 @@ def clusters(view: Floats, K: int, rng: np.random.Generator) -> Integers:
     subset = rng.choice(view, max(K_MEANS_ROWS, K), replace=False) if len(view) > max(K_MEANS_ROWS, K) else view
     best = best_of(Points(subset), K, K_MEANS_TRIES, rng)
     labels = best.labels if subset is view else Points(view).assigned(best.centres).labels
-    _, first_rows, labels = np.unique(labels, return_index=True, return_inverse=True)
+    first_rows = np.full(K, len(labels))
+    np.minimum.at(first_rows, labels, np.arange(len(labels)))
     return first_rows.argsort().argsort()[labels]
 
 
@@ -63,7 +64,13 @@ def implied_by(guess: Integers, member: Distribution, data: Rows) -> Distributio
     return current
 
 
-def _clumpiness(features: Floats, K: int) -> Floats:
+def _ranks(column: Floats) -> Integers:
+    """Return how many values are less than each."""
+    _, positions, counts = np.unique(column, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - counts)[positions]
+
+
+def clumpiness(features: Floats, K: int) -> Floats:
     """Return a weight for each column, which is large if K centres lie close to all its values. Shape (D,)."""
     sample = features[:: len(features) // K_MEANS_ROWS + 1]
     low, high = np.quantile(sample, [0.02, 0.98], axis=0)

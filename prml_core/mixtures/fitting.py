@@ -12,7 +12,7 @@ from prml_core.distributions.rows import Rows
 from prml_core.mixtures.leaps import Leaping
 from prml_core.mixtures.learning import Learning
 from prml_core.mixtures.model import Mixture, entries, read_rows
-from prml_core.mixtures.starts import starts
+from prml_core.mixtures.starts import shortlist, starts
 from prml_core.numerics.arrays import Seed
 from prml_core.numerics.checks import require_count, require_each_column_seen, require_room, require_rows
 from prml_core.numerics.em import MAX_ITER, TOL, Run, Step, race
@@ -71,7 +71,8 @@ def fit(
     job = f"a fit of {n_components} components to {len(data):,} rows in {data.values.shape[1]:,} column(s)"
     require_room(job, entries_to_fit(family, data, n_components, n_starts, entries(data, n_components), 1))
     member = first_member(family, data, n_components, ("family", "n_components"))
-    models = starts(data, member, n_starts, np.random.default_rng(seed))
+    rng = np.random.default_rng(seed)
+    models = shortlist(list(starts(data, member, n_starts, rng)), data, rng)
     runs = (Run(Leaping(model, data), model, max_iter, tol) for model in models)
     best = deque(with_progress(race(runs), "EM with restarts", show=progress), maxlen=1).pop()
     n_parameters = Learning(best.start, data).n_parameters(best.start)

@@ -125,6 +125,14 @@ def test_fit_does_as_well_as_em_from_the_truth(family, gaps):
     assert fit(data, 3, family).log_likelihood > em(truth, data).log_likelihood - 0.01
 
 
+def test_a_sample_of_large_data_loses_neither_a_small_cluster_nor_a_rare_bit():
+    rng = np.random.default_rng(0)
+    x = np.r_[rng.normal(100, 1, 6), rng.normal(rng.choice([0, 6], 12_000))]
+    assert_allclose(np.sort(fit(x, 3).model.components.means[:, 0]), [0, 6, x[:6].mean()], atol=0.05)
+    bits = np.c_[rng.random((10_000, 2)) < 0.5, np.arange(10_000) == 7]
+    assert_allclose(fit(bits, 1, Bernoulli).model.components.probabilities[0], bits.mean(axis=0))
+
+
 def test_bic_finds_the_number_of_components():
     assert min(range(1, 5), key=lambda K: fit(X, K).bic) == 3
 
