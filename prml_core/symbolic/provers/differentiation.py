@@ -128,6 +128,8 @@ def _differentiate(expr: Expr, leaf: Expr, direction: Expr, used: set[Rule], bud
             return d(Transpose(operand) * operand)
         case Power(base, exponent) if exponent.is_Integer:
             return d(Times(Power(base, exponent - 1), base)) if exponent else Zero(*shape(expr))
+        case Power(base, exponent) if not varies(base):
+            return expr * Log(base) * d(exponent)
         case Power(base, exponent):
             through_base = expr * exponent * d(base) / base
             return through_base + expr * Log(base) * d(exponent) if varies(exponent) else through_base

@@ -6,6 +6,7 @@ from functools import lru_cache
 import sympy
 from flint import fmpz_mpoly, fmpz_mpoly_ctx
 from sympy import Expr, S
+from sympy.core.exprtools import decompose_power
 
 from prml_core.symbolic.errors import Unsupported
 
@@ -13,31 +14,33 @@ Ratio = tuple[fmpz_mpoly, fmpz_mpoly]
 
 
 @lru_cache(maxsize=20_000)
-def is_ratio(value: Expr) -> bool:
-    """Say whether a value is made of symbols, π and rational numbers by + − × and ÷ alone."""
+def leaves(value: Expr) -> frozenset[Expr]:
+    """Return what a value is made of by + − × and ÷, beside rational numbers. That of exp(−2a) is exp(a)."""
     if value.is_Add or value.is_Mul or (value.is_Pow and value.exp.is_Integer):
-        return all(map(is_ratio, value.args))
-    return value.is_Symbol or value.is_Rational or value is sympy.pi
+        return frozenset().union(*map(leaves, value.args))
+    return frozenset([] if value.is_Rational else [decompose_power(value)[0]])
+
+
+def is_ratio(value: Expr) -> bool:
+    """Say whether the leaves are symbols and π alone, so that no relation holds between them."""
+    return all(leaf.is_Symbol or leaf is sympy.pi for leaf in leaves(value))
 
 
 def cancelled(value: Expr) -> Expr:
-    """Return what `sympy.cancel` does."""
-    variables = _variables(value)
+    """Return what `sympy.cancel` does, for a ratio."""
+    variables = _in_order(leaves(value))
     above, below = _lowest_terms(value, variables)
     return _written(above, variables) / _written(below, variables)
 
 
 def factored(value: Expr) -> dict[Expr, Expr]:
-    """Return a number and the irreducible factors, each with its exponent."""
-    variables = _variables(value)
+    """Return a number and the factors that are irreducible in the leaves, each with its exponent."""
+    variables = tuple(sympy.ordered(leaves(value)))
     (top, above), (bottom, below) = (side.factor() for side in _lowest_terms(value, variables))
     powers = [*above, *((factor, -count) for factor, count in below)]
     product = sympy.Mul(*(_written(factor, variables) ** int(count) for factor, count in powers))
-    return {sympy.Rational(int(top), int(bottom)): S.One} | product.as_powers_dict()
-
-
-def _variables(value: Expr) -> tuple[Expr, ...]:
-    return _in_order(frozenset(value.atoms(sympy.Symbol, sympy.NumberSymbol)))
+    number, found = sympy.Rational(int(top), int(bottom)), product.as_powers_dict()
+    return {number: found.pop(number, S.Zero) + 1} | found
 
 
 @lru_cache(maxsize=5_000)
@@ -51,13 +54,16 @@ def _lowest_terms(value: Expr, variables: tuple[Expr, ...]) -> Ratio:
     one, generators = ring.constant(1), dict(zip(variables, ring.gens(), strict=False))
 
     def ratio(x: Expr) -> Ratio:
-        if x.is_Atom:
-            return (one * x.p, one * x.q) if x.is_Rational else (generators[x], one)
-        if x.is_Pow:
-            above, below = ratio(x.base)[:: 1 if x.exp.p > 0 else -1]
+        if x.is_Rational:
+            return one * x.p, one * x.q
+        if x in generators:
+            return generators[x], one
+        if not (x.is_Add or x.is_Mul):
+            base, exponent = decompose_power(x)
+            above, below = ratio(base)[:: 1 if exponent > 0 else -1]
             if below.is_zero():
                 raise Unsupported("the claim divides by zero")
-            return above ** abs(x.exp.p), below ** abs(x.exp.p)
+            return above ** abs(exponent), below ** abs(exponent)
         pairs = list(map(ratio, x.args))
         if x.is_Mul:
             return math.prod((a for a, _ in pairs), start=one), math.prod((b for _, b in pairs), start=one)

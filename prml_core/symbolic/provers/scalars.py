@@ -31,7 +31,7 @@ def _factored(value: Expr) -> Powers:
         return value.as_powers_dict()
     if max(degree(value), *(len(total.free_symbols) for total in totals)) > MAX_FACTORED:
         return sympy.factor_terms(value).as_powers_dict()
-    if ratios.is_ratio(value):
+    if not any(leaf.has(sympy.Add) for leaf in ratios.leaves(value)):  # SymPy looks inside √(a + b) too
         return ratios.factored(value)
     return sympy.factor(value).as_powers_dict()
 

@@ -198,7 +198,9 @@ class Point(Assignment):
         factor = self.value(base) if whole >= 0 else elimination.inverse(self.value(base), self.one)
         for entry in factor.flat:
             dual.require_room(entry, abs(whole))
-        return np.linalg.matrix_power(factor, abs(whole)) if whole else self._identity(shape(base)[0])
+        if not whole:
+            return self.one if factor.size == 1 else self._identity(shape(base)[0])
+        return factor if abs(whole) == 1 else np.linalg.matrix_power(factor, abs(whole))
 
     def _applied(self, expr: Applied) -> np.ndarray:
         arguments = list(map(self.value, expr.arguments))

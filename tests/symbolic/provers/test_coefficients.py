@@ -35,7 +35,16 @@ def test_a_ratio_is_cancelled_and_factorised_as_sympy_does(seed):
         assert all(len(sympy.factor_list(base)[1]) == 1 for base in powers if base.free_symbols)
 
 
-def test_only_ratios_of_polynomials_go_to_flint():
+@pytest.mark.parametrize("seed", range(4))
+def test_factors_with_roots_and_exponentials_multiply_to_the_value(seed):
+    random, point = Random(seed), {a: Rational(3, 7), beta: Rational(5, 3)}
+    leaves = [a, beta, Rational(2), sympy.sqrt(2), sympy.sqrt(beta), sympy.exp(-2 * a), sympy.exp(a), 2 ** (-a / 2)]
+    for value in (drawn(random, leaves, [-1, 2]) for _ in range(20)):
+        found, wanted = (float(y.xreplace(point)) for y in (product_of(ratios.factored(value)), value))
+        assert found == pytest.approx(wanted)
+
+
+def test_a_root_or_an_exponential_makes_no_ratio():
     assert not any(ratios.is_ratio(root + 1) for root in ROOTS)
 
 
