@@ -49,7 +49,7 @@ def _run(direction: str) -> Run:
         MovingPanel("The probability of each pattern of two bits, split by component.", independent, move=bars),
     ]
     captions = [
-        true_minus(f"Bit 1 has the coin {mu[0, 0]:.2f} or {mu[1, 0]:.2f}, and the correlation is {correlation:z.2f}")
+        true_minus(f"Bit 1's coins are {mu[0, 0]:.2f} and {mu[1, 0]:.2f}, and the correlation is {correlation:z.2f}")
         for mu, correlation in zip(means, correlations, strict=True)
     ]
     return Run(panels, captions)

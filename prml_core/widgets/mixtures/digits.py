@@ -5,7 +5,7 @@ from ipywidgets import IntSlider
 from matplotlib.axes import Axes
 
 from prml_core.mixtures import Bernoulli, Mixture, em_steps
-from prml_core.plots import COLOURS, MovingPanel
+from prml_core.plots import COLOURS, MovingPanel, Panel
 from prml_core.plots.axes import draw_bars
 from prml_core.plots.mixtures.images import draw_images, image_axes
 from prml_core.widgets.mixtures.examples import binary_digits
@@ -19,6 +19,16 @@ def bernoulli_digits() -> Player:
     X, digits = binary_digits()
     seed = IntSlider(2, max=20, description="Random start", continuous_update=False)
     return Player("bernoulli-digits", lambda seed: _run(X, digits, seed), seed=Control(seed, (0, 1, 2)))
+
+
+def some_digits() -> Panel:
+    """Return a panel of the first few images that the player fits."""
+
+    def draw(ax: Axes) -> None:
+        draw_images(ax, binary_digits()[0][:5])
+        ax.set_title("Five of the images")
+
+    return Panel("Five handwritten digits, each a coarse grid of black and white pixels.", draw, HEIGHT)
 
 
 def _run(X: np.ndarray, digits: np.ndarray, seed: int) -> Run:

@@ -66,7 +66,7 @@ def _run(width: float) -> Run:
         ),
     ]
     captions = [
-        f"Labelling {count} of {len(Z)} has probability {own:.3f}, which makes {so_far:.3f} so far"
+        f"Labelling {count} of {len(Z)} has probability {own:.3f}. Those so far hold {so_far:.3f}"
         for count, (own, so_far) in enumerate(zip(posterior, covered, strict=True), 1)
     ]
     return Run(panels, captions)

@@ -34,7 +34,7 @@ def _run(pi_1: float) -> Run:
     def plane(ax: Axes) -> None:
         faithful_axes(ax, "EM's circles, and K-means' crosses")
         draw_borders(ax, hard.centres)
-        name_components(ax, 2, "k =")
+        name_components(ax, 2)
 
     def fit(ax: Axes, step: int) -> None:
         draw_points(ax, X, gammas[step])
@@ -43,7 +43,8 @@ def _run(pi_1: float) -> Run:
 
     def section(ax: Axes) -> None:
         ax.plot([ALONG[0], 0.5, 0.5, ALONG[-1]], [1, 1, 0, 0], ":", color=INK, linewidth=1.2, label="r of K-means")
-        ax.set(title="From one cross to the other", xlabel="position on the line through them", ylabel="share of k = 1")
+        ax.set(title="From one cross to the other", xlabel="position on the line through them")
+        ax.set_ylabel("share of component 1")
         ax.set_xticks([0, 0.5, 1], ["cross 1", "half way", "cross 2"])
 
     def share(ax: Axes, step: int) -> None:
@@ -56,7 +57,7 @@ def _run(pi_1: float) -> Run:
         MovingPanel("A gentle slope steepens into a step, half way between the centres.", section, move=share),
     ]
     captions = [
-        f"ε = {epsilon:g}: doubt about {np.count_nonzero(gamma.max(axis=1) < 0.99)} of the points, and "
+        f"ε = {epsilon:g}: {np.count_nonzero(gamma.max(axis=1) < 0.99)} in doubt, and "
         + true_minus(
             f"−2εQ = {-2 * epsilon * (gamma * model.log_joint(X)).sum():.1f} against J = {hard.distortion:.1f}"
         )

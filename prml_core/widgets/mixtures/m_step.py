@@ -46,8 +46,8 @@ def _run(covariances: str) -> Run:
 
     def climb(ax: Axes) -> None:
         ax.plot(times, Q, color=INK, alpha=0.6)
-        ax.set_xticks(range(len(MOVES) + 1), ["old", *MOVES])
-        ax.set(title="What each move gains", xlabel="after moving the", ylabel="Q", xlim=(-0.2, 3.4))
+        ax.set_xticks(range(len(MOVES) + 1), ["nothing", *MOVES])
+        ax.set(title="What each move gains", xlabel="what has just moved", ylabel="Q", xlim=(-0.2, 3.4))
 
     panels = [
         MovingPanel(
