@@ -32,14 +32,14 @@ gamma = notation(r"\gamma(#1)", alpha_hat * beta_hat, z_n)
 mu_hat = define("muhat_n", mu_n + J * (mu_hat_next - A * mu_n))
 V_hat = define("Vhat_n", V_n + J * (V_hat_next - P) * J.T)
 
-# The moments of γ, in the form that (13.99c) finds for it
+# The moments of γ, in the form that (13.99d) finds for it
 _gamma = normal(z_n, mu_hat.body, W + J * V_hat_next * J.T)
 _mean = notation(r"\hat{\boldsymbol{\mu}}_{n}", integral(z_n * _gamma, z_n))
 _covariance = notation(r"\hat{\mathbf{V}}_{n}", integral((z_n - mu_hat) * (z_n - mu_hat).T * _gamma, z_n))
 
 belief = Result("13.98", gamma, normal(z_n, mu_hat, V_hat))
 recursion = Result("13.99", c_next * beta_hat, _future)
-reverse = Result("13.99/b", alpha_hat * transition / prediction, normal(z_n, mu_n + J * (z_next - A * mu_n), W))
-averaged = Result("13.99/c", gamma, _gamma)
+reverse = Result("13.99/c", alpha_hat * transition / prediction, normal(z_n, mu_n + J * (z_next - A * mu_n), W))
+averaged = Result("13.99/d", gamma, _gamma)
 smoothed_mean = Result("13.100", _mean, mu_hat.body)
 smoothed_covariance = Result("13.101", _covariance, V_hat.body)

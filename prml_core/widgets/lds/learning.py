@@ -52,7 +52,8 @@ def _run(start: str) -> Run:
         levels = nile_lds().log_likelihood(flow) - np.array(DROPS)
         ax.contour(GAMMAS, SIGMAS, _landscape(), levels, colors=INK, alpha=0.4, linewidths=0.8, linestyles="-")
         ax.plot([], [], color=INK, alpha=0.4, linewidth=0.8, label="1, 3, 10, 30 nats down")
-        ax.set(title="The M step", xlabel="Γ, the level's", ylabel="Σ, the observations'", xscale="log", yscale="log")
+        ax.set(title="The M steps, on ln p(X)", xscale="log", yscale="log")
+        ax.set(xlabel="the level's variance Γ", ylabel="the sensor's variance Σ")
         powers_of_ten(ax.xaxis)
         powers_of_ten(ax.yaxis)
 
