@@ -87,15 +87,14 @@ def citing(label: str) -> list[Section]:
 
 
 def resembling(sides: Iterable[Tree | ValueError]) -> list[Section]:
-    """Return the contexts of the chapter in whose notation most of some formulae are, the likeliest first."""
+    """Return the contexts of each chapter that has several of the names in some formulae, the likeliest first."""
     calls = {x for side in sides for x in branches(side) if isinstance(x, Call)}
     numbered = [x for x in sections() if x.number] if len(calls) >= MIN_SHARED_NAMES else []
     shared = {x: {name for name in x.calls if any(slots_of(name, y) is not None for y in calls)} for x in numbered}
     chapters: dict[int, set[Tree]] = defaultdict(set)
     for section, names in shared.items():
         chapters[section.number[0]] |= {x for x in names if _is_telling(x)}
-    best = max(chapters, key=lambda chapter: len(chapters[chapter]), default=0)
-    found = [x for x in shared if x.number[0] == best and shared[x] and len(chapters[best]) >= MIN_SHARED_NAMES]
+    found = [x for x in shared if shared[x] and len(chapters[x.number[0]]) >= MIN_SHARED_NAMES]
     return sorted(found, key=lambda x: -len(shared[x]))
 
 
