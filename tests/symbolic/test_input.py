@@ -163,7 +163,7 @@ def huge_and_odd_claims():
         "leaves its range": lambda: (symbolic.total(N, 0, 1, symbolic.vector("v", 3)[N]), 0),
         "1000 digits": lambda: (10**5000, 0),
         "✓ Proved": lambda: (symbolic.exp(10**9 * symbolic.ln(3)),) * 2,
-        "power in the claim is too large": lambda: (symbolic.exp(10**9 * symbolic.ln(3)) - 1,) * 2,
+        "power in the claim is too large": lambda: ((x := symbolic.exp(10**9 * symbolic.ln(3))) - 1, -1 + x),
         "too large to work with": lambda: (symbolic.power(3, N + 10**9),) * 2,
         "number in the claim is too large": lambda: (squared_often(three), 0),
         "A number in": lambda: (symbolic.product(i, 1, 99_999, i), 0),
@@ -173,7 +173,7 @@ def huge_and_odd_claims():
         "no rule for Derivative": lambda: (sympy.Derivative(r**2, (r, N)), 0),
         "too large to check": lambda: (symbolic.total(i, 1, 99_999, symbolic.total(r, 1, 99_999, 1)), 99_999**2),
         "in one step": lambda: (symbolic.d(doubled_often(r), r), 2**40),
-        "e+434294481": lambda: (symbolic.exp(10**9), 1),
+        "× 10^434294481": lambda: (symbolic.exp(10**9), 1),
     }
 
 
