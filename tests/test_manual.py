@@ -17,6 +17,7 @@ from markdown_it import MarkdownIt
 from nbformat.v4 import new_code_cell
 
 from prml_core.site.runtime_downloads import FOLDER, download
+from tests.programs import run_program
 from tests.site.small_book import ROOT, copy_library, write_book
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("book/reference/*.md"))]
@@ -47,7 +48,8 @@ def test_each_block_is_in_a_language_that_is_run(page):
 def test_python_runs(page, tmp_path):
     program = "\n".join(block.content for block in blocks(page, "python"))
     (tmp_path / "page.py").write_text(program, encoding="utf-8")
-    subprocess.run([sys.executable, "-X", "utf8", "page.py"], cwd=tmp_path, check=True)
+    ran = run_program(["page.py"], tmp_path)
+    assert ran.returncode == 0, ran.stderr
 
 
 @pytest.fixture(scope="module")

@@ -1,14 +1,12 @@
 """nbval can fail: in a copy of a real page, a wrong step, a wrong library and a changed output are each caught."""
 
-import os
 import shutil
-import subprocess
-import sys
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 
+from tests.programs import installed, run_program
 from tests.site.small_book import ROOT
 
 WRONG_STEP = """
@@ -49,8 +47,6 @@ def test_nbval_catches(tmp_path, spoil, symptom):
     nbformat.write(notebook, tmp_path / "page.ipynb")
     shutil.copy(ROOT / "book/conftest.py", tmp_path)
 
-    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "--exitfirst", "page.ipynb"]
-    environment = os.environ | {"PYTHONUTF8": "1"}
-    run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
+    run = run_program([installed("pytest"), "--nbval", "--nbval-current-env", "--exitfirst", "page.ipynb"], tmp_path)
     assert run.returncode == pytest.ExitCode.TESTS_FAILED
     assert symptom in run.stdout

@@ -1,16 +1,14 @@
 """A book of a few pages, with the real configuration."""
 
 import json
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from prml_core.site.outputs import METADATA
+from tests.programs import installed, run_program
 
 ROOT = Path(__file__).parents[2]
 
@@ -54,5 +52,4 @@ def copy_library(folder):
 
 
 def build(folder, *options):
-    command = [Path(sys.executable).with_name("jupyter-book"), "build", folder, "-W", "-n", "--keep-going", *options]
-    return subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": str(folder)})
+    return run_program([installed("jupyter-book"), "build", folder, "-W", "-n", "--keep-going", *options], folder)
