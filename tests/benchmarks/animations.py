@@ -72,7 +72,7 @@ def drawings(N, label="a label"):
     """Return each drawing as a function of the axes alone, for N points, and with this text for every label."""
     (X, t), model, rng = datasets.noisy_sinc(N), datasets.three_gaussian_hmm(), np.random.default_rng(0)
     points, states = model.sample(N, 0)
-    posterior, state = model.smooth(points), RVMRegressor(gamma=0.2, method="reestimate").fit(X, t).state_
+    posterior, state = model.smooth(points), RVMRegressor(gamma=0.2, solver="reestimate").fit(X, t).state_
     rising, counts, few, square = np.linspace(0.1, 0.9, N), np.arange(N), 3 + N // 200, np.eye(2) + 0.5
     names, pair = [label] * few, {label: rising, "other": rising**2}
     # Arguments are found by name. A few drawings give a name a meaning of their own.
