@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from operator import add, neg
+from operator import add, neg, sub
 from types import SimpleNamespace
 from typing import Any
 
@@ -48,6 +48,11 @@ class Dual(Layered):
         if level > self.level:
             return other + self
         return Dual(self.value + other.value, list(map(add, self.slopes, other.slopes)), level)
+
+    def __sub__(self, other: Number) -> Number:
+        if level_of(other) != self.level:
+            return self + -other
+        return Dual(self.value - other.value, list(map(sub, self.slopes, other.slopes)), self.level)
 
     def __mul__(self, other: Number) -> Number:
         if (level := level_of(other)) < self.level:

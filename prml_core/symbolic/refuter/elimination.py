@@ -90,13 +90,17 @@ def _solve(matrix: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 
 def _clear_column(rows: np.ndarray, row: int, col: int) -> None:
-    rows[row, col:] = rows[row, col:] * reciprocal(rows[row, col])
-    others = [n for n, x in enumerate(rows[:, col]) if n != row and not x == 0]  # noqa: SIM201 (an interval may be neither)
-    rows[others, col:] -= rows[others, col : col + 1] * rows[row, col:]
+    """Change what lies to the right of a pivot. Its own column is never read again."""
+    rest = rows[:, col + 1 :]
+    if rest.size:
+        rest[row] *= boxed(reciprocal(rows[row, col]))[0]
+        for n, x in enumerate(rows[:, col]):
+            if n != row and not x == 0:  # noqa: SIM201 (an interval may be neither)
+                rest[n] -= rows[n, col : col + 1] * rest[row]
 
 
 def _eliminate(rows: np.ndarray, one: Number) -> Number:
-    """Turn the leading square into the identity, in place, and return the determinant that it had."""
+    """Return the determinant of the leading square, and multiply any further columns by its inverse, in place."""
     if one is sympy.S.One and sum(not standard_part(x).is_number for x in rows.flat) > MAX_SYMBOLIC:
         raise Unsupported(f"cannot write out an inverse or a determinant of more than {MAX_SYMBOLIC} symbolic entries")
     product = one
@@ -109,7 +113,8 @@ def _eliminate(rows: np.ndarray, one: Number) -> Number:
         if pivot != k:
             rows[[k, pivot]], product = rows[[pivot, k]], -product
         product = product * rows[k, k]
-        _clear_column(rows, k, k)
+        top = k if rows.shape[1] == len(rows) else 0  # a determinant has no more use for the rows above
+        _clear_column(rows[top:], k - top, k)
     return product
 
 
