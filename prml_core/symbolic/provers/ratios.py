@@ -1,4 +1,4 @@
-"""Cancelling and factorising, by FLINT. It is far quicker than SymPy, but knows only ratios of polynomials."""
+"""Cancelling and factorising, by FLINT. It is far quicker than SymPy, whose gcd can stall on many variables."""
 
 import math
 from functools import lru_cache
@@ -27,7 +27,7 @@ def is_ratio(value: Expr) -> bool:
 
 
 def cancelled(value: Expr) -> Expr:
-    """Return what `sympy.cancel` does, for a ratio."""
+    """Return a value in its lowest terms, as a ratio of polynomials in its leaves."""
     variables = _in_order(leaves(value))
     above, below = _lowest_terms(value, variables)
     return _written(above, variables) / _written(below, variables)
@@ -45,8 +45,10 @@ def factored(value: Expr) -> dict[Expr, Expr]:
 
 @lru_cache(maxsize=5_000)
 def _in_order(variables: frozenset[Expr]) -> tuple[Expr, ...]:
-    """The order settles the sign of a denominator. With SymPy's, a value has one form whichever library found it."""
-    return sympy.Poly(sympy.Add(*variables), expand=False).gens if len(variables) > 1 else tuple(variables)
+    """The order settles the sign of a denominator. Symbols come first, as SymPy's polynomials have them."""
+    plain = frozenset(filter(is_ratio, variables))
+    first = sympy.Poly(sympy.Add(*plain), expand=False).gens if len(plain) > 1 else plain
+    return (*first, *sympy.ordered(variables - plain))
 
 
 def _lowest_terms(value: Expr, variables: tuple[Expr, ...]) -> Ratio:

@@ -129,8 +129,8 @@ def cancel(value: Expr) -> Expr:
     _require_few_terms(value)
     if ratios.is_ratio(value):
         return ratios.cancelled(value)
-    multiple, above, below = sympy.cancel(value.as_numer_denom())
-    return multiple * (above / below)
+    above, below = map(_multiplied_out, value.as_numer_denom())  # roots and exponentials combine only in SymPy
+    return ratios.cancelled(sympy.Mul(above, sympy.Pow(below, -1, evaluate=False), evaluate=False))
 
 
 @lru_cache(maxsize=20_000)
