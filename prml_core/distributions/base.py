@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cache, cached_property
+from functools import cache
 from typing import ClassVar, Self
 
 import numpy as np
@@ -59,7 +59,7 @@ class Distribution(ReadOnlyArrays, ABC):
         values = {name: getattr(self, name) for name in _field_names(type(self))}
         return {name: value for name, value in values.items() if isinstance(value, np.ndarray) and value.ndim}
 
-    @cached_property
+    @property
     def n_states(self) -> int:
         """K."""
         for value in self.parameters.values():
@@ -77,13 +77,11 @@ class Distribution(ReadOnlyArrays, ABC):
 
     def updated(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "Distribution":
         """Return `reestimate`, except that the parameters named in `fixed`, and states with no weight, are kept."""
-        names = self.parameters.keys()
-        held = names & set(fixed)
-        visited = state_weights(gamma) > NO_WEIGHT
-        n_visited = np.count_nonzero(visited)
-        if n_visited == 0 or held == names:
+        held = self.parameters.keys() & set(fixed) if fixed else set()
+        visited = [weight > NO_WEIGHT for weight in state_weights(gamma).tolist()]
+        if not any(visited) or (held and held == self.parameters.keys()):
             return self
-        if n_visited == self.n_states:
+        if sum(visited) == self.n_states:
             options = {"fixed": held} if held else {}  # Only a family with several parameters needs to accept it.
             return self.reestimate(X, gamma, **options)
         visited_only = replace(self, **{name: value[visited] for name, value in self.parameters.items()})

@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prml_core.distributions.base import Distribution
-from prml_core.distributions.discrete import whole_numbers
+from prml_core.distributions.blocks import one_type
+from prml_core.distributions.discrete import normalised, whole_numbers
 from prml_core.distributions.parameters import stochastic
-from prml_core.numerics.arrays import Floats, Integers, log, ratio, read_only
+from prml_core.numerics.arrays import Floats, Integers, read_only
 from prml_core.numerics.checks import require_room
+from prml_core.numerics.compiled import kernel
 
 EMBEDDING_SIZE = 12
 SMALL_ALPHABET = 1024  # Up to here, a column for every symbol costs nothing.
@@ -27,17 +29,25 @@ class Categorical(Distribution):
     def __init__(self, probabilities: ArrayLike) -> None:
         vars(self).update(probabilities=stochastic(probabilities, "probabilities", ndim=2))
 
+    @property
+    def n_states(self) -> int:
+        return len(self.probabilities)
+
     def log_density(self, X: ArrayLike) -> Floats:
         """Return ln p(x_n | φ_k), shape (N, K)."""
         symbols, observed = self._symbols(X)
-        return log(np.where(observed, self.probabilities.T.take(symbols, axis=0), 1.0))
+        result = np.empty((len(symbols), self.n_states))
+        _look_up(self.probabilities, symbols, observed, result)
+        return result
 
     def reestimate(self, X: Floats, gamma: Floats) -> "Categorical":
         """Return each state's share of γ for each symbol. PRML (13.23)."""
         symbols, observed = self._symbols(X)
+        if gamma.shape != (shape := (len(symbols), self.n_states)):
+            raise ValueError(f"gamma must have shape {shape}, not {gamma.shape}")
         counts = np.zeros(self.probabilities.shape)
-        np.add.at(counts.T, symbols, gamma * observed)
-        return self._of_normalised(ratio(counts, counts.sum(axis=1, keepdims=True), otherwise=self.probabilities))
+        _count(symbols, observed, one_type(gamma), counts)
+        return self._of_normalised(normalised(counts, otherwise=self.probabilities))
 
     def sample(self, states: Integers, rng: np.random.Generator) -> Integers:
         X = np.empty((len(states), 1), np.int64)
@@ -65,7 +75,8 @@ class Categorical(Distribution):
 
     def features(self, X: Floats, rng: np.random.Generator) -> Floats:
         """Give each symbol a random point, and place it at the mean of its neighbours' points: like sits with like."""
-        symbols, observed = self._symbols(X)
+        numbers, observed = self._symbols(X)
+        symbols = numbers[:, 0].astype(np.int64)
         points = rng.standard_normal((self.probabilities.shape[1], EMBEDDING_SIZE))
         neighbour = np.roll(points[symbols] * observed, rng.choice([-1, 1]), axis=0)
         company = np.zeros(points.shape)
@@ -80,10 +91,24 @@ class Categorical(Distribution):
         vars(member).update(probabilities=read_only(probabilities))
         return member
 
-    def _symbols(self, X: ArrayLike) -> tuple[Integers, np.ndarray]:
+    def _symbols(self, X: ArrayLike) -> tuple[Floats, np.ndarray]:
         largest = self.probabilities.shape[1] - 1
-        symbols, observed = whole_numbers(X, 1, largest, f"symbols must be integers in the range 0 to {largest}")
-        return symbols[:, 0].astype(np.int64), observed
+        return whole_numbers(X, 1, largest, f"symbols must be integers in the range 0 to {largest}")
+
+
+@kernel
+def _look_up(probabilities: Floats, symbols: Floats, observed: np.ndarray, result: Floats) -> None:
+    for n in range(len(symbols)):
+        for k in range(len(probabilities)):
+            result[n, k] = np.log(probabilities[k, int(symbols[n, 0])]) if observed[n, 0] else 0.0
+
+
+@kernel
+def _count(symbols: Floats, observed: np.ndarray, gamma: Floats, counts: Floats) -> None:
+    for n in range(len(symbols)):
+        if observed[n, 0]:
+            for k in range(len(counts)):
+                counts[k, int(symbols[n, 0])] += gamma[n, k]
 
 
 @dataclass(frozen=True, eq=False)

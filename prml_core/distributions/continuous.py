@@ -32,6 +32,10 @@ class Continuous(Distribution):
     start_blur: ClassVar[float] = 0.0
 
     @property
+    def n_states(self) -> int:
+        return len(self.means)
+
+    @property
     def n_columns(self) -> int:
         return self.means.shape[1]
 

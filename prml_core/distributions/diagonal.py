@@ -36,9 +36,7 @@ class DiagonalGaussian(Continuous):
         """Return ln p(x_n | φ_k) of the observed columns, shape (N, K)."""
         X = observations(X, self.means.shape[1])
         result = np.empty((len(X), len(self.means)))
-        _log_density(
-            X, self.means, self.variances**-0.5, np.log(2 * np.pi * self.variances), result, new_block(X.shape[1] + 1)
-        )
+        _log_density(X, self.means, self.variances, result, np.empty((2, *self.means.shape)), new_block(X.shape[1] + 1))
         return result
 
     def reestimate(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "DiagonalGaussian":
@@ -49,7 +47,7 @@ class DiagonalGaussian(Continuous):
             means, variances = weighted_moments(X, gamma, guess=self.means, otherwise=self.variances)
         if "variances" in fixed:
             return DiagonalGaussian(means, self.variances, floor=self.floor)
-        if none_zero((variances > self._most_floor(X)) & (variances < np.inf)):
+        if none_zero((variances > self._most_floor(X)) & np.isfinite(variances)):
             return DiagonalGaussian._of_valid(means=means, variances=variances, floor=self.floor)
         # Raising a variance that began below the floor could lower Q.
         variances = np.maximum(variances, np.minimum(self._floor_for(X), self.variances))
@@ -81,11 +79,15 @@ class DiagonalGaussian(Continuous):
 
 
 @kernel
-def _log_density(
-    X: Floats, means: Floats, inverse_sigma: Floats, log_normaliser: Floats, result: Floats, scratch: Floats
-) -> None:
+def _log_density(X: Floats, means: Floats, variances: Floats, result: Floats, work: Floats, scratch: Floats) -> None:
     K, D = means.shape
-    columns, total = scratch, scratch[D]
+    inverse_sigma, log_normaliser, columns, total = work[0], work[1], scratch, scratch[D]
+    for k in range(K):
+        for d in range(D):
+            inverse_sigma[k, d], log_normaliser[k, d] = (
+                1 / np.sqrt(variances[k, d]),
+                np.log(2 * np.pi * variances[k, d]),
+            )
     for first in range(0, len(X), BLOCK_ROWS):
         rows, block = read_block(X, first, columns), result[first:]
         for k in range(K):

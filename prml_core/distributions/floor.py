@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
+from prml_core.distributions.blocks import one_type
 from prml_core.numerics.arrays import Floats
+from prml_core.numerics.compiled import kernel, larger
 
 FLOOR = 1e-10
 """The floor, as a share of the squared spread of a column."""
@@ -20,8 +22,7 @@ def variance_floor(X: Floats) -> Floats:
 
 def most_floor(X: Floats) -> float:
     """Return a quick upper limit on the floor of any column. A spread is 1, or at most twice the range."""
-    largest = float(np.fmax.reduce(X, None, initial=-math.inf)) - float(np.fmin.reduce(X, None, initial=math.inf))
-    spread = 1 + 2 * max(largest, 0)
+    spread = 1 + 2 * max(_range(one_type(X).ravel()), 0)
     return FLOOR * spread * spread
 
 
@@ -36,6 +37,16 @@ def rounding_floor(X: Floats) -> Floats:
 def spreads(X: Floats) -> Floats:
     """Return each column's width if all its gaps were the median gap. Outliers and far clusters do not inflate it."""
     return np.array([_spread(column) for column in X.T])
+
+
+@kernel
+def _range(x: Floats) -> float:
+    """Return the largest value less the smallest, leaving out NaN."""
+    above = below = -math.inf
+    for i in range(len(x)):
+        above = larger(above, -math.inf if math.isnan(x[i]) else x[i])
+        below = larger(below, -math.inf if math.isnan(x[i]) else -x[i])
+    return above + below
 
 
 def _spread(column: Floats) -> float:

@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 
 from prml_core.distributions.blocks import BLOCK_ROWS, WIDE, WIDE_ROWS, new_block, one_type, read_block
-from prml_core.numerics.arrays import Floats, none_zero, ratio
-from prml_core.numerics.compiled import kernel
+from prml_core.numerics.arrays import Floats, ratio
+from prml_core.numerics.compiled import kernel, quotient
 from prml_core.numerics.lanes import LANES
 from prml_core.numerics.products import dot
 
@@ -30,13 +30,9 @@ def weighted_variance(X: Floats, gamma: Floats, means: Floats, otherwise: Floats
 
 def weighted_moments(X: Floats, gamma: Floats, guess: Floats, otherwise: Floats) -> tuple[Floats, Floats]:
     """Return `weighted_mean` and `weighted_variance`: in one pass, if the guess is so near that no digit cancels."""
-    weights, residuals, squares = _power_sums(X, gamma, guess)
-    if none_zero(weights):
-        shift = residuals / weights
-        if none_zero((variances := squares / weights - shift * shift) > shift * shift):
-            return guess + shift, variances
-    means = guess + ratio(residuals, weights, otherwise=0)
-    return means, weighted_variance(X, gamma, means, otherwise)
+    means, variances = np.array(guess, float), np.empty(guess.shape)
+    is_exact = _correct(_power_sums(X, gamma, guess), means, variances)
+    return means, variances if is_exact else weighted_variance(X, gamma, means, otherwise)
 
 
 def weighted_covariance(X: Floats, gamma: Floats, means: Floats) -> Floats:
@@ -74,13 +70,14 @@ def _power_sums(X: Floats, gamma: Floats, means: Floats) -> Floats:
     (K, D), sums = means.shape, np.zeros((3, *means.shape))
     if X.shape[1:] != (D,) or gamma.shape != (len(X), K):
         raise ValueError(f"X and gamma must have shapes (N, {D}) and (N, {K}), not {X.shape} and {gamma.shape}")
-    _add_power_sums(one_type(X), one_type(gamma), one_type(means), sums, new_block(D), new_block(K))
+    _add_power_sums(one_type(X), one_type(gamma), one_type(means), sums, new_block(D + K))
     return sums
 
 
 @kernel
-def _add_power_sums(X: Floats, gamma: Floats, means: Floats, sums: Floats, columns: Floats, weights: Floats) -> None:
+def _add_power_sums(X: Floats, gamma: Floats, means: Floats, sums: Floats, scratch: Floats) -> None:
     K, D = means.shape
+    columns, weights = scratch[:D], scratch[D:]
     for first in range(0, len(X), BLOCK_ROWS):
         rows = read_block(X, first, columns)
         read_block(gamma, first, weights)
@@ -96,6 +93,20 @@ def _add_power_sums(X: Floats, gamma: Floats, means: Floats, sums: Floats, colum
                 sums[0, k, d] += total
                 sums[1, k, d] += residuals
                 sums[2, k, d] += squares
+
+
+@kernel
+def _correct(sums: Floats, means: Floats, variances: Floats) -> bool:
+    """Correct the guessed means and write the variances. Return whether each of those has weight and all its digits."""
+    is_exact = True
+    for k in range(len(means)):
+        for d in range(means.shape[1]):
+            weight = sums[0, k, d]
+            shift = quotient(sums[1, k, d], weight) if weight > 0 else 0.0
+            means[k, d] += shift
+            variances[k, d] = quotient(sums[2, k, d], weight) - shift * shift
+            is_exact &= variances[k, d] > shift * shift
+    return is_exact
 
 
 @kernel

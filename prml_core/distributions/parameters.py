@@ -17,7 +17,7 @@ def matrix(array: Floats, name: str) -> Floats:
     """Return a matrix as it is, and a vector as one column."""
     if array.ndim not in (1, 2) or array.size == 0:
         raise ValueError(f"{name} must be a vector or a matrix that is not empty, but has shape {array.shape}")
-    return array.reshape(len(array), -1)
+    return array if array.ndim == 2 else array.reshape(-1, 1)
 
 
 def stochastic(values: ArrayLike, name: str, ndim: int) -> Floats:
@@ -35,10 +35,16 @@ def stochastic(values: ArrayLike, name: str, ndim: int) -> Floats:
     return p if abs(total - 1) < 1e-12 else read_only(p / totals)
 
 
-def observations(X: ArrayLike, columns: int | None = None) -> Floats:
-    """Return the data with shape (N, D). NaN marks a missing value."""
+def as_rows(X: ArrayLike, columns: int | None) -> Floats:
+    """Return the data with shape (N, D), whatever their values."""
     X = matrix(floats(X, "X"), "X")
     if columns not in (None, X.shape[1]):
         raise ValueError(f"X has {X.shape[1]} column(s), but the model has {columns}. Each row of X is one observation")
+    return X
+
+
+def observations(X: ArrayLike, columns: int | None = None) -> Floats:
+    """Return the data with shape (N, D). NaN marks a missing value."""
+    X = as_rows(X, columns)
     require(~np.isinf(X), "X", "finite, or NaN where a value is missing", X)
     return read_only(X)

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
+from prml_core.distributions.discrete import normalised
 from prml_core.distributions.fitting import held_names
 from prml_core.hmm.model import HMM
 from prml_core.hmm.posterior import Posterior
 from prml_core.hmm.sequences import Data
-from prml_core.numerics.arrays import Floats, ratio
+from prml_core.numerics.arrays import Floats
 from prml_core.numerics.em import MAX_ITER, TOL, Problem, Step, em_steps
 
 
@@ -26,12 +27,12 @@ def q_function(model: HMM, X: Data, posterior: Posterior) -> float:
 
 def reestimate_pi(gamma_1: Floats, pi: Floats) -> Floats:
     """Return π_k = γ(z_1k) / Σ_j γ(z_1j). PRML (13.18)."""
-    return ratio(gamma_1, gamma_1.sum(), otherwise=pi)
+    return normalised(gamma_1, otherwise=pi)
 
 
 def reestimate_A(xi_sum: Floats, A: Floats) -> Floats:
     """Return A_jk ∝ Σ_n ξ(z_{n−1,j}, z_nk). A state that is never left keeps its row. PRML (13.19)."""
-    return ratio(xi_sum, xi_sum.sum(axis=1, keepdims=True), otherwise=A)
+    return normalised(xi_sum, otherwise=A)
 
 
 def m_step(model: HMM, X: Data, posterior: Posterior, fixed: Collection[str] = ()) -> HMM:
@@ -71,12 +72,13 @@ class BaumWelch(Problem[HMM, Posterior]):
         if not isinstance(like, HMM):
             raise TypeError(f"model must be an HMM, such as the .model of a Fit, not a {type(like).__name__}")
         self.data = like.read(X, lengths, known_states)
+        like.require_room(self.data)
         self.fixed = held_names(fixed, ["pi", "A"], "emission", like.emission)
         self.columns = self.data.columns if self.data.columns.names else like.columns
         self.n_observations = self.data.n_observed
 
     def e_step(self, model: HMM) -> Posterior:
-        return Posterior.of(model.unroll(self.data), with_xi_sum=True)
+        return Posterior.of(model.trellis(self.data), with_xi_sum=True)
 
     def m_step(self, model: HMM, posterior: Posterior) -> HMM:
         pi = model.pi if "pi" in self.fixed else reestimate_pi(posterior.gamma_1, model.pi)
@@ -85,7 +87,7 @@ class BaumWelch(Problem[HMM, Posterior]):
         return HMM.of_normalised(pi, A, emission, self.columns)
 
     def log_likelihood(self, model: HMM) -> float:
-        return model.log_likelihood(self.data)
+        return model.trellis(self.data).log_likelihood()
 
     def merit(self, step: Step[HMM]) -> float:
         """Return ln p(X), with no credit for a density that has shrunk to a spike."""

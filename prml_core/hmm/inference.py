@@ -98,7 +98,7 @@ class Trellis:
         return paths
 
     def _scaled_forward(self, rows: int) -> _ScaledPass | None:
-        if np.count_nonzero(self.pi @ self.A < scaled.TINY):  # It would give up at the first step.
+        if not scaled.can_begin(self.pi, self.A):
             return None
         b, row, log_scale = self._relative_emissions()
         alpha, c = self._messages(rows), np.empty(rows)
@@ -134,7 +134,7 @@ class Trellis:
 
     @property
     def _N(self) -> int:
-        return int(self.bounds[-1])
+        return self.bounds.item(-1)
 
     @cached_property
     def _inflow(self) -> logspace.Inflow:

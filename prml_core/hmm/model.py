@@ -68,7 +68,7 @@ class HMM(ReadOnlyArrays):
     def log_emissions(self, X: Data) -> Floats:
         """Return ln p(x_n | φ_k), shape (N, K). It is zero at a missing step."""
         data = self.read(X)
-        self._require_room(data, with_messages=True)
+        self.require_room(data)
         table, row = data.log_emissions(self.emission)
         return table[row]
 
@@ -132,10 +132,15 @@ class HMM(ReadOnlyArrays):
 
     def unroll(self, data: Sequences, *, with_messages: bool = True) -> Trellis:
         """Return the model laid over data that it has read, if there is room for a pass that keeps its messages."""
-        self._require_room(data, with_messages)
+        self.require_room(data, with_messages=with_messages)
+        return self.trellis(data)
+
+    def trellis(self, data: Sequences) -> Trellis:
+        """Return what `unroll` does, for a caller that has made sure of the room."""
         return Trellis(self.pi, self.A, partial(data.log_emissions, self.emission), data.bounds)
 
-    def _require_room(self, data: Sequences, with_messages: bool) -> None:
+    def require_room(self, data: Sequences, *, with_messages: bool = True) -> None:
+        """Raise a TooLargeError if a pass over the data would not fit in memory."""
         K = len(self.pi)
         require_room(f"{len(data):,} steps with {K} states", data.entries(K, with_messages))
 

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import entr
 
+from prml_core.distributions.moments import state_weights
 from prml_core.hmm.inference import Trellis
 from prml_core.numerics.arrays import Floats, read_only
 from prml_core.numerics.checks import require_room
@@ -39,7 +40,7 @@ class Posterior:
     @property
     def gamma_1(self) -> Floats:
         """γ(z_1k), summed over the sequences, shape (K,)."""
-        return self.gamma.take(self._trellis.bounds[:-1], axis=0).sum(axis=0)
+        return state_weights(self.gamma.take(self._trellis.bounds[:-1], axis=0))
 
     @cached_property
     def xi(self) -> Floats:

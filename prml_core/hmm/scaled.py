@@ -15,6 +15,18 @@ TINY = 1e-150
 
 
 @kernel
+def can_begin(pi: Floats, A: Floats) -> bool:
+    """Return False if `forward` would give up at the first step, whatever is observed there."""
+    for k in range(len(pi)):
+        inflow = 0.0
+        for j in range(len(pi)):
+            inflow += pi[j] * A[j, k]
+        if inflow < TINY:
+            return False
+    return True
+
+
+@kernel
 def forward(
     pi: Floats, A_T: Floats, b: Floats, row: Integers, bounds: Integers, alpha: Floats, c: Floats, work: Workspace
 ) -> float:

@@ -22,7 +22,7 @@ SMALLEST = math.ulp(0.0)
 def read_only(array: Array) -> Array:
     """Return a view that cannot be written to. The array itself, which may be the user's, stays as it is."""
     view = array.view()
-    view.setflags(write=False)
+    view.setflags(False)  # This is write=False, which is slower to pass by name.
     return view
 
 

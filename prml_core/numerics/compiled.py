@@ -60,6 +60,15 @@ def _maxnum(_: Any, a: Any, b: Any) -> Any:
 larger = cast(Callable[[float, float], float], _maxnum)
 
 
+@intrinsic
+def _divide(_: Any, a: Any, b: Any) -> Any:
+    return float64(float64, float64), lambda _, builder, __, arguments: builder.fdiv(*arguments, flags=("nsz",))
+
+
+# a / b, correctly rounded. The operator may multiply by 1 / b instead, which overflows if b is tiny.
+quotient = cast(Callable[[float, float], float], _divide)
+
+
 @kernel
 def exp_in_place(x: NDArray[np.float64]) -> None:
     """Replace each x ≤ 0 of a vector by exp(x) = 2^m exp(r), where x = m ln 2 + r. Below 1e-308 it gives 0."""

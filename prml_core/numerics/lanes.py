@@ -18,6 +18,7 @@ from numba.extending import intrinsic, models, register_model
 from prml_core.numerics.arrays import Floats
 
 LANES = 8
+CACHE_LINE = 64  # bytes
 _VECTOR, _INDICES = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(32), LANES)
 
 
@@ -29,8 +30,7 @@ def padded(width: int) -> int:
 def aligned(*shape: int) -> Floats:
     """Return an array, not yet filled, that begins on a cache line."""
     memory = np.empty(math.prod(shape) + LANES)
-    start = -addressof(c_char.from_buffer(memory.data)) // memory.itemsize % LANES
-    return memory[start : start - LANES].reshape(shape)
+    return np.ndarray(shape, float, memory, -addressof(c_char.from_buffer(memory)) % CACHE_LINE)  # type: ignore[arg-type]
 
 
 def workspace(n_matrices: int, rows: int, width: int) -> Floats:

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import expon, multivariate_normal
 
 from prml_core.distributions import missing
+from prml_core.distributions.discrete import normalised
 from prml_core.hmm import (
     HMM,
     Bernoulli,
@@ -17,6 +18,7 @@ from prml_core.hmm import (
     DiagonalGaussian,
     Emission,
     Gaussian,
+    Poisson,
     baum_welch,
     baum_welch_steps,
     fit,
@@ -179,3 +181,16 @@ def test_the_update_is_as_exact_from_far_as_from_near(family, D, distance):
     _, spreads = random_emission(family, 2, D, rng).reestimate(X, gamma).parameters.values()
     covariance = np.cov(X, rowvar=False, aweights=gamma[:, 0], bias=True)
     assert_allclose(spreads[0], covariance if family is Gaussian else covariance.diagonal(), atol=1e-10)
+
+
+def test_normalising_loses_neither_a_tiny_total_nor_a_tiny_share():
+    counts = np.array([[1, 3], [5e-324, 15e-324], [5e-324, 1e10], [0, 2], [0, 0]])
+    expected = [[0.25, 0.75], [0.25, 0.75], [5e-324, 1], [0, 1], [0.5, 0.5]]
+    assert normalised(counts, otherwise=np.full((5, 2), 0.5)).tolist() == expected
+    with pytest.raises(ValueError, match="must have shape"):
+        normalised(counts, otherwise=np.ones(2))
+
+
+def test_an_infinite_count_is_refused():
+    with pytest.raises(ValueError, match="not inf"):
+        Poisson([1.0]).log_density([np.inf])
