@@ -32,7 +32,7 @@ class Engine:
         noise_root(self.system[1], C, Gamma, Sigma, work[2], work[3], work[4])
         H = self.system[2, : L + 1]
         H[:L, D : D + L], H[L, D : D + L] = A.T, mu0
-        H[:, :D] = H[:, D : D + L] @ C.T
+        H[:, :D] = H[:, D : D + L].dot(C.T)
 
     def log_likelihood(self, data: Stack) -> float:
         """Return ln p(X), and keep nothing for each step."""

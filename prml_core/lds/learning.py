@@ -12,6 +12,7 @@ from prml_core.lds.posterior import Smoothed
 from prml_core.lds.regression import regress
 from prml_core.lds.roots import root
 from prml_core.numerics.arrays import Floats, Integers, Matrix, Vector, none_zero
+from prml_core.numerics.compiled import kernel
 from prml_core.numerics.em import Problem, fixed_names
 from prml_core.numerics.sequences import Stack
 
@@ -23,6 +24,7 @@ class Learning(Problem[LDS, Smoothed]):
         self.data, self.fixed = data, fixed_names(fixed, PARAMETERS)
         self.columns = data.columns if data.columns.names or data.columns.times else like.columns
         (N, D), self.firsts, self.lasts = data.X.shape, data.bounds[:-1], data.bounds[1:] - 1
+        self.shares = np.full(len(self.firsts), 1 / len(self.firsts))
         n_missing = np.isnan(data.X) @ np.ones(D)
         self.observed, self.follows = n_missing < D, np.ones(N, bool)
         self.follows[self.firsts] = False
@@ -55,10 +57,10 @@ class Learning(Problem[LDS, Smoothed]):
 
     def _start(self, model: LDS, posterior: Smoothed) -> tuple[Vector, Matrix]:
         """PRML (13.110), (13.111), averaged over the sequences."""
-        means, R = posterior.means[self.firsts], len(self.firsts)
-        mu0 = model.mu0 if "mu0" in self.fixed else means.sum(axis=0) / R
-        errors = means - mu0
-        return mu0, (posterior.table[posterior.slots[self.firsts]].sum(axis=0) + errors.T @ errors) / R
+        means, shares = posterior.means.take(self.firsts, axis=0), self.shares
+        mu0 = model.mu0 if "mu0" in self.fixed else shares.dot(means)
+        errors, covariances = means - mu0, posterior.table.take(posterior.slots[self.firsts], axis=0)
+        return mu0, _weighted_sum(shares, covariances) + errors.T.dot(errors) / len(means)
 
     def _transitions(self, model: LDS, posterior: Smoothed, counts: Vector) -> tuple[Matrix, Matrix]:
         """PRML (13.113), (13.114)."""
@@ -112,13 +114,22 @@ def _stride(values: Vector) -> float:
 
 
 def _exceeds(covariance: Matrix, floor: Vector) -> bool:
-    return none_zero(root(covariance - np.diag(floor)).diagonal() ** 2 > floor)
+    excess = covariance.copy()
+    excess.ravel()[:: len(floor) + 1] -= floor
+    return none_zero(root(excess).diagonal() ** 2 > floor)
 
 
 def _sum_without(steps: Integers, posterior: Smoothed, counts: Vector) -> Matrix:
     """Return Σ V̂_n over all steps but these."""
-    return _weighted_sum(counts - np.bincount(posterior.slots[steps], minlength=len(counts)), posterior.table)
+    _uncount(counts := counts.copy(), posterior.slots, steps)
+    return _weighted_sum(counts, posterior.table)
+
+
+@kernel
+def _uncount(counts: Vector, slots: Integers, steps: Integers) -> None:
+    for i in range(len(steps)):
+        counts[slots[steps[i]]] -= 1
 
 
 def _weighted_sum(weights: Vector, matrices: Floats) -> Matrix:
-    return (weights @ matrices.reshape(len(weights), -1)).reshape(matrices.shape[1:])
+    return weights.dot(matrices.reshape(len(weights), -1)).reshape(matrices.shape[1:])
