@@ -29,8 +29,9 @@ def unbiased_covariance(X: ArrayLike) -> Matrix:
 
 def _as_spread_out(X: ArrayLike) -> Matrix:
     X = as_points(X, "X")
-    (N, D), rank = X.shape, column_rank(X - X[:1])
-    if rank < D:
+    N, D = X.shape
+    few = X[:: 1 + N // (10 * D + 100)]  # If these spread in every direction, so do all.
+    if column_rank(few - X[:1]) < D and (rank := column_rank(X - X[:1])) < D:
         raise ValueError(
             f"the likelihood has no maximum: the {N} rows of X spread in only {rank} of {D} directions. "
             "X needs more rows than columns, and no column that is constant or follows from the others"

@@ -1,5 +1,7 @@
 """Basis functions of one input. Each gives a design matrix, with a row φ(x)ᵀ for each input x. PRML 3.1."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
@@ -8,11 +10,21 @@ from prml_core.numerics.arrays import Matrix
 from prml_core.numerics.checks import require_count
 from prml_core.numerics.shapes import as_points, as_positive, as_vector
 
+BLOCK_ROWS = 3000  # The powers of so many inputs stay in the cache, where `np.vander` makes one power at a time.
+
 
 def polynomial_basis(x: ArrayLike, M: int) -> Matrix:
     """Return φⱼ(x) = xʲ for j from 0 to M − 1. PRML (3.16)."""
     require_count(M, "M")
-    return np.vander(as_vector(x, "x"), M, increasing=True)
+    x = as_vector(x, "x")
+    Phi, powers = np.empty((len(x), M)), np.ones((M, min(len(x), BLOCK_ROWS)))
+    for first in range(0, len(x), BLOCK_ROWS):
+        block = x[first : first + BLOCK_ROWS]
+        powers = powers[:, : len(block)]
+        for lower, higher in pairwise(powers):
+            np.multiply(lower, block, out=higher)
+        Phi[first : first + BLOCK_ROWS] = powers.T
+    return Phi
 
 
 def gaussian_basis(x: ArrayLike, mu: ArrayLike, s: float) -> Matrix:

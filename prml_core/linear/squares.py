@@ -14,7 +14,7 @@ from prml_core.linear.arguments import as_fit, as_independent, as_outputs, as_re
 from prml_core.linear.cholesky import Cholesky, triangular_factor
 from prml_core.numerics.arrays import Floats, Matrix, Vector, read_only
 from prml_core.numerics.checks import require_count
-from prml_core.numerics.shapes import as_positive, as_vector
+from prml_core.numerics.shapes import as_positive, as_vector, independent_products
 
 
 def squared_error(Phi: ArrayLike, t: ArrayLike, w: ArrayLike) -> float:
@@ -78,14 +78,22 @@ def lasso(Phi: ArrayLike, t: ArrayLike, lam: float) -> Vector:
     multipliers of those constraints, which non-negative least squares finds exactly.
     """
     (Phi, t), lam = as_regression(Phi, t), as_positive(lam, "lam")
+    if len(t) > Phi.shape[1]:
+        Phi, t = _rotated(Phi, t)
     if not (Phi.any() and t.any()):
         return np.zeros(Phi.shape[1])
-    if len(t) > Phi.shape[1]:  # A rotation leaves the error as it is, and all but M + 1 rows zero.
-        both = triangular_factor(Phi, t)
-        Phi, t = both[:, :-1], both[:, -1]
     normals, length = np.hstack([Phi, -Phi]), np.linalg.norm(t)
     excess = (t @ normals - lam / 2) / length
     system, target = np.vstack([normals, excess]), np.append(np.zeros(len(t)), 1)
     u, _ = scipy.optimize.nnls(system, target, maxiter=100 * len(excess))
     positive, negative = np.split(length * u / (1 - excess @ u), 2)
     return positive - negative
+
+
+def _rotated(Phi: Matrix, t: Vector) -> tuple[Matrix, Vector]:
+    """Return R and Qᵀt, where Φ = QR: M rows that have the same error as all N, but for a constant."""
+    if (products := independent_products(Phi, 1e-2)) is not None:  # RᵀR = ΦᵀΦ is quicker, and then safe.
+        factor = Cholesky(products)
+        return factor.U, factor.whiten((t @ Phi)[:, None])[:, 0]
+    both = triangular_factor(Phi, t)
+    return both[:-1, :-1], both[:-1, -1]

@@ -86,9 +86,14 @@ def column_rank(matrix: Matrix) -> int:
 
 def are_independent(matrix: Matrix, margin: float) -> bool:
     """Return whether the columns, scaled to length 1, surely have no singular value below a margin of 1e-6 or more."""
+    return independent_products(matrix, margin) is not None
+
+
+def independent_products(matrix: Matrix, margin: float) -> Matrix | None:
+    """Return the inner products of the columns if they `are_independent` by this margin, or else None."""
     with np.errstate(all="ignore"):
         products = matrix.T @ matrix
     squares = products.diagonal()
     if not (squares.size and 1e-280 < squares.min() <= squares.max() < np.inf):
-        return False
-    return not dpotrf(products - margin**2 * np.diag(squares))[1]
+        return None
+    return None if dpotrf(products - margin**2 * np.diag(squares))[1] else products

@@ -149,3 +149,8 @@ def test_a_gaussian_keeps_its_own_read_only_arrays():
 def test_bad_input_is_explained(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_one_row_among_many_is_enough_to_give_a_column_spread():
+    X = np.column_stack([np.linspace(0, 1, 1000), np.arange(1000) == 1])
+    assert_allclose(gaussians.maximum_likelihood(X).Sigma, np.cov(X.T, bias=True))

@@ -169,3 +169,18 @@ def test_the_normal_gamma_model_obeys_bayes_theorem(seed):
 def test_bad_input_is_explained(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("width", [0.02, 0.5], ids=["distinct", "nearly collinear"])
+def test_the_lasso_is_optimal_with_more_points_than_bumps(width):
+    (X, t), lam = datasets.scattered_sine(200, seed=0), 0.1
+    Phi = linear.gaussian_basis(X, np.linspace(0, 1, 20), width)
+    w = linear.lasso(Phi, t, lam)
+    pull = Phi.T @ (t - Phi @ w) / (lam / 2)
+    assert abs(pull).max() < 1 + 1e-6
+    assert_allclose(pull[w != 0], np.sign(w[w != 0]), atol=1e-6)
+
+
+def test_the_powers_of_many_inputs_are_numpys():
+    x = np.linspace(-2, 2, 7001)
+    assert np.array_equal(linear.polynomial_basis(x, 6), np.vander(x, 6, increasing=True))
