@@ -97,6 +97,7 @@ def _log_density(X: Floats, means: Floats, variances: Floats, result: Floats, wo
                 mu, scale, constant = means[k, d], inverse_sigma[k, d], log_normaliser[k, d]
                 for n in range(rows):
                     z = (columns[d, n] - mu) * scale
-                    total[n] -= 0.0 if np.isnan(z) else 0.5 * (z * z + constant)
+                    term = z * z + constant
+                    total[n] += 0.0 if np.isnan(term) else term
             for n in range(rows):
-                block[n, k] = total[n]
+                block[n, k] = -0.5 * total[n]

@@ -18,8 +18,8 @@ from prml_core.distributions.diagonal import DiagonalGaussian
 from prml_core.distributions.floor import most_floor, variance_floor
 from prml_core.distributions.missing import expected_moments, marginals
 from prml_core.distributions.moments import weighted_covariance, weighted_mean
-from prml_core.distributions.parameters import matrix, observations, parameter
-from prml_core.numerics.arrays import Floats, Integers, has_gaps, read_only
+from prml_core.distributions.parameters import as_rows, matrix, observations, parameter
+from prml_core.numerics.arrays import Floats, Integers, has_gaps, none_zero, read_only
 from prml_core.numerics.compiled import kernel
 from prml_core.numerics.lanes import LANES, load, plus, store, zeros
 from prml_core.numerics.products import combine
@@ -44,10 +44,10 @@ class Gaussian(Continuous):
 
     def log_density(self, X: ArrayLike) -> Floats:
         """Return ln p(x_n | φ_k), shape (N, K). Missing columns are integrated out. PRML (2.43), (2.98)."""
-        X = observations(X, self.means.shape[1])
-        W, log_normaliser = self._whitening, self._log_normaliser
-        joint = partial(_joint, self.means, W, log_normaliser)
-        return marginals(X, self.means, W, log_normaliser, joint) if has_gaps(X) else joint(X)
+        X, W, log_normaliser = as_rows(X, self.means.shape[1]), self._whitening, self._log_normaliser
+        if none_zero(np.isfinite(X)):
+            return _joint(self.means, W, log_normaliser, X)
+        return marginals(observations(X), self.means, W, log_normaliser, partial(_joint, self.means, W, log_normaliser))
 
     def reestimate(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "Gaussian":
         """Return the means and covariances weighted by γ. PRML (13.20), (13.21)."""

@@ -6,14 +6,16 @@ import numpy as np
 
 from prml_core.distributions.blocks import BLOCK_ROWS, WIDE, WIDE_ROWS, new_block, one_type, read_block
 from prml_core.numerics.arrays import Floats, ratio
-from prml_core.numerics.compiled import kernel, quotient
+from prml_core.numerics.compiled import add_multiple, kernel, quotient
 from prml_core.numerics.lanes import LANES
 from prml_core.numerics.products import dot
 
 
 def state_weights(gamma: Floats) -> Floats:
-    """Return Σ_n γ_nk, shape (K,). `sum` is several times slower on a tall array."""
-    return np.einsum("nk->k", gamma)
+    """Return Σ_n γ_nk, shape (K,). `sum` and `einsum` are several times slower on a tall array."""
+    totals = np.zeros(4 * LANES * gamma.shape[1])
+    _add_columns(one_type(gamma).ravel(), gamma.shape[1], totals)
+    return totals[: gamma.shape[1]]
 
 
 def weighted_mean(X: Floats, gamma: Floats, guess: Floats) -> Floats:
@@ -72,6 +74,15 @@ def _power_sums(X: Floats, gamma: Floats, means: Floats) -> Floats:
         raise ValueError(f"X and gamma must have shapes (N, {D}) and (N, {K}), not {X.shape} and {gamma.shape}")
     _add_power_sums(one_type(X), one_type(gamma), one_type(means), sums, new_block(D + K))
     return sums
+
+
+@kernel
+def _add_columns(entries: Floats, K: int, totals: Floats) -> None:
+    """Add up several rows side by side, as one is too short to vectorise, and gather their sums in the first K."""
+    for first in range(0, len(entries), len(totals)):
+        add_multiple(totals, 1.0, entries[first : first + len(totals)])
+    for first in range(K, len(totals), K):
+        add_multiple(totals, 1.0, totals[first : first + K])
 
 
 @kernel

@@ -46,5 +46,11 @@ def as_rows(X: ArrayLike, columns: int | None) -> Floats:
 def observations(X: ArrayLike, columns: int | None = None) -> Floats:
     """Return the data with shape (N, D). NaN marks a missing value."""
     X = as_rows(X, columns)
-    require(~np.isinf(X), "X", "finite, or NaN where a value is missing", X)
+    require_no_infinity(X)
     return read_only(X)
+
+
+def require_no_infinity(X: Floats) -> None:
+    """Raise a ValueError that names the first infinite value."""
+    if np.count_nonzero(infinite := np.isinf(X)):
+        require(~infinite, "X", "finite, or NaN where a value is missing", X)

@@ -38,7 +38,7 @@ class Rows:
 
     def unpacked(self) -> Floats:
         """Return X, shape (N, D)."""
-        return np.vstack([self.values, np.full(self.values.shape[1], np.nan)])[self.row]
+        return np.vstack([self.values, np.full(self.values.shape[1], np.nan)]).take(self.row, axis=0)
 
     def densities(self, member: Distribution) -> Floats:
         """Return ln p(x | φ_k) for each of the values, as a new array of shape (U, K)."""
@@ -47,7 +47,8 @@ class Rows:
     def table(self, member: Distribution) -> Floats:
         """Return a new table in which table[row[n], k] is ln p(x_n | φ_k). A missing row has probability 1."""
         table = self.densities(member)
-        return table if self.n_observed == len(self) else np.vstack([table, np.zeros(member.n_states)])
+        is_whole = len(table) == len(self) or self.n_observed == len(self)
+        return table if is_whole else np.vstack([table, np.zeros(member.n_states)])
 
     def for_each_row(self, table: Floats) -> Floats:
         """Return table[row], which is the table itself if no row repeats or is missing."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from prml_core.distributions.base import Distribution
-from prml_core.distributions.k_means import Points, best_of, settled
+from prml_core.distributions.k_means import Points, best_of, nearest_centres, settled
 from prml_core.distributions.rows import Rows
 from prml_core.numerics.arrays import Floats, Integers
 
@@ -19,8 +19,17 @@ def as_they_are(features: Floats, K: int, rng: np.random.Generator) -> Floats:
 
 def weighted_ranks(features: Floats, K: int, rng: np.random.Generator) -> Floats:
     """Show states that differ in a few columns only, or that outliers dwarf."""
-    ranks = [_ranks(column) for column in features.T]
-    return np.column_stack(ranks) / len(features) * rng.exponential(size=len(ranks))
+    return weighted_at_random(ranks(features), rng)
+
+
+def ranks(features: Floats) -> Floats:
+    """Return the share of its column that lies below each value."""
+    return np.column_stack([_ranks(column) for column in features.T]) / len(features)
+
+
+def weighted_at_random(features: Floats, rng: np.random.Generator) -> Floats:
+    """Return the features with a random weight on each column."""
+    return features * rng.exponential(size=features.shape[1])
 
 
 def clumped_columns(features: Floats, K: int, rng: np.random.Generator) -> Floats:
@@ -32,7 +41,7 @@ def clusters(view: Floats, K: int, rng: np.random.Generator) -> Integers:
     """Return the labels of K-means, numbered in order of appearance."""
     subset = rng.choice(view, max(K_MEANS_ROWS, K), replace=False) if len(view) > max(K_MEANS_ROWS, K) else view
     best = best_of(Points(subset), K, K_MEANS_TRIES, rng)
-    labels = best.labels if subset is view else Points(view).assigned(best.centres).labels
+    labels, _ = nearest_centres(view, best.centres)
     first_rows = np.full(K, len(labels))
     np.minimum.at(first_rows, labels, np.arange(len(labels)))
     return first_rows.argsort().argsort()[labels]
@@ -48,7 +57,7 @@ def implied_by(guess: Integers, member: Distribution, data: Rows) -> Distributio
     harmless = 2 * blur * data.values.shape[1] * np.bincount(guess, minlength=K)
 
     def blurred(weight: float) -> Distribution:
-        gamma = ((1 - weight) * np.eye(K) + weight / K)[guess]
+        gamma = ((1 - weight) * np.eye(K) + weight / K).take(guess, axis=0)
         return member.updated(data.values, data.weights(gamma))
 
     def fit_of_each_state(candidate: Distribution) -> np.ndarray:

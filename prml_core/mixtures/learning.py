@@ -9,7 +9,7 @@ from prml_core.distributions.fitting import held_names
 from prml_core.distributions.moments import state_weights
 from prml_core.distributions.rows import Rows
 from prml_core.mixtures.model import Mixture, require_possible
-from prml_core.mixtures.posterior import normalise
+from prml_core.mixtures.posterior import marginalise, normalise
 from prml_core.numerics.arrays import Floats, ratio
 from prml_core.numerics.em import Problem, Step
 
@@ -35,12 +35,13 @@ class Learning(Problem[Mixture, Posterior]):
 
     def e_step(self, model: Mixture) -> Posterior:
         gamma = self.data.densities(model.components)
-        log_densities = normalise(gamma, model.pi)
-        require_possible(log_densities, self.data)
-        if self.counts is None:
-            return Posterior(gamma, float(log_densities.sum()))
-        gamma *= self.counts[:, None]
-        return Posterior(gamma, float(self.counts @ log_densities))
+        log_likelihood = self._total(normalise(gamma, model.pi))
+        if self.counts is not None:
+            gamma *= self.counts[:, None]
+        return Posterior(gamma, log_likelihood)
+
+    def log_likelihood(self, model: Mixture) -> float:
+        return self._total(marginalise(self.data.densities(model.components), model.pi))
 
     def m_step(self, model: Mixture, posterior: Posterior) -> Mixture:
         N_k = state_weights(posterior.gamma)
@@ -60,3 +61,7 @@ class Learning(Problem[Mixture, Posterior]):
         """Return the number of parameters that EM is free to change from this start."""
         free = {"pi": np.count_nonzero(start.pi) - 1} | start.components.degrees_of_freedom()
         return int(sum(free[name] for name in free.keys() - self.fixed))
+
+    def _total(self, log_densities: Floats) -> float:
+        require_possible(log_densities, self.data)
+        return float(log_densities.sum() if self.counts is None else self.counts @ log_densities)

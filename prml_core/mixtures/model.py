@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from prml_core.distributions import Distribution
 from prml_core.distributions.parameters import observations, stochastic
 from prml_core.distributions.rows import Rows, tabulate
-from prml_core.mixtures.posterior import normalise
+from prml_core.mixtures.posterior import marginalise, normalise
 from prml_core.numerics.arrays import Floats, Integers, ReadOnlyArrays, Seed, log, read_only
 from prml_core.numerics.checks import require_count, require_room
 from prml_core.numerics.reading import PLAIN, Columns, read
@@ -65,7 +65,7 @@ class Mixture(ReadOnlyArrays, Generic[Components]):
     def log_density(self, X: ArrayLike) -> Floats:
         """Return ln p(x_n), shape (N,). It is −∞ for an impossible row. PRML (9.7)."""
         data = self.read(X)
-        return data.for_each_row(normalise(data.table(self.components), self.pi))
+        return data.for_each_row(marginalise(data.table(self.components), self.pi))
 
     def log_likelihood(self, X: ArrayLike) -> float:
         """Return ln p(X). PRML (9.14)."""

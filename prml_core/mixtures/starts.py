@@ -8,7 +8,7 @@ import numpy as np
 
 from prml_core.distributions import Distribution
 from prml_core.distributions.rows import Rows
-from prml_core.distributions.starts import clumpiness, clusters, implied_by, weighted_ranks
+from prml_core.distributions.starts import clumpiness, clusters, implied_by, ranks, weighted_at_random
 from prml_core.mixtures.learning import Learning
 from prml_core.mixtures.model import Mixture
 from prml_core.numerics.arrays import Floats
@@ -50,8 +50,8 @@ def shortlist(models: list[Mixture], data: Rows, rng: np.random.Generator) -> li
 
 def _views(features: Floats, K: int, rng: np.random.Generator) -> Iterator[Floats]:
     """Yield the points to cluster: as they are, by rank, and with the columns that fall into clumps stressed."""
-    stress = clumpiness(features, K)
+    stress, ranked = clumpiness(features, K), ranks(features)
     while True:
         yield from (features, features)
-        yield weighted_ranks(features, K, rng)
+        yield weighted_at_random(ranked, rng)
         yield features * stress

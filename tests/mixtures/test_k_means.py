@@ -79,3 +79,14 @@ def test_too_much_is_refused(monkeypatch):
     monkeypatch.setattr(checks, "MAX_BYTES", 10_000)
     with pytest.raises(TooLargeError, match="K-means on 1,000 rows"):
         k_means(np.arange(1000), 2)
+
+
+@pytest.mark.parametrize("first_gap", [0, 23, 24, 70, 100])
+def test_predictions_allow_for_gaps_and_refuse_infinity_wherever_they_begin(first_gap):
+    X = np.random.default_rng(0).normal(size=(100, 9))
+    result = k_means(X, 4)
+    X[first_gap::31, :5] = np.nan
+    assert_array_equal(result.predict(X), np.nansum((X[:, None] - result.centres) ** 2, axis=2).argmin(axis=1))
+    X[93, 8] = -np.inf
+    with pytest.raises(ValueError, match=r"must be finite.*not -inf"):
+        result.predict(X)

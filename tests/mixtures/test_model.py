@@ -10,6 +10,7 @@ from scipy import stats
 from scipy.special import logsumexp, softmax
 
 from prml_core.mixtures import Bernoulli, Gaussian, Mixture, fit
+from prml_core.mixtures.posterior import marginalise
 from prml_core.numerics.errors import TooLargeError
 from tests.mixtures.oracles import FAMILIES, log_joint, random_mixture, with_gaps
 
@@ -73,3 +74,11 @@ def test_a_fitted_model_keeps_its_columns_through_a_pickle():
 def test_bad_input_names_its_cause(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize("K", [1, 2, 3, 50, 1000])
+def test_the_sum_over_components_keeps_every_digit(K):
+    table = -np.random.default_rng(K).random((400, K)) * np.geomspace(1e-6, 30, 400)[:, None]
+    table[:, 0] = 0
+    expected = np.log(np.exp(table.astype(np.longdouble)).sum(axis=1)).astype(float)
+    assert_allclose(marginalise(table, np.ones(K)), expected, rtol=2e-15, atol=1e-15)
