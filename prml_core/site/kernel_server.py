@@ -17,6 +17,7 @@ from ipykernel.kernelapp import IPKernelApp
 def warm_up() -> None:
     """Do what every notebook would: import the library, and start its checker, its compiler and its renderer."""
     os.environ.setdefault("MPLBACKEND", "module://matplotlib_inline.backend_inline")  # a kernel would set it too late
+    os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # no one debugs these kernels
 
     from prml_core.hmm import HMM, Poisson
     from prml_core.plots import Panel, Picture

@@ -3,6 +3,7 @@
 Each notebook still has a process of its own, forked from `kernel_server` before any notebook's code has run.
 """
 
+import atexit
 import json
 import os
 import subprocess
@@ -34,7 +35,14 @@ def fork_kernels() -> None:
 def _server() -> subprocess.Popen[str]:
     """Start the server, in the environment of the first kernel. It ends with its input, and so with this process."""
     command = [sys.executable, "-c", SERVE]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1)
+    server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1)
+    atexit.register(_stop, server)
+    return server
+
+
+def _stop(server: subprocess.Popen[str]) -> None:
+    with server:
+        server.terminate()
 
 
 class _Forked(psutil.Process):
