@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from prml_core.distributions.base import Distribution
-from prml_core.numerics.arrays import Floats, Integers, none_zero
+from prml_core.numerics.arrays import Floats, Integers
 from prml_core.numerics.compiled import kernel
 from prml_core.numerics.reading import PLAIN, Columns
 
@@ -107,6 +107,15 @@ def _add_rows(gamma: Floats, row: Integers, totals: Floats) -> None:
             totals[row[n], k] += gamma[n, k]
 
 
+@kernel
+def _has_nan_or_infinity(values: Floats) -> bool:
+    """−∞ does not count."""
+    found = False
+    for i in range(len(values)):
+        found |= not values[i] < np.inf
+    return found
+
+
 def _checked_log_density(member: Distribution, X: Floats) -> Floats:
     """Call a family that may be the reader's own: the compiled loops trust the shape, and overwrite the result."""
     shape, name = (len(X), member.n_states), type(member).__name__
@@ -115,7 +124,7 @@ def _checked_log_density(member: Distribution, X: Floats) -> Floats:
         table = table.copy()
     if table.shape != shape:
         raise ValueError(f"{name}.log_density must return shape {shape}, not {table.shape}")
-    if not none_zero(table < np.inf):
+    if _has_nan_or_infinity(table.ravel()):
         x = X[(table < np.inf).all(axis=1).argmin()]
         raise ValueError(f"{name}.log_density returned NaN or +inf for the observation {x}")
     return table
