@@ -53,6 +53,7 @@ class Reading:
     varying: Tree | None  # what "+ const" is constant in
     given: Sequence[Tree] = ()
     remarks: tuple[str, ...] = ()  # what was done to bring the sides to the book's symbols
+    constraints: Sequence[Expr] = ()  # of the book's model, such as ∑ₖπₖ = 1
 
     @cached_property
     def _read(self) -> tuple:
@@ -80,10 +81,11 @@ class Reading:
         return [self.compare(step, step + 1) for step in range(len(self.signs))]
 
     @property
-    def merit(self) -> tuple[int, int]:
-        """Count the steps that are proved, and then those that are at least well formed and not refuted."""
+    def merit(self) -> tuple[int, int, int]:
+        """Count the steps that are proved, then those that are well formed and not refuted. Doubts break a tie."""
         is_open = (isinstance(x, Verdict) and x.status == "undecided" for x in self.outcomes)
-        return sum(map(is_proved, self.outcomes)), sum(is_open)
+        doubts = {sense.doubt for line in self.lines for _, sense in line.names if sense and sense.doubt}
+        return sum(map(is_proved, self.outcomes)), sum(is_open), -len(doubts)
 
     @property
     def has_own_names(self) -> bool:
@@ -173,9 +175,14 @@ class Reading:
         outcome = checked(left, right, sign)
         if given and not is_proved(outcome):
             outcome = checked(left, right, sign, given)
+        if fails(outcome) and (constraints := self.constraints_on(Tuple(left, right))):
+            outcome = checked(left, right, sign, (*given, *constraints))
         if self.signs[first:second] == [r"\implies"] and isinstance(right, Equation) and not is_proved(outcome):
             return next(filter(is_proved, [checked(right.left, right.right, "=", (*given, left))]), outcome)
         return outcome
+
+    def constraints_on(self, claim: Basic) -> list[Expr]:
+        return [x for x in self.constraints if unknowns_of(x) <= free_variables(claim)]
 
     def about(self, claim: Basic) -> tuple[Expr, ...]:
         """Return the hypotheses that share a symbol with a claim, or with another that does."""

@@ -74,10 +74,10 @@ def missing_context(reading: Reading, step: int, bold: Set[str]) -> Iterator[Phr
             yield ["It holds if a gradient is a row. The checker takes it for a column, so transpose one side."]
 
 
-def one_sided(verdict: Verdict) -> Iterator[Phrase]:
+def one_sided(verdict: Verdict, constraints: Sequence[Expr]) -> Iterator[Phrase]:
     """A symbol on one side only may stand for something that the notes never say. An index stands for nothing."""
     lopsided = (free_variables(verdict.lhs) ^ free_variables(verdict.rhs)) - counters(Tuple(verdict.lhs, verdict.rhs))
-    lopsided -= free_variables(Tuple(*verdict.given))
+    lopsided -= free_variables(Tuple(*(x for x in verdict.given if x not in constraints)))
     if names := sorted(map(latex, lopsided)):
         verb = "stands" if len(names) == 1 else "stand"
         yield [
@@ -92,6 +92,15 @@ def at_a_given_value(verdict: Verdict, conditions: Sequence[Condition]) -> Itera
         with suppress(ValueError, TypeError):
             if isinstance(symbol, Symbol | Matrix) and _holds_with(verdict, {symbol: value}):
                 yield ["It holds if ", Math(latex(Equation(symbol, value))), f", as on line {line}."]
+
+
+def in_a_special_case(verdict: Verdict, cases: Sequence[Equation]) -> Iterator[Phrase]:
+    """The notes may have said in words what the book takes for a while, such as that q is the posterior."""
+    for case in cases:
+        with suppress(ValueError, TypeError):
+            left, right = (side.xreplace({case.left: case.right}) for side in (verdict.lhs, verdict.rhs))
+            if (left, right) != (verdict.lhs, verdict.rhs) and check(left, right, sign=verdict.sign):
+                yield ["It holds if ", Math(latex(case)), ", but not in general."]
 
 
 def by_a_condition(verdict: Verdict, conditions: Sequence[Condition]) -> Iterator[Phrase]:

@@ -123,7 +123,7 @@ class _Notes:
         if not is_as_typed:  # what is respelt neither builds on other equations nor is built on
             unusable = tuple(x._replace(stated=None) for x in circumstances.conditions)
             circumstances = replace(circumstances, conditions=unusable)
-        found = findings(run, reading, book.results if book else {}, circumstances, in_the_book=book is not None)
+        found = findings(run, reading, book, circumstances)
         if is_as_typed:
             self.scope.learn(run, reading, found)
             self.remember(conditions_of(run, reading, found))
@@ -154,7 +154,8 @@ class _Notes:
         tried = []
         for book in books or self.resembling:
             guess = f"It was read in the symbols of section {'.'.join(map(str, book.number))}, which yours resemble."
-            reading = replace(self.read(run, sides, book.context), remarks=() if books else (guess,))
+            reading = self.read(run, sides, book.context)
+            reading = replace(reading, remarks=() if books else (guess,), constraints=book.constraints)
             tried.append((book, reading))
             yield book, reading
         if ":=" not in (x.sign for x in run.relations):

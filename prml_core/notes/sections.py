@@ -1,7 +1,8 @@
 """The book's own symbols for each section, found in `equations`.
 
 A module there is a context if its docstring names a section, as in "PRML 7.2.1", and it holds a numbered definition,
-or a numbered result and a model of a chain.
+or a numbered result and a model of a chain. It may list `CONSTRAINTS`, which always hold but which its declarations
+leave out, and `SPECIAL_CASES`, equations that the book takes for a while.
 """
 
 import importlib
@@ -17,7 +18,18 @@ from sympy import Basic, Expr, Symbol, Tuple
 
 from prml_core import equations
 from prml_core.symbolic import Result
-from prml_core.symbolic.expressions import Factorised, Integral, Matrix, Named, Node, Notation, map_arguments, parts
+from prml_core.symbolic.expressions import (
+    Equation,
+    Factorised,
+    Integral,
+    Matrix,
+    Named,
+    Node,
+    Notation,
+    Statement,
+    map_arguments,
+    parts,
+)
 from prml_core.symbolic.page.results import as_result
 from prml_core.symbolic.reading.context import Context, pattern, slots_of
 from prml_core.symbolic.reading.syntax import Call, Name, Tree, branches
@@ -30,6 +42,8 @@ class Section:
     number: tuple[int, ...]  # empty for a module whose results have letters of their own
     names: list[Basic]
     results: dict[str, Result]
+    own_constraints: tuple[Statement, ...]
+    special_cases: tuple[Equation, ...]
 
     @cached_property
     def definitions(self) -> set[Expr]:
@@ -51,6 +65,12 @@ class Section:
         """How its names with arguments are spelt, such as γ(z_nk)."""
         spelt = (pattern(x.name) for x in self.names if isinstance(x, Notation) and "(" in x.name)
         return {tree for tree in spelt if isinstance(tree, Call)}
+
+    @cached_property
+    def constraints(self) -> tuple[Statement, ...]:
+        """Its own, and those of any section of its number or before it with which it shares a definition."""
+        related = (x for x in sections() if () < x.number <= self.number and x.definitions & self.definitions)
+        return tuple(dict.fromkeys(x for section in (self, *related) for x in section.own_constraints))
 
     @cached_property
     def context(self) -> Context:
@@ -117,7 +137,8 @@ def _section(module: ModuleType) -> Section:
     heading = re.search(r"PRML (\d+(?:\.\d+)+)", module.__doc__ or "")
     defines = any(x.is_definition for x in stated) or (stated and any(isinstance(x, Factorised) for x in names))
     number = _numbers(heading[1]) if heading and defines else ()
-    return Section(number, names, {result.label: result for result in stated})
+    constraints, special_cases = (getattr(module, name, ()) for name in ("CONSTRAINTS", "SPECIAL_CASES"))
+    return Section(number, names, {result.label: result for result in stated}, constraints, special_cases)
 
 
 def _with_values(expr: Basic, values: dict[Basic, Expr]) -> Basic:

@@ -1,7 +1,7 @@
 """From what the checker says of each step of a run to what the student is told."""
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -13,6 +13,7 @@ from prml_core.notes.conditions import Condition, is_zero
 from prml_core.notes.doubts import (
     at_a_given_value,
     by_a_condition,
+    in_a_special_case,
     missing_context,
     one_sided,
 )
@@ -20,6 +21,7 @@ from prml_core.notes.findings import Finding, Status
 from prml_core.notes.items import Run
 from prml_core.notes.repairs import repair
 from prml_core.notes.second_tries import second_try
+from prml_core.notes.sections import Section
 from prml_core.notes.updates import compared
 from prml_core.symbolic import Result, ShapeError, Verdict
 from prml_core.symbolic.errors import Unsupported
@@ -43,14 +45,13 @@ class Circumstances:
     conditions: tuple[Condition, ...] = ()  # the passage's latest equations that are no identities
 
 
-def findings(
-    run: Run, reading: Reading, results: Mapping[str, Result], circumstances: Circumstances, *, in_the_book: bool
-) -> list[Finding]:
+def findings(run: Run, reading: Reading, book: Section | None, circumstances: Circumstances) -> list[Finding]:
     found: list[Finding] = []
+    results = book.results if book else {}
     numbered = (results[x.tag] for x in run.relations if x.tag in results)
     update = next((result for result in numbered if isinstance(result.rhs, Equation)), None)
     for step, (sign, line, _, tag, _) in enumerate(run.relations):
-        case = _Step(run, reading, step, results, results.get(tag), update, circumstances, in_the_book)
+        case = _Step(run, reading, step, book, results.get(tag), update, circumstances)
         status, notes = (found and case.after(found[-1])) or case.judgement()
         notes = [*notes, *([remark] for remark in reading.remarks if status != "given")]
         values = [x.value for x in reading.lines[step : step + 2]]
@@ -65,11 +66,10 @@ class _Step:
     run: Run
     reading: Reading
     step: int
-    results: Mapping[str, Result]  # those of the section
+    book: Section | None
     result: Result | None  # the book's, if the step carries its number
     update: Result | None  # the book's, if the run carries the number of an equation that was solved
     circumstances: Circumstances
-    in_the_book: bool
 
     @property
     def outcome(self) -> Outcome:
@@ -104,7 +104,7 @@ class _Step:
             return against_the_book
         if isinstance(outcome, Verdict) and outcome:
             return "proved", [*outcome.notes(), *self._how_it_was_read(outcome)]
-        known = self.circumstances.conditions, self.results.values()
+        known = self.circumstances.conditions, self.book.results.values() if self.book else ()
         if not self.run.inline and (found := second_try(self.reading, self.step, *known)):
             return "proved", [found[1], *found[0].notes(), *self._how_it_was_read(found[0])]
         if self.reading.gives_a_name(self.step):
@@ -139,19 +139,20 @@ class _Step:
         outcome = self.outcome
         evidence = _evidence(outcome) if isinstance(outcome, Verdict) else [[f"The shapes do not fit: {outcome}."]]
         doubt = next(missing_context(self.reading, self.step, self.circumstances.bold), None)
-        if self.in_the_book and self.circumstances.is_remembered:
+        if self.book and self.circumstances.is_remembered:
             doubt = doubt or ["This passage cites no equation, so its section was guessed. Name it with --section."]
         if line := self.circumstances.hypothesis:
             doubt = doubt or [f"It may hold under the hypothesis on line {line}, which could not be used."]
         if isinstance(outcome, Verdict):
             doubt = doubt or next(at_a_given_value(outcome, self.circumstances.conditions), None)
+            doubt = doubt or next(in_a_special_case(outcome, self.book.special_cases if self.book else ()), None)
         stands_alone, first = self.is_lone and (not self.result or self.update), self.reading.lines[0].value
         is_worked_out = isinstance(first, UnderLaw | Probability | SumOver)
         is_a_name = isinstance(self.reading.sides[0].tree, Name | Call) and not is_worked_out
         if stands_alone and is_a_name and not isinstance(first, Named):
             return "given", [["Taken as a condition, since it does not hold for all values."]]
         repaired = None if doubt else self._repair()
-        if stands_alone and is_a_name:
+        if stands_alone and is_a_name and self.sign not in ORDERS:
             doubt = doubt or ["It is not what this name means here. If it is your own definition, write := for =."]
         elif isinstance(outcome, Verdict) and not doubt:
             if any(map(is_zero, (x.value for x in self.reading.lines[self.step : self.step + 2]))):
@@ -159,7 +160,8 @@ class _Step:
             elif stands_alone and not repaired:
                 doubt = ["It may be a condition, since it stands alone. Join such equations by ⇔ to have them checked."]
             elif not repaired:
-                doubt = next(chain(by_a_condition(outcome, self.circumstances.conditions), one_sided(outcome)), None)
+                lopsided = one_sided(outcome, self.reading.constraints)
+                doubt = next(chain(by_a_condition(outcome, self.circumstances.conditions), lopsided), None)
         return "doubtful" if doubt else "wrong", [*filter(None, [doubt, *evidence, repaired])]
 
     def _repair(self) -> Phrase | None:

@@ -92,3 +92,35 @@ def test_notes_that_cite_nothing_are_known_by_their_notation_and_never_accused()
     found = findings(likelihood, r"\sum_k \gamma(z_{nk}) = 1", r"2 \sum_k \gamma(z_{nk}) = 2 = 3 - \sum_k N_k")
     assert [x.status for x in found] == ["proved", "proved", "proved", "doubtful"]
     assert "section 9.2, which yours resemble" in said(found[1])
+
+
+@pytest.mark.parametrize(
+    ("section", "formula", "condition"),
+    [
+        ("9.2", r"\sum_k N_k + \lambda \sum_k \pi_k = N + \lambda", "π_k = 1"),
+        ("9.3", r"\sum_n \gamma(z_{nk}) x_{ni}^2 = \sum_n \gamma(z_{nk}) x_{ni}", "x_ni² = x_ni"),
+        ("9.3.3", r"\mu_{ki}^2 \le \mu_{ki}", "μ_ki < 1"),
+    ],
+)
+def test_a_step_may_use_the_constraints_of_the_model(section, formula, condition):
+    [finding] = findings(formula, section=section)
+    assert (finding.status, condition in said(finding)) == ("proved", True), said(finding)
+
+
+def test_a_constraint_holds_only_in_its_model_and_not_under_a_derivative():
+    assert statuses("x_{ni}^2 = x_{ni}", section="9.2") == "wrong"
+    assert statuses(r"\frac{\partial}{\partial \pi_k} \sum_j \pi_j = 0", section="9.2") != "proved"
+
+
+def test_a_step_after_the_e_step_is_not_accused():
+    posterior = r"p(Z | X, \theta^{old})"
+    lifted = rf"\sum_Z {posterior} \ln p(X, Z | \theta) - \sum_Z {posterior} \ln {posterior}"
+    right, wrong = (findings(rf"2 \mathcal{{L}}(q, \theta) = {c} ({lifted})", section="9.4")[0] for c in ("2", "-2"))
+    assert (right.status, "It holds if q(Z) = p(Z | X, θ^old)" in said(right)) == ("doubtful", True), said(right)
+    assert "Refuted" in said(wrong)
+    assert "It holds" not in said(wrong)
+
+
+def test_a_wrong_moment_is_compared_with_the_books():
+    [finding] = findings(r"\mathbb{E}[z_n z_{n-1}^T] = J_{n-1} \hat V_n + \hat\mu_n \hat\mu_{n-1}^T", section="13.3")
+    assert "It is not what this name means here" in said(finding)

@@ -5,11 +5,28 @@ The means are only declared positive, and the bits are any numbers. A proof that
 
 from sympy import Symbol
 
-from prml_core.equations.mixtures.gaussian import D, K, N, Z, j, k, n, pi, x
-from prml_core.symbolic import Result, family, fraction, ln, notation, power, product, total
+from prml_core.equations.mixtures.gaussian import D, K, N, Z, j, k, n, normalised, pi, x
+from prml_core.symbolic import (
+    Result,
+    equation,
+    family,
+    for_all,
+    fraction,
+    inequality,
+    ln,
+    notation,
+    power,
+    product,
+    total,
+)
 
 i = Symbol("i", integer=True, positive=True)
 mu = family("mu", K, D, 1, "positive")
+CONSTRAINTS = (
+    normalised,
+    for_all(n, 1, N, for_all(i, 1, D, equation(x[n][i] ** 2, x[n][i]))),
+    for_all(k, 1, K, for_all(i, 1, D, inequality(mu[k][i], "<", 1))),
+)
 
 component = notation(
     r"p(\mathbf{x}_{#1} \mid \boldsymbol{\mu}_{#2})",

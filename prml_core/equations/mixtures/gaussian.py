@@ -31,6 +31,7 @@ multiplier = symbols("lambda", real=True)
 x, Z = family("x", N, D), Chain("z", N, K)
 pi, mu, Sigma = vector("pi", K, "positive"), family("mu", K, D), family("Sigma", K, D, D, "positive definite")
 normalised = equation(total(k, 1, K, pi[k]), 1)
+CONSTRAINTS = (normalised,)
 
 component = normal(x[n], mu[k], Sigma[k])
 density = notation(r"p(\mathbf{x}_{#1})", total(k, 1, K, pi[k] * component), n, indices=(n,), label="9.7")

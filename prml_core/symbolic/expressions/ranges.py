@@ -38,6 +38,7 @@ def size_symbols(expr: Expr) -> tuple[Symbol, ...]:
 def counters(expr: Expr) -> frozenset[Symbol]:
     """Return the symbols, free or bound, that give a size, pick an entry or limit a sum."""
     wholes = {*dimensions(expr), *(margin for part in parts(expr) for margin in _own_margins(part))}
+    wholes |= {part.first for part in parts(expr) if isinstance(part, Indexed)}  # N − 2, …, N has a fixed size
     return frozenset(symbol for whole in wholes for symbol in whole.free_symbols)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sympy import Basic, Expr, Tuple
+from sympy import Basic, Dummy, Expr, Tuple
 
 from prml_core.symbolic.expressions import (
     SCALAR,
@@ -35,11 +35,19 @@ TRANSPARENT = Plus | Minus | Negative | Times | Quotient | Log | Indexed | OverS
 def differing_parts(lhs: Expr, rhs: Expr) -> Iterator[Tuple]:
     """Yield, from the inside out, each pair of parts outside which the sides read the same."""
     lhs, rhs = as_one_integral(lhs), as_one_integral(rhs)
-    if isinstance(lhs, TRANSPARENT) and type(lhs) is type(rhs):
+    if isinstance(lhs, TRANSPARENT) and type(lhs) is type(rhs) and _runs_as_declared(lhs):
         match [(left, right) for left, right in zip(lhs.args, rhs.args, strict=True) if left != right]:
             case [(left, right)] if shape(left) == shape(right) and (not isinstance(lhs, Binder) or left is lhs.scope):
                 yield from differing_parts(left, right)
                 yield Tuple(left, right)
+
+
+def _runs_as_declared(expr: Expr) -> bool:
+    """What was declared of an index is void under its sum, but would be believed of a part taken out of it."""
+    if not isinstance(expr, Indexed):
+        return True
+    value = Dummy(integer=True, positive=expr.first.is_positive or None)
+    return expr.index.assumptions0.items() <= value.assumptions0.items()
 
 
 def as_one_integral(expr: Expr) -> Expr:

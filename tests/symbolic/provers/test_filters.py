@@ -1,7 +1,7 @@
 """The products and integrals of Gaussians in the Kalman filter and the smoother. Each judge works alone."""
 
 import pytest
-from sympy import symbols
+from sympy import Rational, symbols
 
 from prml_core.symbolic import (
     Rule,
@@ -15,6 +15,8 @@ from prml_core.symbolic import (
     ln,
     matrix,
     normal,
+    power,
+    total,
     vector,
     zeros,
 )
@@ -127,3 +129,12 @@ def test_a_name_on_one_side_may_be_any_matrix_but_loses_its_body():
     back = normal(y, mu + J * (z - A * mu), define("W", (V.I + A.T * Gamma.I * A).I))
     assert proves(integral(integral((y - mean) * (z - mu_next).T * back * later, y), z), J * V_next)
     assert not proves(integral(integral((y - mean) * (y - mean).T * back * later, y), z), J * V_next * J.T)
+
+
+def test_what_was_declared_of_an_index_is_not_believed_under_its_sum():
+    i, size = symbols("i N", integer=True, positive=True)
+    w = vector("w", 2)
+    bell, magnitude = normal(w, zeros(2), identity(2)), power(power(i, 2), Rational(1, 2))
+    left, right = (total(i, size - 20, size - 19, integral(x * bell, w)) for x in (magnitude, i))
+    assert not proves(left, right)
+    assert check(left, right).status == "refuted"
