@@ -175,14 +175,13 @@ class Reading:
         outcome = checked(left, right, sign)
         if given and not is_proved(outcome):
             outcome = checked(left, right, sign, given)
-        if fails(outcome) and (constraints := self.constraints_on(Tuple(left, right))):
-            outcome = checked(left, right, sign, (*given, *constraints))
+        if fails(outcome) and (constraints := constraints_on(Tuple(left, right), self.constraints)):
+            constrained = checked(left, right, sign, (*given, *constraints))
+            # An equation and the constraints are often too much to solve together.
+            outcome = constrained if is_proved(constrained) or not isinstance(left, Equation) else outcome
         if self.signs[first:second] == [r"\implies"] and isinstance(right, Equation) and not is_proved(outcome):
             return next(filter(is_proved, [checked(right.left, right.right, "=", (*given, left))]), outcome)
         return outcome
-
-    def constraints_on(self, claim: Basic) -> list[Expr]:
-        return [x for x in self.constraints if unknowns_of(x) <= free_variables(claim)]
 
     def about(self, claim: Basic) -> tuple[Expr, ...]:
         """Return the hypotheses that share a symbol with a claim, or with another that does."""
@@ -215,6 +214,10 @@ class Reading:
 def unknowns_of(expr: Basic) -> frozenset[Expr]:
     """Return the variables that are no sizes or indices."""
     return frozenset(x for x in free_variables(expr) if not (x.is_Symbol and x.is_integer))
+
+
+def constraints_on(claim: Basic, constraints: Sequence[Expr]) -> list[Expr]:
+    return [x for x in constraints if unknowns_of(x) <= free_variables(claim)]
 
 
 def _terms(expr: Expr) -> list[Expr]:

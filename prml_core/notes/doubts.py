@@ -7,7 +7,7 @@ from itertools import chain, repeat
 
 from sympy import Expr, Symbol, Tuple
 
-from prml_core.notes.claims import Reading, Side, is_proved
+from prml_core.notes.claims import Reading, Side, checked, constraints_on, is_proved
 from prml_core.notes.conditions import Condition
 from prml_core.symbolic import ShapeError, Verdict, check
 from prml_core.symbolic.expressions import (
@@ -15,7 +15,9 @@ from prml_core.symbolic.expressions import (
     Derivative,
     Equation,
     Matrix,
+    SumOver,
     Transpose,
+    UnderLaw,
     Varying,
     counters,
     free_variables,
@@ -47,7 +49,9 @@ def missing_context(reading: Reading, step: int, bold: Set[str]) -> Iterator[Phr
             f" was guessed. Say what {what}: {lets}",
         ]
     for tree, sense in names.items():
-        if sense and sense.doubt:
+        if sense and sense.doubt and isinstance(sense.meaning, UnderLaw | SumOver):
+            yield [Math(latex(sense.meaning)), f" {sense.doubt}. To name a random variable, write: % let z : D, random"]
+        elif sense and sense.doubt:
             yield [Math(latex(sense.meaning)), f" {sense.doubt}. Say what it is: {_declaration(tree, reading)}"]
         elif sense and _is_in_another_font(tree, sense.pattern, bold):
             advice = f". If it is not, say what it is: {_declaration(tree, reading)}"
@@ -101,6 +105,15 @@ def in_a_special_case(verdict: Verdict, cases: Sequence[Equation]) -> Iterator[P
             left, right = (side.xreplace({case.left: case.right}) for side in (verdict.lhs, verdict.rhs))
             if (left, right) != (verdict.lhs, verdict.rhs) and check(left, right, sign=verdict.sign):
                 yield ["It holds if ", Math(latex(case)), ", but not in general."]
+
+
+def in_another_model(verdict: Verdict, constraints: Sequence[Expr]) -> Iterator[Phrase]:
+    """A chapter may hold several models with the same symbols, of which only some constrain them."""
+    left, right, given = verdict.lhs, verdict.rhs, verdict.given
+    unused = [x for x in dict.fromkeys(constraints_on(Tuple(left, right), constraints)) if x not in given]
+    if unused and not isinstance(left, Equation) and is_proved(checked(left, right, verdict.sign, (*given, *unused))):
+        stated = listed([Math(latex(x)) for x in unused])
+        yield ["It holds in the model that has ", *stated, ". If you mean that, name its subsection with --section."]
 
 
 def by_a_condition(verdict: Verdict, conditions: Sequence[Condition]) -> Iterator[Phrase]:

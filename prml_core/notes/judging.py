@@ -6,17 +6,18 @@ from functools import cached_property
 from itertools import groupby
 
 from prml_core.notes import sections
-from prml_core.notes.claims import Reading, Side, is_proved
+from prml_core.notes.claims import Reading, Side, fails, is_proved
 from prml_core.notes.conditions import Condition, conditions_of
 from prml_core.notes.findings import Finding
 from prml_core.notes.items import Citation, Declaration, Heading, Item, Run
 from prml_core.notes.respellings import respellings
 from prml_core.notes.scope import Scope
 from prml_core.notes.statuses import Circumstances, findings
-from prml_core.symbolic.expressions import Equation
+from prml_core.symbolic.expressions import Equation, Named
+from prml_core.symbolic.printing import text
 from prml_core.symbolic.reading.context import Context
 from prml_core.symbolic.reading.parser import parse
-from prml_core.symbolic.reading.syntax import BOLD, Tree
+from prml_core.symbolic.reading.syntax import BOLD, Tree, branches
 from prml_core.symbolic.reading.tokens import Tokens, spelling
 
 REMEMBERED_CONDITIONS = 6
@@ -44,6 +45,22 @@ def _sides(items: Sequence[Item]) -> list[Tokens]:
 
 def _resembling(items: Sequence[Item]) -> list[sections.Section]:
     return sections.resembling(Side.of(side).tree for side in _sides(items))
+
+
+def _set_apart(chosen: Reading, others: Sequence[Reading]) -> Reading:
+    """Say what a name was taken for, if a step holds with that meaning and fails with another of the book's."""
+    meanings = dict.fromkeys(
+        sense.meaning
+        for other in others
+        if other.sides is chosen.sides and not other.unknowns
+        for step, outcome in enumerate(chosen.outcomes)
+        if is_proved(outcome) and fails(other.outcomes[step])
+        for name, sense in chosen.names(step).items()
+        if sense and isinstance(sense.meaning, Named)
+        if (other.names(step).get(name) or sense).meaning != sense.meaning
+    )
+    said = (f"It takes {text(x)} for {text(x.body)}, and fails with the book's other meaning." for x in meanings)
+    return replace(chosen, remarks=(*chosen.remarks, *said))
 
 
 class _Notes:
@@ -119,7 +136,8 @@ class _Notes:
         sides = [Side.of(first), *(Side.of(relation.right, relation.fault) for relation in run.relations)]
         self.last = self.last if run.inline else sides[-1].tokens
         book, reading = self.best_reading(run, sides)
-        circumstances, is_as_typed = self.circumstances, reading.sides is sides
+        possible = tuple(x for section in self.books(run.relations[0].line) for x in section.constraints)
+        circumstances, is_as_typed = replace(self.circumstances, constraints=possible), reading.sides is sides
         if not is_as_typed:  # what is respelt neither builds on other equations nor is built on
             unusable = tuple(x._replace(stated=None) for x in circumstances.conditions)
             circumstances = replace(circumstances, conditions=unusable)
@@ -139,7 +157,7 @@ class _Notes:
         readings: list[Candidate] = []
         for book, reading in self.readings(run, sides, books):
             if not reading.unknowns and all(map(is_proved, reading.outcomes)):
-                return book, reading
+                return book, _set_apart(reading, [x for _, x in readings])
             readings.append((book, reading))
         if not readings:
             return None, alone
@@ -147,20 +165,25 @@ class _Notes:
         best = max((x for x in readings if x[1].unknowns == fewest), key=lambda x: x[1].merit)
         if self.circumstances.is_remembered and alone.merit[0] + (not books) > best[1].merit[0]:
             return None, alone  # the notes have gone on to other things, or were never about these
-        return best
+        return best[0], _set_apart(best[1], [x for _, x in readings])
 
     def readings(self, run: Run, sides: list[Side], books: list[sections.Section]) -> Iterator[Candidate]:
         """With no section to go by, try those of like notation. What none proves as typed is then respelt."""
-        tried = []
+        tried: list[tuple[sections.Section, Reading]] = []
         for book in books or self.resembling:
             guess = f"It was read in the symbols of section {'.'.join(map(str, book.number))}, which yours resemble."
             reading = self.read(run, sides, book.context)
-            reading = replace(reading, remarks=() if books else (guess,), constraints=book.constraints)
+            # What a likelier model of the same symbols does not grant, such as that x is a bit, is not assumed.
+            shared = [x for x in book.constraints if all(x in y.constraints for _, y in tried if not y.unknowns)]
+            reading = replace(reading, remarks=() if books else (guess,), constraints=shared)
             tried.append((book, reading))
             yield book, reading
         if ":=" not in (x.sign for x in run.relations):
             for book, typed in (x for x in tried if not x[1].has_own_names):
+                guessed = {name for line in typed.lines for name in line.guessed}
                 for respelt, remark in respellings(sides, book.context):
+                    if any(x in guessed for side in respelt for x in branches(side.tree)):
+                        continue  # it would be guessed again
                     reading = replace(typed, sides=respelt, remarks=(*typed.remarks, remark))
                     if not reading.unknowns and not reading.has_own_names:
                         yield book, reading

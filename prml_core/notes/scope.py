@@ -8,7 +8,7 @@ from prml_core.notes.claims import Reading
 from prml_core.notes.declarations import declared, hypotheses, without_ranges
 from prml_core.notes.findings import Finding
 from prml_core.notes.items import Run
-from prml_core.symbolic.expressions import Law, LawWithMoments
+from prml_core.symbolic.expressions import Law, LawWithMoments, Named, parts
 from prml_core.symbolic.reading.context import Context, Formula, Sense
 from prml_core.symbolic.reading.definitions import defined, parameters
 from prml_core.symbolic.reading.lines import read_lines
@@ -34,9 +34,21 @@ class Scope:
 
     def context(self, outer: Context | None) -> Context:
         meanings = [*(self._doubted(x, outer) for x in self.in_passing), *self.declared]
+        meanings += self._built_on(meanings, outer) if outer else []
         senses, formulas = ([x for x in meanings if isinstance(x, kind)] for kind in (Sense, Formula))
         laws = [*filter(None, [self._joint_law()]), *(x for x in self.laws if isinstance(x, LawWithMoments))]
         return Context(senses, laws, outer, formulas=formulas, definite=self.definite)  # type: ignore[arg-type]
+
+    def _built_on(self, meanings: list[Meaning], book: Context) -> list[Sense]:
+        """Return, with a doubt, each of the book's names whose body holds one that the writer defines otherwise."""
+        own = [x[0] for x in meanings if isinstance(x, Formula) or (isinstance(x.meaning, Named) and not x.doubt)]
+        hidden = {x.meaning.name for name in own for x, _ in book.candidates(name) if isinstance(x.meaning, Named)}
+        return [
+            sense._replace(doubt="is the book's, and so does not use your definitions")
+            for sense in (book.senses if hidden else ())
+            if isinstance(sense.meaning, Named) and sense.meaning.name not in hidden
+            if any(isinstance(x, Named) and x.name in hidden for x in parts(sense.meaning.body))
+        ]
 
     def _doubted(self, meaning: Meaning, outer: Context | None) -> Meaning:
         """A doubt about one of the book's names passes to what that name means in each section."""

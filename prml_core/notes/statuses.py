@@ -14,6 +14,7 @@ from prml_core.notes.doubts import (
     at_a_given_value,
     by_a_condition,
     in_a_special_case,
+    in_another_model,
     missing_context,
     one_sided,
 )
@@ -43,6 +44,7 @@ class Circumstances:
     is_remembered: bool = False  # whether the section is known only from an earlier passage
     hypothesis: int | None = None  # the line of one that could not be used
     conditions: tuple[Condition, ...] = ()  # the passage's latest equations that are no identities
+    constraints: tuple[Expr, ...] = ()  # those of any model that the run may be about
 
 
 def findings(run: Run, reading: Reading, book: Section | None, circumstances: Circumstances) -> list[Finding]:
@@ -146,6 +148,7 @@ class _Step:
         if isinstance(outcome, Verdict):
             doubt = doubt or next(at_a_given_value(outcome, self.circumstances.conditions), None)
             doubt = doubt or next(in_a_special_case(outcome, self.book.special_cases if self.book else ()), None)
+            doubt = doubt or next(in_another_model(outcome, self.circumstances.constraints), None)
         stands_alone, first = self.is_lone and (not self.result or self.update), self.reading.lines[0].value
         is_worked_out = isinstance(first, UnderLaw | Probability | SumOver)
         is_a_name = isinstance(self.reading.sides[0].tree, Name | Call) and not is_worked_out

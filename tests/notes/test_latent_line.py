@@ -98,7 +98,7 @@ def test_notes_that_cite_nothing_are_known_by_their_notation_and_never_accused()
     ("section", "formula", "condition"),
     [
         ("9.2", r"\sum_k N_k + \lambda \sum_k \pi_k = N + \lambda", "π_k = 1"),
-        ("9.3", r"\sum_n \gamma(z_{nk}) x_{ni}^2 = \sum_n \gamma(z_{nk}) x_{ni}", "x_ni² = x_ni"),
+        ("9.3.3", r"\sum_n \gamma(z_{nk}) x_{ni}^2 = \sum_n \gamma(z_{nk}) x_{ni}", "x_ni² = x_ni"),
         ("9.3.3", r"\mu_{ki}^2 \le \mu_{ki}", "μ_ki < 1"),
     ],
 )
@@ -109,6 +109,7 @@ def test_a_step_may_use_the_constraints_of_the_model(section, formula, condition
 
 def test_a_constraint_holds_only_in_its_model_and_not_under_a_derivative():
     assert statuses("x_{ni}^2 = x_{ni}", section="9.2") == "wrong"
+    assert statuses(r"\sum_n \gamma(z_{nk}) x_{ni}^2 = \sum_n \gamma(z_{nk}) x_{ni}", section="9.3") == "doubtful"
     assert statuses(r"\frac{\partial}{\partial \pi_k} \sum_j \pi_j = 0", section="9.2") != "proved"
 
 
@@ -124,3 +125,19 @@ def test_a_step_after_the_e_step_is_not_accused():
 def test_a_wrong_moment_is_compared_with_the_books():
     [finding] = findings(r"\mathbb{E}[z_n z_{n-1}^T] = J_{n-1} \hat V_n + \hat\mu_n \hat\mu_{n-1}^T", section="13.3")
     assert "It is not what this name means here" in said(finding)
+
+
+def test_a_tick_says_so_if_it_holds_the_responsibilities_still():
+    [finding] = findings(r"\frac{\partial}{\partial \mu_k} \gamma(z_{nk}) = 0", section="9")
+    assert "θ^old" in said(finding)
+
+
+def test_the_writers_definition_is_never_replaced_by_the_books():
+    own = r"\gamma(z_{nk}) = \pi_k \mathcal{N}(x_n | \mu_k, \Sigma_k)"
+    *_, direct, built_on = findings(own, r"p(z_{nk} = 1) = \pi_k", r"\sum_k \gamma(z_{nk}) = 1", r"\sum_k N_k = N")
+    assert direct.status != "proved"
+    assert "does not use your definitions" in said(built_on)
+
+
+def test_a_wrong_rearrangement_is_refuted_beside_a_constraint():
+    assert statuses(r"\frac{N_k}{\pi_k} - N = 0 \iff \pi_k = \frac{N}{N_k}", section="9.2") == "wrong"

@@ -69,8 +69,9 @@ def slope_of(margin: Expr, index: Symbol) -> Expr:
 @lru_cache(maxsize=10_000)
 def _always_holds(margin: Expr) -> bool:
     """SymPy sees that M + N − 1 is not negative only once each size is written as one more than a natural number."""
-    shifted = {x: Dummy(nonnegative=True) + 1 for x in margin.free_symbols if x.is_integer and x.is_positive}
-    return bool(margin.is_nonnegative or margin.xreplace(shifted).is_nonnegative)
+    sizes = (x for x in margin.free_symbols if x.is_integer and x.is_positive)
+    shifted = {x: Dummy("n", dummy_index=place, integer=True, nonnegative=True) + 1 for place, x in enumerate(sizes)}
+    return bool(margin.xreplace(shifted).is_nonnegative)
 
 
 @lru_cache(maxsize=10_000)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 import sympy
 from sympy import Expr, Integer, Symbol, Tuple
@@ -64,10 +65,11 @@ class Names(ABC):
     def candidates(self, tree: Tree) -> Iterator[tuple[Sense, dict[int, Tree]]]:
         """Yield each sense that fits, with what fills its slots: first those of formulas, then the context's."""
         for formula in self.context.formulas:
-            loosest = with_slots(formula.name, [*index_letters(formula.name), *parameters(formula.name)])
-            is_alike = font(tree) == font(formula.name) or not index_letters(formula.name)  # xᵢ is no bold xₙ
-            expansion = self.expansion(formula) if is_alike and slots_of(loosest, tree) is not None else None
-            if expansion and (slots := slots_of(expansion[0].pattern, tree)) is not None:
+            if not _may_be(formula.name, tree):
+                continue
+            if (expansion := self.expansion(formula)) is None:
+                return  # the writer does not mean the context's
+            if (slots := slots_of(expansion[0].pattern, tree)) is not None:
                 yield expansion[0], slots
         yield from self.context.candidates(tree)
 
@@ -306,3 +308,11 @@ def _unified(shown: Expr, value: Expr, values: dict[Expr, Expr]) -> bool:
     if type(shown) is not type(value) or not shown.args or isinstance(shown, nodes.Unknown | nodes.Named):
         return shown == value
     return len(shown.args) == len(value.args) and all(map(_unified, shown.args, value.args, [values] * len(shown.args)))
+
+
+@lru_cache(maxsize=20_000)
+def _may_be(name: Tree, tree: Tree) -> bool:
+    """Say whether a tree is a name with any indices and arguments. A plain xᵢ is no bold xₙ."""
+    letters = index_letters(name)
+    is_alike = font(tree) == font(name) or not letters
+    return is_alike and slots_of(with_slots(name, [*letters, *parameters(name)]), tree) is not None
