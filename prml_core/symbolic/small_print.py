@@ -93,7 +93,9 @@ def _declared(claim: Expr) -> Iterator[str]:
             (x,), mean, covariance = unknown.variables, latex(unknown.mean), latex(unknown.covariance)
             independent = " independent, each" if isinstance(x, Family) else ""
             yield rf"{latex(x)}\text{{{independent} of mean }}{mean}"
-            yield rf"\operatorname{{cov}}[{latex(x)}] = {covariance}"
+            is_set_apart = unknown.name not in ("", x.name) and not independent  # as cov_k[x] is from cov[x]
+            moment = latex(unknown.cov(x)) if is_set_apart else rf"\operatorname{{cov}}[{latex(x)}]"
+            yield f"{moment} = {covariance}"
         elif isinstance(unknown, Law):
             yield rf"{latex(unknown)}\text{{ over any distribution of }}{', '.join(map(latex, unknown.variables))}"
     wholes = {*size_symbols(claim), *free_indices(claim)}

@@ -93,7 +93,9 @@ def conditions(claim: Expr, given: Sequence[Statement] = ()) -> tuple[Condition,
     facts = at_fixed_indices([fact for fact in given if varies.isdisjoint(free_variables(fact))], claim)
     has_model = any(isinstance(part, Factorised) for part in parts(claim))
     witnesses: dict[str, tuple[Expr, ...]] = {r"\text{positive probabilities}": ()} if has_model else {}
-    for need in requirements(claim, facts):
+    positive = at_fixed_indices(list(positive_by_condition(claim)), claim)
+    still_needed = set(requirements(claim, (*facts, *positive)))
+    for need in (x for x in requirements(claim, facts) if x.kind == "positive" or x in still_needed):
         witnesses[need.latex()] = (*witnesses.get(need.latex(), ()), need.witness())
     return (*ranges(claim), *(Condition(printed, None, own) for printed, own in witnesses.items()))
 

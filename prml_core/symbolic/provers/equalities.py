@@ -20,6 +20,7 @@ from prml_core.symbolic.expressions import (
 from prml_core.symbolic.provers.assuming import AssumingProver
 from prml_core.symbolic.provers.chain_prover import ChainProver, suits_chain_prover
 from prml_core.symbolic.provers.consequences import consequences
+from prml_core.symbolic.provers.gaussians import marginalised
 from prml_core.symbolic.provers.matrix_prover import MatrixProver
 from prml_core.symbolic.provers.record import Record
 from prml_core.symbolic.provers.remainders import remainder
@@ -54,6 +55,10 @@ def prove_equal(sides: Tuple, given: Facts, record: Record) -> None:
             if (prover := MatrixProver(used := {Rule.INTEGRANDS, *([Rule.HYPOTHESIS] if given else [])})).proves(
                 *simpler
             ):
+                return record.note(used, prover.assumed_nonzero)
+    if (marginal := marginalised(sides)) != sides:
+        with suppress(Unsupported):
+            if (prover := MatrixProver(used := {Rule.GAUSSIAN_INTEGRAL})).proves(*marginal):
                 return record.note(used, prover.assumed_nonzero)
     if obstacles and not any(isinstance(prover, MatrixProver) for prover, _ in stuck):
         raise obstacles[0]

@@ -6,18 +6,20 @@ from contextlib import suppress
 from functools import cache, partial, reduce
 
 import sympy
-from sympy import Expr, S
+from sympy import Expr, S, Tuple
 
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.expressions import (
     SCALAR,
     Average,
+    Binder,
     Determinant,
     Integral,
     Inverse,
     Log,
     Matrix,
     Negative,
+    Notation,
     Power,
     Times,
     Transpose,
@@ -28,6 +30,7 @@ from prml_core.symbolic.expressions import (
     parts,
     shape,
     substitute,
+    unfold,
 )
 from prml_core.symbolic.provers import reading_back, words
 from prml_core.symbolic.provers.algebra import Algebra
@@ -37,6 +40,7 @@ from prml_core.symbolic.provers.shortcuts import as_one_integral
 from prml_core.symbolic.provers.signs import is_definite
 from prml_core.symbolic.provers.words import Polynomial, monomial
 from prml_core.symbolic.rules import Rule
+from prml_core.symbolic.vocabulary import normal
 
 NormalForm = Callable[[Expr], Polynomial]
 MAX_ORDERS = 24  # in which nested integrals are tried
@@ -100,6 +104,39 @@ def _integral(algebra: Algebra, form: NormalForm, body: Expr, w: Matrix) -> Expr
         return term.summed(Times(mass, height))
 
     return added(map(of_term, expansion.terms(body)))
+
+
+def marginalised(expr: Expr) -> Expr:
+    """Write each ∫ N(y | Aw + b, L) N(w | m, V) dw as N(y | Am + b, L + AVAᵀ), which is PRML (2.115)."""
+    if not any(isinstance(part, Integral) for part in parts(expr)):
+        return expr
+    if isinstance(whole := unfold(expr), Integral) and isinstance(whole.body, Times):
+        w, densities = whole.variable, [_as_density(factor) for factor in whole.body.args]
+        for (y, mean, L), (x, m, V) in itertools.permutations(filter(None, densities), 2):
+            if x == w and w not in free_variables(Tuple(y, L, m, V)) and is_definite(L) and is_definite(V):
+                with suppress(Unsupported):
+                    A = _slope(mean, w)
+                    return normal(y, substitute(mean, {w: m}), L + A * V * Transpose(A))
+    return expr if isinstance(expr, Binder) else map_arguments(marginalised, expr)
+
+
+def _as_density(expr: Expr) -> tuple[Expr, ...] | None:
+    """Return the variable, the mean and the covariance of a Gaussian density, under whatever name it goes."""
+    while isinstance(expr, Notation):
+        with suppress(ValueError, TypeError):
+            if len(expr.shown) == 3 and expr == normal(*expr.shown):
+                return tuple(expr.shown)
+        expr = expr.body
+    return None
+
+
+def _slope(mean: Expr, w: Matrix) -> Expr:
+    """Return the A with which a column reads Aw + b."""
+    terms = Expansion({w}, set(), lambda x: x).terms(mean)
+    if any(term.factors not in [(), (w,)] for term in terms):
+        raise Unsupported(f"the mean is not linear in {w}")
+    linear = [term for term in terms if term.factors]
+    return over_units(w.rows, lambda u: added([Zero(*shape(mean)), *(x.summed(x.value(u)) for x in linear)]) * u.T)
 
 
 def _shortened(algebra: Algebra, form: NormalForm, expr: Expr) -> Expr:

@@ -3,6 +3,7 @@
 import pytest
 from sympy import Rational, symbols
 
+from prml_core.equations.lds import smoothing
 from prml_core.symbolic import (
     Rule,
     check,
@@ -21,6 +22,7 @@ from prml_core.symbolic import (
     zeros,
 )
 from prml_core.symbolic.provers import prove
+from prml_core.symbolic.provers.gaussians import marginalised
 from tests.symbolic.judges import proves, refutes
 
 L, D = symbols("L D", integer=True, positive=True)
@@ -138,3 +140,27 @@ def test_what_was_declared_of_an_index_is_not_believed_under_its_sum():
     left, right = (total(i, size - 20, size - 19, integral(x * bell, w)) for x in (magnitude, i))
     assert not proves(left, right)
     assert check(left, right).status == "refuted"
+
+
+def test_a_marginal_is_found_whatever_form_its_covariance_is_given():
+    average = integral(smoothing.reverse.rhs * smoothing.gamma_next, smoothing.z_next)
+    assert proves(average, smoothing.belief.rhs)
+    assert not proves(average, normal(smoothing.z_n, smoothing.mu_hat, smoothing.W))
+
+
+def test_only_a_linear_mean_with_fixed_noise_gives_a_gaussian_marginal():
+    w, y, m, V = vector("w", L), vector("y", L), vector("m", L), matrix("V", L, L, "positive definite")
+
+    def marginal(mean, noise):
+        return marginalised(integral(normal(y, mean, noise) * normal(w, m, V), w))
+
+    assert check(marginal(A * w + m, I), normal(y, A * m + m, I + A * V * A.T))
+    for mean, noise in [(w * w.T * m, I), (w, I + w * w.T), (w, B)]:
+        assert marginal(mean, noise) == integral(normal(y, mean, noise) * normal(w, m, V), w)
+
+
+def test_what_must_be_positive_is_not_also_said_not_to_be_zero():
+    i, j = symbols("i j", integer=True, positive=True)
+    v = vector("v", L)
+    claim = total(j, 1, L, ln(v[j])) + 1 / v[i]
+    assert [str(x) for x in check(claim, 1 * claim + 0).conditions] == ["1 ≤ i ≤ L", "v_j > 0"]
