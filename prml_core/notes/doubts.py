@@ -7,7 +7,7 @@ from itertools import chain, repeat
 
 from sympy import Expr, Symbol, Tuple
 
-from prml_core.notes.claims import Reading, Side, checked, constraints_on, is_proved
+from prml_core.notes.claims import Reading, Side, checked, constraints_on, fails, is_proved
 from prml_core.notes.conditions import Condition
 from prml_core.symbolic import ShapeError, Verdict, check
 from prml_core.symbolic.expressions import (
@@ -111,9 +111,9 @@ def in_another_model(verdict: Verdict, constraints: Sequence[Expr]) -> Iterator[
     """A chapter may hold several models with the same symbols, of which only some constrain them."""
     left, right, given = verdict.lhs, verdict.rhs, verdict.given
     unused = [x for x in dict.fromkeys(constraints_on(Tuple(left, right), constraints)) if x not in given]
-    if unused and not isinstance(left, Equation) and is_proved(checked(left, right, verdict.sign, (*given, *unused))):
+    if unused and not isinstance(left, Equation) and not fails(checked(left, right, verdict.sign, (*given, *unused))):
         stated = listed([Math(latex(x)) for x in unused])
-        yield ["It holds in the model that has ", *stated, ". If you mean that, name its subsection with --section."]
+        yield ["It may hold in the model that has ", *stated, ". If you mean that, give its number to --section."]
 
 
 def by_a_condition(verdict: Verdict, conditions: Sequence[Condition]) -> Iterator[Phrase]:

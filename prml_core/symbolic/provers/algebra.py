@@ -13,6 +13,8 @@ from prml_core.symbolic.provers.rewriting import reduce_fully
 from prml_core.symbolic.provers.words import Letter, Polynomial, Word, constant, monomial, transpose
 from prml_core.symbolic.rules import Rule
 
+MAX_NESTING = 32  # stopping can lose a proof, but never make a false one
+
 
 class Algebra(Alphabet):
     def __init__(self, used: set[Rule]) -> None:
@@ -156,8 +158,8 @@ class Algebra(Alphabet):
 
     @contextmanager
     def first_visit(self, key: Hashable) -> Iterator[bool]:
-        """Guard a recursion: rewriting one rotation of a word can lead back to another."""
-        if key in self.busy:
+        """Guard a recursion: rewriting one rotation of a word can lead back to another, or on to ever longer ones."""
+        if key in self.busy or len(self.busy) >= MAX_NESTING:
             yield False
             return
         self.busy.add(key)

@@ -164,3 +164,8 @@ def test_what_must_be_positive_is_not_also_said_not_to_be_zero():
     v = vector("v", L)
     claim = total(j, 1, L, ln(v[j])) + 1 / v[i]
     assert [str(x) for x in check(claim, 1 * claim + 0).conditions] == ["1 ≤ i ≤ L", "v_j > 0"]
+
+
+def test_a_word_that_grows_as_it_is_turned_is_left_alone():
+    corrected = normal(z, A * mu + K * (x - C * A * mu), (I - K * C) * V)
+    assert not proves(normal(x, C * z, Sigma) * predicted, normal(x, C * A * mu, C * P * C.T + Sigma) * corrected)
