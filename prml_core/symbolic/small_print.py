@@ -51,8 +51,9 @@ def hypotheses(claim: Expr, conditions: Iterable[Condition], given: Sequence[Sta
     """Return what the symbols were declared to be, what is given, and the conditions, with one range for each index."""
     claim = Tuple(claim, *given)
     tightest = {condition.ranged: condition for condition in ranges(claim) if condition.ranged}
-    conditions = (tightest.get(condition.ranged, condition) for condition in conditions)
-    stated = [*map(Math, _declared(claim)), *map(Math.of, given), *(Math(x.latex) for x in conditions)]
+    printed = [tightest.get(condition.ranged, condition).latex for condition in conditions]
+    implied = {x.removesuffix(" > 0") + r" \neq 0" for x in printed if x.endswith(" > 0")}  # by another step's
+    stated = [*map(Math, _declared(claim)), *map(Math.of, given), *(Math(x) for x in printed if x not in implied)]
     return list(dict.fromkeys(stated))
 
 

@@ -8,6 +8,7 @@ from prml_core.symbolic import (
     Rule,
     check,
     define,
+    derive,
     det,
     exp,
     identity,
@@ -164,6 +165,9 @@ def test_what_must_be_positive_is_not_also_said_not_to_be_zero():
     v = vector("v", L)
     claim = total(j, 1, L, ln(v[j])) + 1 / v[i]
     assert [str(x) for x in check(claim, 1 * claim + 0).conditions] == ["1 ≤ i ≤ L", "v_j > 0"]
+    steps = derive("1.1", ln(v[i]) - ln(v[i]), (0, "Cancel"), (1 / v[i] - 1 / v[i], "Add nothing"))
+    assert "v_i > 0" in str(steps)
+    assert "≠" not in str(steps)
 
 
 def test_a_word_that_grows_as_it_is_turned_is_left_alone():
