@@ -136,7 +136,8 @@ def _slope(mean: Expr, w: Matrix) -> Expr:
     if any(term.factors not in [(), (w,)] for term in terms):
         raise Unsupported(f"the mean is not linear in {w}")
     linear = [term for term in terms if term.factors]
-    return over_units(w.rows, lambda u: added([Zero(*shape(mean)), *(x.summed(x.value(u)) for x in linear)]) * u.T)
+    zero = Zero(*shape(mean))
+    return over_units(w.rows, lambda u: added([zero, *(x.summed(x.value(u)) for x in linear)]) * Transpose(u))
 
 
 def _shortened(algebra: Algebra, form: NormalForm, expr: Expr) -> Expr:
