@@ -22,6 +22,7 @@ from prml_core.symbolic.expressions import (
     LawWithMoments,
     Log,
     Matrix,
+    Negative,
     OverStates,
     OverVector,
     Power,
@@ -94,6 +95,9 @@ def conditions(claim: Expr, given: Sequence[Statement] = ()) -> tuple[Condition,
     has_model = any(isinstance(part, Factorised) for part in parts(claim))
     witnesses: dict[str, tuple[Expr, ...]] = {r"\text{positive probabilities}": ()} if has_model else {}
     positive = at_fixed_indices(list(positive_by_condition(claim)), claim)
+    for fact in (x for x in positive if isinstance(x, Inequality)):
+        if isinstance(fact.left, Negative) and is_definite(fact.left.operand):
+            raise Unsupported(f"the claim needs {fact.left} to be positive")
     still_needed = set(requirements(claim, (*facts, *positive)))
     for need in (x for x in requirements(claim, facts) if x.kind == "positive" or x in still_needed):
         witnesses[need.latex()] = (*witnesses.get(need.latex(), ()), need.witness())
