@@ -22,7 +22,6 @@ from prml_core.symbolic.expressions import (
     LawWithMoments,
     Log,
     Matrix,
-    Negative,
     OverStates,
     OverVector,
     Power,
@@ -43,7 +42,7 @@ from prml_core.symbolic.expressions import (
 )
 from prml_core.symbolic.printing import latex, latex_to_text, printable
 from prml_core.symbolic.provers.scopes import at_fixed_indices, bound_by, inside
-from prml_core.symbolic.provers.signs import is_definite, is_invertible, is_whole
+from prml_core.symbolic.provers.signs import is_definite, is_invertible, is_negative, is_whole
 from prml_core.symbolic.provers.structures import zero_like
 
 
@@ -96,7 +95,7 @@ def conditions(claim: Expr, given: Sequence[Statement] = ()) -> tuple[Condition,
     witnesses: dict[str, tuple[Expr, ...]] = {r"\text{positive probabilities}": ()} if has_model else {}
     positive = at_fixed_indices(list(positive_by_condition(claim)), claim)
     for fact in (x for x in positive if isinstance(x, Inequality)):
-        if isinstance(fact.left, Negative) and is_definite(fact.left.operand):
+        if is_negative(fact.left):
             raise Unsupported(f"the claim needs {fact.left} to be positive")
     still_needed = set(requirements(claim, (*facts, *positive)))
     for need in (x for x in requirements(claim, facts) if x.kind == "positive" or x in still_needed):

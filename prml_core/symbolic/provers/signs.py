@@ -66,6 +66,24 @@ def is_semidefinite(expr: Expr, facts: Facts = ()) -> bool:
     return grade(expr, facts) >= Grade.SEMIDEFINITE
 
 
+def is_negative(expr: Expr) -> bool:
+    match unfold(expr):
+        case Negative(operand):
+            return is_definite(operand)
+        case Times(left, right) | Quotient(left, right) if SCALAR in (shape(left), shape(right)):
+            return (is_negative(left) and is_definite(right)) or (is_definite(left) and is_negative(right))
+        case Plus(left, right):
+            return is_negative(left) and is_negative(right)
+        case Minus(left, right):
+            return is_negative(left) and is_semidefinite(right)
+        case Inverse(operand) | Transpose(operand):
+            return is_negative(operand)
+        case Node():
+            return False
+        case number:
+            return bool(number.is_negative)
+
+
 def has_positive_entries(expr: Expr) -> bool:
     return _of_entries(expr) == Grade.DEFINITE
 

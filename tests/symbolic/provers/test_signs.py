@@ -4,12 +4,14 @@ import pytest
 from sympy import Symbol, symbols
 
 from prml_core.symbolic import (
+    as_written,
     blocks,
     diag,
     entrywise,
     equation,
     family,
     for_all,
+    fraction,
     function,
     identity,
     inequality,
@@ -27,6 +29,7 @@ from prml_core.symbolic import (
 )
 from prml_core.symbolic.provers.conditions import conditions
 from prml_core.symbolic.provers.signs import Grade, grade
+from tests.symbolic.judges import proves
 
 N, M, K, j, k, n = symbols("N M K j k n", integer=True, positive=True)
 s, beta = Symbol("s", real=True), Symbol("beta", positive=True)
@@ -128,3 +131,12 @@ def test_forms_see_averages_and_blocks():
     assert without("covariance").fits(E(x * x.T))
     assert not without("block matrix").fits(blocks(x, y))
     assert without(y).fits(law(x, mean=y, covariance=S)(x))
+
+
+@pytest.mark.parametrize(
+    "negate", [lambda x: -x, lambda x: fraction(-x, 2), lambda x: inverse(-x), lambda x: -x - x * x]
+)
+def test_nothing_is_proved_under_a_condition_that_cannot_hold(negate):
+    x = as_written(Symbol("x", positive=True))
+    assert proves(ln(x), ln(x) + 0 * x)
+    assert not proves(ln(negate(x)), ln(negate(x)) + 0 * x)
