@@ -194,7 +194,7 @@ def time_datasets():
         yield name, f"{timed(load, *small)[1]:.2f}", f"{timed(load, *large)[1]:.0f}" if large else "–"
 
 
-TABLES = {"players": time_players, "drawings": time_drawings, "datasets": time_datasets}
+TABLES = {"datasets": time_datasets, "drawings": time_drawings, "players": time_players}
 
 if __name__ == "__main__":
     for table in sys.argv[1:] or TABLES:
