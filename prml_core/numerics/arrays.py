@@ -22,7 +22,7 @@ SMALLEST = math.ulp(0.0)
 def read_only(array: Array) -> Array:
     """Return a view that cannot be written to. The array itself, which may be the user's, stays as it is."""
     view = array.view()
-    view.setflags(False)  # This is write=False, which is slower to pass by name.
+    view.setflags(False)  # type: ignore[call-arg]  # This is write=False, which takes twice as long by name.
     return view
 
 
