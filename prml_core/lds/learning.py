@@ -16,6 +16,8 @@ from prml_core.numerics.compiled import kernel
 from prml_core.numerics.em import Problem, fixed_names
 from prml_core.numerics.sequences import Stack
 
+NEAR_FLOOR = 10
+
 
 class Learning(Problem[LDS, Smoothed]):
     """The fitting of models like a given one to some data."""
@@ -95,9 +97,16 @@ class Learning(Problem[LDS, Smoothed]):
 
     def has_collapsed(self, model: LDS) -> bool:
         """Return whether an observation is predicted so exactly that the floor sets ln p(X)."""
-        return "Sigma" not in self.fixed and not _exceeds(
-            model.C @ model.Gamma @ model.C.T + model.Sigma, 10 * self.floor
-        )
+        return "Sigma" not in self.fixed and not _exceeds(_fresh_noise(model), NEAR_FLOOR * self.floor)
+
+    def is_exact(self, model: LDS) -> bool:
+        """Return whether every column is predicted so exactly that nothing is left to learn."""
+        return bool((_fresh_noise(model).diagonal() <= NEAR_FLOOR * self.floor).all())
+
+
+def _fresh_noise(model: LDS) -> Matrix:
+    """Return the covariance of x_n given z_{n−1}."""
+    return model.C @ model.Gamma @ model.C.T + model.Sigma
 
 
 def strides(X: Matrix) -> Vector:

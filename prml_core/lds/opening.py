@@ -21,8 +21,13 @@ class Opened(Leaping):
         return start.with_valid(mu0=mu0, P0=P0)
 
     def m_step(self, model: LDS, posterior: Smoothed) -> LDS:
-        """Return the update, or the same model once the rest gains less than a change of P₀ costs. That ends a run."""
+        """Return the update, or the same model, which ends a run.
+
+        It ends once the rest gains less than a change of P₀ costs, or once Γ could only creep on towards zero.
+        """
         new = super().m_step(model, posterior)
+        if self.is_exact(model) and self.is_exact(new):
+            return model
         return new if self.log_likelihood(new) > posterior.log_likelihood else model
 
     def _start(self, model: LDS, posterior: Smoothed) -> tuple[Vector, Matrix]:

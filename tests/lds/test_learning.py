@@ -106,9 +106,14 @@ def test_bic_finds_the_number_of_states():
     assert np.argmin([fit(X, L, tol=1e-4).bic for L in (1, 2, 3)]) == 1
 
 
-@pytest.mark.parametrize("data", [np.full(30, 7.0), np.arange(30.0)], ids=["constant", "line"])
-def test_exact_data_are_fitted_and_called_degenerate(data):
-    result = fit(data, 2)
+@pytest.mark.parametrize(
+    ("data", "L"),
+    [(np.full(100, 0.3), 1), (np.full(30, 7.0), 2), (np.arange(30.0), 2), (np.sin(np.arange(40.0)), 2)],
+    ids=["constant", "constant with a spare state", "line", "sine"],
+)
+def test_exact_data_are_fitted_promptly_and_called_degenerate(data, L):
+    result = fit(data, L, max_iter=100)
+    assert result.converged
     assert result.degenerate
     assert_allclose(result.model.emit(result.model.smooth(data)).means.ravel(), data, atol=1e-3)
 
