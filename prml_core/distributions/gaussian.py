@@ -18,7 +18,7 @@ from prml_core.distributions.diagonal import DiagonalGaussian
 from prml_core.distributions.floor import most_floor, variance_floor
 from prml_core.distributions.missing import expected_moments, marginals
 from prml_core.distributions.moments import weighted_covariance, weighted_mean
-from prml_core.distributions.parameters import as_rows, matrix, observations, parameter
+from prml_core.distributions.parameters import as_rows, matrix, parameter, require_no_infinity
 from prml_core.numerics.arrays import Floats, Integers, has_gaps, none_zero, read_only
 from prml_core.numerics.compiled import kernel
 from prml_core.numerics.lanes import LANES, load, plus, store, zeros
@@ -47,7 +47,10 @@ class Gaussian(Continuous):
         X, W, log_normaliser = as_rows(X, self.means.shape[1]), self._whitening, self._log_normaliser
         if none_zero(np.isfinite(X)):
             return _joint(self.means, W, log_normaliser, X)
-        return marginals(observations(X), self.means, W, log_normaliser, partial(_joint, self.means, W, log_normaliser))
+        result = marginals(X, self.means, W, log_normaliser, partial(_joint, self.means, W, log_normaliser))
+        if not none_zero(np.isfinite(result)):  # Only then can X hold an infinity.
+            require_no_infinity(X)
+        return result
 
     def reestimate(self, X: Floats, gamma: Floats, fixed: Collection[str] = ()) -> "Gaussian":
         """Return the means and covariances weighted by γ. PRML (13.20), (13.21)."""

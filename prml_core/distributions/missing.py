@@ -18,8 +18,8 @@ from prml_core.distributions.covariance import outer
 from prml_core.distributions.moments import state_weights, weighted_covariance, weighted_mean
 from prml_core.numerics.arrays import Floats, Integers, ratio
 from prml_core.numerics.compiled import kernel
-from prml_core.numerics.lanes import LANES, aligned, entry, load, padded, plus, store, zeros
-from prml_core.numerics.products import add_row, dot
+from prml_core.numerics.lanes import LANES, aligned, entry, load, padded, store, zeros
+from prml_core.numerics.products import UPPER, add_row, dot, multiply_four
 
 STRETCH = 2**14  # Rows are completed this many at a time, so that they stay in the cache from one state to the next.
 
@@ -77,17 +77,28 @@ def _complete(
     X: Floats, mu: Floats, W: Floats, log_normaliser: Floats, densities: Floats, gamma: Floats
 ) -> _Completion:
     """Write the log densities or, if γ has rows, return the completion."""
-    (K, D), missing = mu.shape, np.isnan(X)
-    # Sorting by this key brings together the rows with the same gaps, and those whose loops are equally long.
-    keys = missing @ (1 + np.cos(np.arange(D)) / (2 * D))
-    whole, rows = np.split(keys.argsort(), [len(X) - np.count_nonzero(keys)])
-    G = np.count_nonzero(missing) if len(gamma) else 0
+    X, (K, D), keys = one_type(X), mu.shape, np.empty(len(X))
+    _write_keys(X, 1 + 0.5 ** np.arange(2, D + 2), keys)
+    whole, rows = np.flatnonzero(keys == 0), np.flatnonzero(keys > 0)
+    G = keys.astype(int).sum() if len(gamma) else 0
     result = _Completion(whole, np.empty(G, np.int64), np.empty((K, G)), np.zeros((K, D, D)))
-    W_T, moves = aligned(K, D, padded(D)), aligned(K, D + 1, 2 * padded(D))
+    W_T, moves = aligned(K, D, padded(D)), aligned(K, D + 4, 2 * padded(D) + LANES)
     W_T[:, :, :D], W_T[:, :, D:] = W.mT, 0
-    inputs = one_type(X), rows, one_type(mu), W_T, log_normaliser, one_type(gamma)
-    _complete_rows(*inputs, densities, *result[1:], np.empty(D, np.int64), moves, np.empty((4, K, D)))
+    inputs = X, rows[keys[rows].argsort()], one_type(mu), W_T, log_normaliser, one_type(gamma)
+    _complete_rows(
+        *inputs, densities, *result[1:], np.empty((2, D), np.int64), moves, np.zeros((3, K, D)), np.zeros((4, D))
+    )
     return result
+
+
+@kernel
+def _write_keys(X: Floats, digits: Floats, keys: Floats) -> None:
+    """Write keys whose whole part counts a row's gaps, and whose fraction sorts them as a dictionary would."""
+    for n in range(len(X)):
+        key = 0.0
+        for d in range(X.shape[1]):
+            key += digits[d] * math.isnan(entry(X, n, d))
+        keys[n] = key
 
 
 @kernel
@@ -102,78 +113,100 @@ def _complete_rows(
     places: Integers,
     fills: Floats,
     spreads: Floats,
-    gaps: Integers,
+    lists: Integers,
     moves: Floats,
     work: Floats,
+    residuals: Floats,
 ) -> None:
-    """The states take turns in the inner loops, so that none waits for its own last result."""
-    (K, D), residuals, variances, log_volumes, weights = mu.shape, work[0], work[1], work[2], work[3]
-    beside, is_new, M, width, G = -(-D // LANES) * LANES, True, 0, 0, 0
+    """A row keeps the moves of the first gaps that it shares with the row before.
+
+    The states take turns in the inner loops, so that none waits for its own last result.
+    """
+    (K, D), variances, log_volumes, weights = mu.shape, work[0], work[1], work[2]
+    beside, gaps, next_gaps, kept, G = W_T.shape[2], lists[0], lists[1], 0, 0
+    M = _list_gaps(X, rows, 0, gaps)
     for g in range(len(rows)):
-        n = rows[g]
-        if is_new:
-            M = 0
-            for d in range(D):
-                gaps[M] = d
-                M += math.isnan(entry(X, n, d))
-            width = beside + M if len(gamma) else D
-            _orthogonalise(W_T, gaps[:M], beside, width, moves, variances, log_volumes)
-        for k in range(K):  # The last row of the moves holds z, which begins with each gap at μ.
-            for d in range(D):
-                residuals[k, d] = 0.0 if math.isnan(entry(X, n, d)) else entry(X, n, d) - mu[k, d]
+        n, width, next_M = rows[g], beside + M if len(gamma) else D, _list_gaps(X, rows, g + 1, next_gaps)
+        z = D + g % 4
+        if z == D:
+            _whiten(X, rows[g : g + 4], mu, W_T, residuals, moves)
+        for j in range(kept, M):
+            _add_move(moves, j, W_T, gaps[j], variances, width)
         for k in range(K):
-            for c in range(0, width, LANES):
-                z = zeros()
-                for d in range(min(c + LANES, D) if c < D else 0):
-                    z = plus(z, entry(residuals, k, d), load(W_T[k], d, c))
-                store(moves[k], D, c, z)
-        for i in range(M):
-            for k in range(K):
-                _project(moves[k], D, i, variances[k, i], D, width)
-        was_new, is_new = is_new, g + 1 == len(rows)
-        for d in range(0 if is_new else D):
-            is_new |= math.isnan(entry(X, n, d)) != math.isnan(entry(X, rows[g + 1], d))
+            if kept < M and not len(gamma):
+                log_volumes[k, 0] = _log_volume(variances, k, M)
+            for c in range(beside, width, LANES):
+                store(moves[k], z, c, zeros())
+        _shorten(moves, z, M, variances, width)
+        kept = 0
+        while next_M == M and kept < M and next_gaps[kept] == gaps[kept]:
+            kept += 1
         for k in range(K):
             if len(gamma):
-                weights[k, 0] = gamma[n, k] + (0.0 if was_new else weights[k, 0])
+                weights[k, 0] += gamma[n, k]
                 for i in range(M):
-                    places[G + i], fills[k, G + i] = n * D + gaps[i], mu[k, gaps[i]] + moves[k, D, beside + i]
-                if is_new:
+                    places[G + i], fills[k, G + i] = n * D + gaps[i], mu[k, gaps[i]] + moves[k, z, beside + i]
+                if kept < M:
                     _add_spread(spreads[k], weights[k, 0], gaps[:M], moves[k], beside, variances[k])
+                    weights[k, 0] = 0
             else:
-                densities[n, k] = log_normaliser[k] + log_volumes[k, 0] - dot(moves[k], D, moves[k], D, D) / 2
-        G += M
+                densities[n, k] = log_normaliser[k] + log_volumes[k, 0] - dot(moves[k], z, moves[k], z, D) / 2
+        G, M, gaps, next_gaps = G + M, next_M, next_gaps, gaps
 
 
 @kernel
-def _orthogonalise(
-    W_T: Floats, gaps: Integers, beside: int, width: int, moves: Floats, variances: Floats, log_volumes: Floats
-) -> None:
-    """Run Gram-Schmidt on the moves of single gaps. Write each one's variance, and ln ∫ exp(−½‖Δz‖²) over the gaps."""
-    K, D, M = len(W_T), moves.shape[1] - 1, len(gaps)
+def _whiten(X: Floats, rows: Integers, mu: Floats, W_T: Floats, residuals: Floats, moves: Floats) -> None:
+    """Write the z of up to four rows, with each gap at μ, below each state's moves."""
+    K, D = mu.shape
     for k in range(K):
-        for i in range(M):
-            for c in range(0, width, LANES):
-                store(moves[k], i, c, load(W_T[k], gaps[i], c) if c < D else zeros())
-            moves[k, i, beside + i] = 1
+        for i in range(len(rows)):
+            n = rows[i]
+            for d in range(D):
+                residuals[i, d] = 0.0 if math.isnan(entry(X, n, d)) else entry(X, n, d) - mu[k, d]
+        multiply_four(moves[k, D:], residuals, W_T[k], 0, 0, D, D, UPPER)
+
+
+@kernel
+def _list_gaps(X: Floats, rows: Integers, g: int, gaps: Integers) -> int:
+    """Write the missing columns of one of the rows, and return their number. Past the last row there are none."""
+    M = 0
+    for d in range(X.shape[1] if g < len(rows) else 0):
+        gaps[M] = d
+        M += math.isnan(entry(X, rows[g], d))
+    return M
+
+
+@kernel
+def _add_move(moves: Floats, j: int, W_T: Floats, gap: int, variances: Floats, width: int) -> None:
+    """Take a step of Gram-Schmidt: write the move of one more gap, and its variance."""
+    K, D, beside = W_T.shape
+    for k in range(K):
+        for c in range(0, width, LANES):
+            store(moves[k], j, c, load(W_T[k], gap, c) if c < D else zeros())
+        moves[k, j, beside + j] = 1
+    _shorten(moves, j, j, variances, width)
+    for k in range(K):
+        variances[k, j] = 1 / dot(moves[k], j, moves[k], j, D)
+
+
+@kernel
+def _shorten(moves: Floats, j: int, n_moves: int, variances: Floats, width: int) -> None:
+    """Add to row j the multiples of the first moves that leave its z shortest."""
+    D = moves.shape[1] - 4
+    for i in range(n_moves):
+        for k in range(len(moves)):
+            add_row(moves[k], j, -entry(variances, k, i) * dot(moves[k], i, moves[k], j, D), moves[k], i, width)
+
+
+@kernel
+def _log_volume(variances: Floats, k: int, M: int) -> float:
+    """Return ln ∫ exp(−½‖Δz‖²) over the gaps."""
+    log_product, product = 0.0, 1.0
     for i in range(M):
-        for k in range(K):
-            variances[k, i] = 1 / dot(moves[k], i, moves[k], i, D)
-            for j in range(i + 1, M):
-                _project(moves[k], j, i, variances[k, i], D, width)
-    for k in range(K):
-        log_product, product = 0.0, 1.0
-        for i in range(M):
-            product *= 2 * math.pi * variances[k, i]
-            if i == M - 1 or not 1e-8 < product < 1e8:  # One logarithm serves several gaps.
-                log_product, product = log_product + math.log(product), 1.0
-        log_volumes[k, 0] = log_product / 2
-
-
-@kernel
-def _project(moves: Floats, j: int, i: int, variance: float, D: int, width: int) -> None:
-    """Add to row j the multiple of move i that leaves its z shortest."""
-    add_row(moves, j, -variance * dot(moves, i, moves, j, D), moves, i, width)
+        product *= 2 * math.pi * entry(variances, k, i)
+        if i == M - 1 or not 1e-8 < product < 1e8:  # One logarithm serves several gaps.
+            log_product, product = log_product + math.log(product), 1.0
+    return log_product / 2
 
 
 @kernel

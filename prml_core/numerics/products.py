@@ -42,18 +42,26 @@ def multiply(
     """
     for i in range(0, size, 4):
         start, stop = i if left_shape == UPPER else 0, min(i + 4, size) if left_shape == LOWER else size
-        for c in range(0, width, LANES):
-            first = second = third = fourth = zeros()
-            for k in range(start, min(stop, c + LANES) if right_shape == UPPER else stop):
-                values = load(right, k, c)
-                first = plus(first, entry(left, i, k), values)
-                second = plus(second, entry(left, i + 1, k), values)
-                third = plus(third, entry(left, i + 2, k), values)
-                fourth = plus(fourth, entry(left, i + 3, k), values)
-            store(out, i, c, first)
-            store(out, i + 1, c, second)
-            store(out, i + 2, c, third)
-            store(out, i + 3, c, fourth)
+        multiply_four(out, left, right, i, start, stop, width, right_shape)
+
+
+@kernel
+def multiply_four(
+    out: Matrix, left: Matrix, right: Matrix, i: int, start: int, stop: int, width: int, right_shape: int
+) -> None:
+    """Write four rows of left[:, start:stop] @ right[start:stop], from row i on."""
+    for c in range(0, width, LANES):
+        first = second = third = fourth = zeros()
+        for k in range(start, min(stop, c + LANES) if right_shape == UPPER else stop):
+            values = load(right, k, c)
+            first = plus(first, entry(left, i, k), values)
+            second = plus(second, entry(left, i + 1, k), values)
+            third = plus(third, entry(left, i + 2, k), values)
+            fourth = plus(fourth, entry(left, i + 3, k), values)
+        store(out, i, c, first)
+        store(out, i + 1, c, second)
+        store(out, i + 2, c, third)
+        store(out, i + 3, c, fourth)
 
 
 @kernel
