@@ -8,3 +8,8 @@ gc.set_threshold(50_000)  # SymPy makes so many objects that the default spends 
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+def pytest_sessionfinish():
+    """Spare pytest's last collections, and Python's, a walk through all that SymPy has kept."""
+    gc.freeze()

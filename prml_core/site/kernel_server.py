@@ -1,6 +1,7 @@
 """A process that loads the library once, and forks a new Jupyter kernel for each line of its input.
 
 A line holds the kernel's arguments, environment and folder as JSON, and the answer is the kernel's process id.
+It comes once the kernel listens: a client that came sooner would wait before it tried again.
 """
 
 import gc
@@ -35,13 +36,20 @@ def warm_up() -> None:
 
 def run_kernel(arguments: list[str], environment: dict[str, str], folder: str) -> None:
     os.setsid()
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    os.chdir(folder)
-    os.environ.clear()
-    os.environ.update(environment)
-    IPKernelApp.launch_instance(arguments, parent_handle=os.getppid())  # it ends when this server does
+    try:
+        os.chdir(folder)
+        os.environ.clear()
+        os.environ.update(environment)
+        kernel = IPKernelApp.instance(parent_handle=os.getppid())  # it ends when this server does
+        kernel.initialize(arguments)
+    finally:  # the client is to notice a kernel that has died
+        with answers:
+            print(os.getpid(), file=answers)
+    kernel.start()
 
 
 def serve() -> None:
@@ -51,7 +59,6 @@ def serve() -> None:
     gc.set_threshold(50_000)  # SymPy makes so many objects that the default spends a tenth of the time collecting
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that a kernel which has ended leaves no process behind
     for line in sys.stdin:
-        if not (kernel := os.fork()):
+        if not os.fork():
             run_kernel(*json.loads(line))
             sys.exit()
-        print(kernel, flush=True)

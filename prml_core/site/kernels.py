@@ -67,3 +67,9 @@ class ForkingProvisioner(LocalProvisioner):
         self.pid = self.pgid = int(answer)
         self.process = _Forked(self.pid)
         return self.connection_info
+
+    async def kill(self, restart: bool = False) -> None:
+        """Wait here for the end, which Jupyter would look for only ten times a second."""
+        await super().kill(restart)
+        if self.process:
+            psutil.wait_procs([self.process], timeout=1)
