@@ -3,6 +3,7 @@
 Only other people's packages are loaded beforehand, so each program imports `prml_core` for itself.
 """
 
+import gc
 import multiprocessing
 import os
 import runpy
@@ -29,6 +30,7 @@ def installed(command):
 
 
 def _run(arguments, folder, environment, logs):
+    gc.freeze()  # or every walk through the heap would copy what was loaded
     for stream, log in zip((sys.stdout, sys.stderr), logs, strict=True):
         os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT), stream.fileno())
         stream.reconfigure(encoding="utf-8")

@@ -1,6 +1,7 @@
 """nbval can fail: in a copy of a real page, a wrong step, a wrong library and a changed output are each caught."""
 
 import shutil
+from xml.etree import ElementTree
 
 import nbformat
 import pytest
@@ -32,21 +33,29 @@ def change_an_output(cells):
     next(output for cell in compared for output in cell.outputs if "data" in output).data["text/plain"] += " + 1"
 
 
-@pytest.mark.parametrize(
-    ("spoil", "symptom"),
-    [
-        (insert(WRONG_STEP), "StepError"),
-        (insert(WRONG_LIBRARY), "Not equal to tolerance"),
-        (change_an_output, "mismatch 'text/plain'"),
-    ],
-    ids=["a wrong step", "a wrong number from the library", "an output that nothing asserts"],
-)
-def test_nbval_catches(tmp_path, spoil, symptom):
-    notebook = nbformat.read(ROOT / "book/rvm/alpha-update.ipynb", as_version=4)
-    spoil(notebook.cells)
-    nbformat.write(notebook, tmp_path / "page.ipynb")
-    shutil.copy(ROOT / "book/conftest.py", tmp_path)
+FAULTS = {
+    "wrong_step": (insert(WRONG_STEP), "StepError"),
+    "wrong_number_from_the_library": (insert(WRONG_LIBRARY), "Not equal to tolerance"),
+    "output_that_nothing_asserts": (change_an_output, "mismatch 'text/plain'"),
+}
 
-    run = run_program([installed("pytest"), "--nbval", "--nbval-current-env", "--exitfirst", "page.ipynb"], tmp_path)
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    """Run nbval on a copy of the page for each fault."""
+    folder = tmp_path_factory.mktemp("pages")
+    for fault, (spoil, _) in FAULTS.items():
+        notebook = nbformat.read(ROOT / "book/rvm/alpha-update.ipynb", as_version=4)
+        spoil(notebook.cells)
+        nbformat.write(notebook, folder / f"{fault}.ipynb")
+    shutil.copy(ROOT / "book/conftest.py", folder)
+
+    run = run_program([installed("pytest"), "--nbval", "--nbval-current-env", "--junitxml=report.xml"], folder)
     assert run.returncode == pytest.ExitCode.TESTS_FAILED
-    assert symptom in run.stdout
+    return ElementTree.parse(folder / "report.xml")
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_nbval_catches(report, fault):
+    first_failure = report.find(f".//testcase[@classname='{fault}.ipynb']/failure")
+    assert FAULTS[fault][1] in first_failure.text

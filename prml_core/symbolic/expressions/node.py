@@ -10,10 +10,12 @@ import inspect
 from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache, reduce, singledispatch
 from numbers import Integral, Real
+from threading import RLock
 from types import UnionType
 from typing import Annotated, Any, ClassVar, cast, dataclass_transform, get_args
+from weakref import WeakValueDictionary
 
-from sympy import Basic, Dummy, Expr, Pow, S, Symbol, Tuple, sympify
+from sympy import Atom, Basic, Dummy, Expr, Pow, S, Symbol, Tuple, sympify
 from sympy.core.symbol import Str
 
 from prml_core.symbolic.errors import ShapeError, Unsupported
@@ -30,6 +32,8 @@ WANTED = {
     Index: ((Expr, Integral), "a whole number or a SymPy symbol for a size or an index"),
 }
 PRINTERS: dict[str, Callable[[Expr], str]] = {}  # `printing` enters "text" and "latex"
+_IN_USE: WeakValueDictionary[tuple, Node] = WeakValueDictionary()
+_BUILDING = RLock()
 
 
 @singledispatch
@@ -78,7 +82,7 @@ def scalar_shape(role: str, expr: Expr) -> Shape:
 
 def _as_argument(field: Any, annotation: Any = None) -> Basic:
     if annotation is Expr:
-        return field if isinstance(field, Node) else as_expression(field)
+        return field if isinstance(field, Node) else (_as_leaf if isinstance(field, Atom) else as_expression)(field)
     if annotation is Index and isinstance(field, Expr):
         return _as_index(field)
     if annotation in WANTED and not isinstance(field, WANTED[annotation][0]):
@@ -93,6 +97,9 @@ def _as_argument(field: Any, annotation: Any = None) -> Basic:
     if isinstance(field, tuple | Tuple):
         return Tuple(*(_as_argument(x, next(iter(get_args(annotation)), None)) for x in field))
     return sympify(field, strict=True)
+
+
+_as_leaf = lru_cache(maxsize=1_000)(as_expression)
 
 
 @lru_cache(maxsize=1_000)
@@ -115,11 +122,12 @@ def _as_field(argument: Basic) -> Any:
 
 @lru_cache(maxsize=50_000)
 def _built(kind: Any, *arguments: Basic) -> Node:
-    """Equal nodes are mostly one object, so that a table of them is searched without a walk."""
+    """Equal nodes are one object, so that they are hashed and compared by their address."""
     node = Basic.__new__(kind, *arguments)
     vars(node).update(zip(kind._fields, map(_as_field, arguments), strict=True))
     node.shape = node.checked_shape()
-    return node
+    with _BUILDING:
+        return _IN_USE.setdefault((kind, arguments), node)
 
 
 @dataclass_transform(eq_default=False)
@@ -145,13 +153,7 @@ class Node(Expr):
             raise TypeError(f"{cls.__name__} takes ({', '.join(cls._fields)}), but got {fields}")
         return _built(cast(Hashable, cls), *map(_as_argument, fields, cls._fields.values()))
 
-    def __eq__(self, other: object) -> bool:
-        """SymPy would walk both trees to tell them apart, where their hashes do at once."""
-        if type(other) is not type(self):
-            return False
-        return self is other or (hash(self) == hash(other) and self.args == other.args)
-
-    __hash__ = Expr.__hash__
+    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
 
     def checked_shape(self) -> Shape:
         """Return the shape, or raise a ShapeError if the fields do not fit together."""

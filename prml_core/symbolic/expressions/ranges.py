@@ -53,6 +53,7 @@ def margins(expr: Basic) -> frozenset[Expr]:
     return frozenset(margin for margin in _margins(expr) if not _always_holds(margin))
 
 
+@lru_cache(maxsize=10_000)
 def margins_of(index: Symbol, expr: Basic, stand_in: Symbol) -> frozenset[Expr]:
     """Return the margins that hold an index, in terms of a stand-in of which nothing was declared."""
     own = (margin.xreplace({index: stand_in}) for margin in _margins(expr) if index in margin.free_symbols)

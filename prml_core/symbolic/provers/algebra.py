@@ -23,8 +23,8 @@ class Algebra(Alphabet):
         self.busy: set[Hashable] = set()
 
     def multiply(self, *factors: Polynomial) -> Polynomial:
-        product = monomial()
-        for factor in factors:
+        product, *others = factors or [monomial()]
+        for factor in others:
             self.budget.spend(len(product) * len(factor))
             product = words.multiply(product, factor)
         return self.reduce(product)

@@ -1,7 +1,7 @@
 """What every prover makes of names, of + − × ÷ and of logarithms, in terms of its own normal form."""
 
 from abc import ABC, abstractmethod
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Generic, TypeVar
 
 import sympy
@@ -118,6 +118,7 @@ def require_small(exponent: Expr) -> None:
         raise Unsupported(f"an exponent is larger than {MAX_EXPONENT}")
 
 
+@lru_cache(maxsize=5_000)
 def raised(base: Expr, exponent: Expr) -> Expr:
     """Return a power, unless SymPy would set about multiplying out a huge one."""
     if base != sympy.E:

@@ -21,11 +21,6 @@ def leaves(value: Expr) -> frozenset[Expr]:
     return frozenset([] if value.is_Rational else [decompose_power(value)[0]])
 
 
-def is_ratio(value: Expr) -> bool:
-    """Say whether the leaves are symbols and π alone, so that no relation holds between them."""
-    return all(leaf.is_Symbol or leaf is sympy.pi for leaf in leaves(value))
-
-
 def cancelled(value: Expr) -> Expr:
     """Return a value in its lowest terms, as a ratio of polynomials in its leaves."""
     variables = _in_order(leaves(value))
@@ -46,7 +41,7 @@ def factored(value: Expr) -> dict[Expr, Expr]:
 @lru_cache(maxsize=5_000)
 def _in_order(variables: frozenset[Expr]) -> tuple[Expr, ...]:
     """The order settles the sign of a denominator. Symbols come first, as SymPy's polynomials have them."""
-    plain = frozenset(filter(is_ratio, variables))
+    plain = frozenset(x for x in variables if x.is_Symbol or x is sympy.pi)
     first = sympy.Poly(sympy.Add(*plain), expand=False).gens if len(plain) > 1 else plain
     return (*first, *sympy.ordered(variables - plain))
 

@@ -1,7 +1,7 @@
 """Normal forms turned back into expressions: to give an index another value, and to show a reader what is left."""
 
 from collections.abc import Iterable, Set
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import sympy
@@ -41,6 +41,10 @@ from prml_core.symbolic.provers.words import Letter, Polynomial, Word, monomial
 
 NO_NAME = "the prover cannot rename an index in this claim"
 
+# The same few coefficients are read back again and again.
+_terms = lru_cache(maxsize=5_000)(lambda value: value.as_ordered_terms())
+_fraction = lru_cache(maxsize=5_000)(sympy.fraction)
+
 
 def node(algebra: Algebra, P: Polynomial, own_shape: Shape | None = None) -> Expr:
     """Return an expression that equals a polynomial. Without a shape, a lone multiple of I is read as a scalar."""
@@ -52,7 +56,7 @@ def node(algebra: Algebra, P: Polynomial, own_shape: Shape | None = None) -> Exp
         if word or rows != 1:
             terms.append((P[word], _word(algebra, word) if word else Identity(rows)))
         else:
-            terms += [(term, S.One) for term in P[word].as_ordered_terms()]
+            terms += [(term, S.One) for term in _terms(P[word])]
     return _added((c.could_extract_minus_sign(), _multiple(algebra, c, x)) for c, x in terms)
 
 
@@ -93,10 +97,10 @@ def _scalar(algebra: Algebra, value: Expr) -> Expr:
     if value in algebra.scalars.keys:
         return _atom(algebra, value)
     if value.is_Add or (value.is_Mul and value.could_extract_minus_sign()):
-        return _added((c.could_extract_minus_sign(), _multiple(algebra, c, S.One)) for c in value.as_ordered_terms())
+        return _added((c.could_extract_minus_sign(), _multiple(algebra, c, S.One)) for c in _terms(value))
     if value.is_Atom:
         return as_expression(value)
-    above, below = sympy.fraction(value, exact=True)
+    above, below = _fraction(value, exact=True)
     if below != 1:
         return Quotient(_scalar(algebra, above), _scalar(algebra, below))
     if value.is_Mul:

@@ -59,21 +59,20 @@ class Rewriting:
         self.lengths[head[0]] = sorted({len(head), *self.lengths.get(head[0], ())})
         self.has_outer_products |= any(letter.is_column for letter in head[:-1])
         for other in self.rules:
-            self.pending += self._overlaps(head, other)
-            self.pending += self._overlaps(other, head) if other != head else []
+            self.pending += self._overlaps(head, other) if other[0] in head else []
+            self.pending += self._overlaps(other, head) if head[0] in other and other != head else []
 
     def _overlaps(self, first: Word, second: Word) -> Iterator[Polynomial]:
         """Where one head ends as another begins, a word can be rewritten in two ways. Yield their differences."""
         for shared in range(1, min(len(first), len(second))):
-            word = first + second[shared:]
-            if first[-shared:] == second[:shared] and len(word) <= MAX_OVERLAP:
+            if first[-shared:] == second[:shared] and len(word := first + second[shared:]) <= MAX_OVERLAP:
                 one_way = replace(word, 0, len(first), self.rules[first])
                 yield add(one_way, replace(word, len(first) - shared, len(word), self.rules[second]), S.NegativeOne)
 
 
 def reduce_fully(polynomial: Polynomial, rewrite: Callable[[Word], Polynomial | None], budget: Budget) -> Polynomial:
     """Rewrite words until none changes."""
-    finished = []
+    finished: list[tuple[Word, Expr]] = []
     while polynomial:
         budget.spend(len(polynomial))
         unfinished = []
@@ -82,9 +81,9 @@ def reduce_fully(polynomial: Polynomial, rewrite: Callable[[Word], Polynomial | 
                 finished.append((word, c))
             else:
                 unfinished += [(new, scaled(c, factor)) for new, factor in rewritten.items()]
-        polynomial = collect(unfinished)
+        polynomial = collect(unfinished) if unfinished else {}
     return collect(finished)
 
 
 def _contains(word: Word, piece: Word) -> bool:
-    return any(word[start : start + len(piece)] == piece for start in range(len(word)))
+    return piece[0] in word and any(word[n : n + len(piece)] == piece for n in range(len(word) - len(piece) + 1))

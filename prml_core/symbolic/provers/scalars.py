@@ -93,7 +93,7 @@ class Scalars:
 
     def symbols(self, *values: Expr) -> frozenset[Symbol]:
         """Return the symbols on which values depend, those hidden inside atoms included."""
-        return frozenset(y for value in values for x in _free_symbols(value) for y in self.hidden.get(x, {x}))
+        return frozenset().union(*[self.hidden.get(x, (x,)) for value in values for x in _free_symbols(value)])
 
     def note_nonzero(self, value: Expr) -> None:
         if value == 0:

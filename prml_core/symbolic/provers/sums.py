@@ -1,8 +1,7 @@
 """Sums and products over an index: term by term, between standard limits, and nested in a standard order."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 
 import sympy
 from sympy import Expr, S
@@ -116,8 +115,8 @@ class Sums:
         return best
 
     def _sums_left(self, P: Polynomial) -> tuple[int, int]:
-        kinds = Counter(map(type, sympy.preorder_traversal(reading_back.node(self.algebra, P))))
-        return kinds[Sum], kinds[Diagonal]
+        expr = reading_back.node(self.algebra, P)
+        return _count(Sum, expr), _count(Diagonal, expr)
 
     def _inner_sum(self, loops: Sequence[Loop], body: Polynomial) -> tuple[Loop, Polynomial] | None:
         """Write a lone term as a sum over one more index, if it has a factor that is a sum and depends on the loops."""
@@ -172,3 +171,8 @@ class Sums:
                 outside = (product.opened(at) for at, _ in limits.ends(own, other))
                 return reduce(Times, outside, Product(product.index, *other, product.body))
         return product
+
+
+@lru_cache(maxsize=20_000)
+def _count(kind: type, expr: Expr) -> int:
+    return isinstance(expr, kind) + sum(_count(kind, argument) for argument in expr.args)

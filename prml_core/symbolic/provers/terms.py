@@ -167,14 +167,14 @@ class Term:
         if len(group) > MAX_INDICES:
             raise Unsupported(f"a term has more than {MAX_INDICES} nested sums")
         height = 1 + max((total.args[0] for total in body.atoms(Total)), default=S.Zero)
+        in_order = sorted(group, key=lambda index: default_sort_key(self.ranges[index]))
+        ranges = [self.ranges[index] for index in in_order]
         namings = (
-            Tuple(
-                Tuple(*map(self.ranges.get, indices)),
-                body.xreplace({index: _bound_index(height, place) for place, index in enumerate(indices)}),
-            )
-            for indices in itertools.permutations(group)
+            body.xreplace({index: _bound_index(height, place) for place, index in enumerate(indices)})
+            for indices in itertools.permutations(in_order)
+            if list(map(self.ranges.get, indices)) == ranges
         )
-        return Total(height, *min(namings, key=default_sort_key))
+        return Total(height, Tuple(*ranges), min(namings, key=default_sort_key))
 
 
 @cache

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections import defaultdict
+import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -113,6 +113,7 @@ def _expanded_terms(value: Expr) -> int:
     return sum(counts) if value.is_Add else math.prod(counts)
 
 
+@lru_cache(maxsize=5_000)
 def degree(value: Expr) -> int:
     """Return the highest power inside any sum. To SymPy's polynomials, exp(0.123 a) is a 123rd power."""
     powers = (power for total in value.atoms(sympy.Add) for power in total.atoms(sympy.Pow, sympy.exp))
@@ -127,10 +128,15 @@ def cancel(value: Expr) -> Expr:
     if degree(value) > MAX_DEGREE:
         raise Unsupported(f"a sum holds a power of degree above {MAX_DEGREE}")
     _require_few_terms(value)
-    if ratios.is_ratio(value):
+    if all(map(_stands_alone, ratios.leaves(value))):
         return ratios.cancelled(value)
     above, below = map(_multiplied_out, value.as_numer_denom())  # roots and exponentials combine only in SymPy
     return ratios.cancelled(sympy.Mul(above, sympy.Pow(below, -1, evaluate=False), evaluate=False))
+
+
+def _stands_alone(leaf: Expr) -> bool:
+    """Say whether SymPy would neither rewrite a leaf nor merge it with another."""
+    return not isinstance(leaf, sympy.Pow | sympy.exp | sympy.Abs) and leaf != sympy.E and _multiplied_out(leaf) == leaf
 
 
 @lru_cache(maxsize=20_000)
@@ -140,20 +146,31 @@ def _divides_by_a_sum(value: Expr) -> bool:
 
 
 def collect(terms: Iterable[tuple[Word, Expr]]) -> Polynomial:
-    grouped = defaultdict(list)
+    grouped: dict[Word, list[Expr]] = {}
     for word, coefficient in terms:
-        grouped[word].append(coefficient)
-    totals = ((word, sympy.Add(*own) if own[1:] else own[0]) for word, own in grouped.items())
-    return {word: c for word, total in totals if (c := total if total is S.One else tidy(total)) is not S.Zero}
+        grouped.setdefault(word, []).append(coefficient)
+    collected = {}
+    for word, own in grouped.items():
+        if (total := S.One if len(own) == 1 and own[0] is S.One else _total(*own)) is not S.Zero:
+            collected[word] = total
+    return collected
+
+
+@lru_cache(maxsize=20_000)
+def _total(*coefficients: Expr) -> Expr:
+    return tidy(sympy.Add(*coefficients))
 
 
 def scaled(a: Expr, b: Expr) -> Expr:
     """Return the product of two coefficients. Most are one."""
-    return b if a is S.One else a if b is S.One else a * b
+    return b if a is S.One else a if b is S.One else _product(a, b)
+
+
+_product = lru_cache(maxsize=20_000)(operator.mul)
 
 
 def constant(value: Expr) -> Polynomial:
-    return collect([((), S(value))])
+    return {} if (c := tidy(S(value))) is S.Zero else {(): c}
 
 
 def monomial(*letters: Letter) -> Polynomial:
@@ -162,11 +179,11 @@ def monomial(*letters: Letter) -> Polynomial:
 
 def add(first: Polynomial, second: Polynomial, times: Expr = S.One) -> Polynomial:
     """Return first + times·second."""
-    return collect([*first.items(), *((word, scaled(times, c)) for word, c in second.items())])
+    return collect([*first.items(), *[(word, scaled(times, c)) for word, c in second.items()]])
 
 
 def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
-    return collect((u + v, scaled(a, b)) for u, a in left.items() for v, b in right.items())
+    return collect([(u + v, scaled(a, b)) for u, a in left.items() for v, b in right.items()])
 
 
 def replace(word: Word, start: int, stop: int, replacement: Polynomial) -> Polynomial:
@@ -174,7 +191,7 @@ def replace(word: Word, start: int, stop: int, replacement: Polynomial) -> Polyn
 
 
 def transpose_word(word: Word) -> Word:
-    return tuple(letter.T for letter in reversed(word))
+    return tuple([letter.T for letter in reversed(word)])
 
 
 def transpose(polynomial: Polynomial) -> Polynomial:

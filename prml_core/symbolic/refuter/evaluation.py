@@ -72,7 +72,7 @@ class Point(Assignment):
 
     def value(self, expr: Expr) -> np.ndarray:
         own = inputs(expr)
-        key = (own, *map(self.running.get, own.running))
+        key = own if self.running.keys().isdisjoint(own.running) else (own, *map(self.running.get, own.running))
         memo = self.memo_for(own.variables) if self.moves else self.memo
         if (value := memo.get(key)) is None:
             value = self._compute(expr)

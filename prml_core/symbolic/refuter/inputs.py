@@ -1,4 +1,4 @@
-"""What an expression depends on, worked out once and then found without comparing any trees."""
+"""What an expression depends on, worked out once."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,13 +7,12 @@ from sympy import Expr, Symbol
 
 from prml_core.symbolic.expressions import Chain, free_variables
 
-MAX_KEPT = 50_000
 Mark = int  # the hash of a variable, which stands for it where SymPy's own hashing would be most of the work
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Inputs:
-    """Equal expressions share one of these, so it can stand for them in a key, and is far quicker to compare."""
+    """Equal expressions share one of these, so it can stand for them in a key, and is quicker to compare."""
 
     variables: frozenset[Mark]
     running: tuple[Mark, ...]  # the symbols and chains, which may change within one point while an enclosing sum runs
@@ -21,20 +20,9 @@ class Inputs:
     chains: frozenset[Chain]
 
 
-_SEEN: dict[int, tuple[Expr, Inputs]] = {}  # holding each expression keeps its id from being used again
-
-
+@lru_cache(maxsize=50_000)
 def inputs(expr: Expr) -> Inputs:
-    if (seen := _SEEN.get(id(expr))) is None:
-        if len(_SEEN) > MAX_KEPT:
-            _SEEN.clear()
-        _SEEN[id(expr)] = seen = expr, _shared(expr)
-    return seen[1]
-
-
-@lru_cache(maxsize=MAX_KEPT)
-def _shared(expr: Expr) -> Inputs:
     variables = free_variables(expr)
     symbols = tuple(variable for variable in variables if variable.is_Symbol)
-    chains = frozenset([expr] if isinstance(expr, Chain) else []).union(*(_shared(x).chains for x in expr.args))
+    chains = frozenset([expr] if isinstance(expr, Chain) else []).union(*(inputs(x).chains for x in expr.args))
     return Inputs(frozenset(map(hash, variables)), tuple(map(hash, (*symbols, *chains))), symbols, chains)

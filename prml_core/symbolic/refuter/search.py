@@ -92,7 +92,8 @@ class _Identity:
     thorough: bool
 
     def separate(self, point: Point) -> Counterexample | None:
-        left, right = point.value(self.claim.left), point.value(self.claim.right)
+        right = point.value(self.claim.right)  # first, since a new line is the likelier to have no value
+        left = point.value(self.claim.left)
         if differs(gap := left - right):
             return Counterexample.at(point, self.claim.args, self.given)
         if not vanishes(gap, left):

@@ -9,7 +9,7 @@ from sympy import Dummy, Rational, Symbol
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.provers import ratios
 from prml_core.symbolic.provers.scalars import product_of
-from prml_core.symbolic.provers.words import tidy
+from prml_core.symbolic.provers.words import cancel, tidy
 
 a, x, beta = Symbol("a"), Symbol("x"), Symbol("beta", positive=True)
 LEAVES = [a, x, beta, Dummy("Atom"), sympy.pi, Rational(-2, 3), Rational(5)]
@@ -27,9 +27,8 @@ def drawn(random, leaves, powers, depth=3):
 def test_a_ratio_is_cancelled_and_factorised_as_sympy_does(seed):
     random = Random(seed)
     for value in (drawn(random, LEAVES, [-1, -1, 2]) for _ in range(8)):
-        assert ratios.is_ratio(value)
         multiple, above, below = sympy.cancel(value.as_numer_denom())
-        assert ratios.cancelled(value) == multiple * (above / below)
+        assert cancel(value) == multiple * (above / below)
         powers = ratios.factored(value)
         assert sympy.cancel(product_of(powers) - value) == 0
         assert all(len(sympy.factor_list(base)[1]) == 1 for base in powers if base.free_symbols)
@@ -44,8 +43,9 @@ def test_factors_with_roots_and_exponentials_multiply_to_the_value(seed):
         assert found == pytest.approx(wanted)
 
 
-def test_a_root_or_an_exponential_makes_no_ratio():
-    assert not any(ratios.is_ratio(root + 1) for root in ROOTS)
+@pytest.mark.parametrize("root", [*ROOTS, abs(Symbol("r", real=True)), sympy.log(x * (a + 1)), sympy.E], ids=str)
+def test_what_sympy_merges_or_rewrites_still_cancels(root):
+    assert cancel((root + 1) * (root - 1) / x - (root**2 - 1).expand(log=False) / x) == 0
 
 
 def test_a_hidden_zero_is_no_divisor():
