@@ -75,11 +75,12 @@ def low_rank_factor(matrix: Matrix, tolerance: float, max_rank: int) -> Matrix |
     return np.tril(L[:, :rank])[pivots.argsort()] if rank <= max_rank else None
 
 
-def triangular_factor(*parts: Floats) -> Matrix:
-    """Return the square R of QR, for some columns side by side. It takes the rows in blocks that stay in the cache."""
-    size = np.column_stack([part[:0] for part in parts]).shape[1]
-    R = np.zeros((size, size), order="F")
-    for start in range(0, len(parts[0]) if size else 0, BLOCK_ROWS):
-        block = np.column_stack([part[start : start + BLOCK_ROWS] for part in parts])
-        R = lapack.dtpqrt(0, min(REFLECTIONS, size), R, block, overwrite_a=True)[0]
-    return R
+def rotated(Phi: Matrix, t: Floats) -> tuple[Matrix, Floats]:
+    """Return R and Qᵀt, where Φ = QR. It takes the rows in blocks that stay in the cache."""
+    M, T = Phi.shape[1], np.column_stack([t])
+    R, Qt = np.zeros((M, M), order="F"), np.zeros((M, T.shape[1]), order="F")
+    for start in range(0, len(Phi) if Qt.size else 0, BLOCK_ROWS):
+        rows = slice(start, start + BLOCK_ROWS)
+        R, *reflections, _ = lapack.dtpqrt(0, min(REFLECTIONS, M), R, Phi[rows], overwrite_a=True)
+        Qt = lapack.dtpmqrt(0, *reflections, Qt, T[rows], trans="T", overwrite_a=True)[0]
+    return R, Qt.reshape(M, *t.shape[1:])

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import qr, solve_triangular
 
 from prml_core.linear.arguments import as_fit, as_independent, as_outputs, as_regression
-from prml_core.linear.cholesky import Cholesky, triangular_factor
+from prml_core.linear.cholesky import Cholesky, rotated
 from prml_core.numerics.arrays import Floats, Matrix, Vector, read_only
 from prml_core.numerics.checks import require_count
 from prml_core.numerics.shapes import as_positive, as_vector, independent_products
@@ -32,10 +32,8 @@ def pseudo_inverse(Phi: ArrayLike) -> Matrix:
 def least_squares(Phi: ArrayLike, t: ArrayLike) -> Floats:
     """Return the weights of maximum likelihood, Φ†t, for one output or several. PRML (3.15), (3.34), (3.35)."""
     Phi, t = as_outputs(Phi, t)
-    M = Phi.shape[1]
-    both = triangular_factor(as_independent(Phi), t)  # Rotating Φ into R also rotates t into Qᵀt.
-    R, Qt = both[:M, :M], both[:M, M:]
-    return solve_triangular(R, Qt).reshape(M, *t.shape[1:])  # Φ†t = R⁻¹Qᵀt
+    R, Qt = rotated(as_independent(Phi), t)  # Rotating Φ into R also rotates t into Qᵀt.
+    return solve_triangular(R, Qt)  # Φ†t = R⁻¹Qᵀt
 
 
 def maximum_likelihood_beta(Phi: ArrayLike, t: ArrayLike) -> float:
@@ -79,7 +77,7 @@ def lasso(Phi: ArrayLike, t: ArrayLike, lam: float) -> Vector:
     """
     (Phi, t), lam = as_regression(Phi, t), as_positive(lam, "lam")
     if len(t) > Phi.shape[1]:
-        Phi, t = _rotated(Phi, t)
+        Phi, t = _shortened(Phi, t)
     if not (Phi.any() and t.any()):
         return np.zeros(Phi.shape[1])
     normals, length = np.hstack([Phi, -Phi]), np.linalg.norm(t)
@@ -90,10 +88,9 @@ def lasso(Phi: ArrayLike, t: ArrayLike, lam: float) -> Vector:
     return positive - negative
 
 
-def _rotated(Phi: Matrix, t: Vector) -> tuple[Matrix, Vector]:
+def _shortened(Phi: Matrix, t: Vector) -> tuple[Matrix, Vector]:
     """Return R and Qᵀt, where Φ = QR: M rows that have the same error as all N, but for a constant."""
     if (products := independent_products(Phi, 1e-2)) is not None:  # RᵀR = ΦᵀΦ is quicker, and then safe.
         factor = Cholesky(products)
         return factor.U, factor.whiten((t @ Phi)[:, None])[:, 0]
-    both = triangular_factor(Phi, t)
-    return both[:-1, :-1], both[:-1, -1]
+    return rotated(Phi, t)

@@ -58,6 +58,11 @@ def test_beta_maximises_the_likelihood(outputs):
     assert linear.maximum_likelihood_beta(Phi, 0 * t) == np.inf
 
 
+def test_least_squares_takes_more_outputs_than_a_square_of_them_could_hold():
+    Phi, W = linear.polynomial_basis([0, 1, 2], 2), np.random.default_rng(0).normal(size=(2, 500_000))
+    assert abs(linear.least_squares(Phi, Phi @ W) - W).max() < 1e-12
+
+
 @pytest.mark.parametrize("unit", [1e-200, 1, 1e200])
 def test_least_squares_of_many_rows_keeps_its_digits_and_sees_a_dependent_column(unit):
     Phi, w = linear.polynomial_basis(np.linspace(0, 1, 1300), 10), np.arange(1.0, 11)
