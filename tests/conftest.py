@@ -4,7 +4,7 @@ import signal
 from hypothesis import settings
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore the tests' Ctrl-C
-gc.set_threshold(50_000)  # SymPy makes so many objects that the default spends a tenth of the time collecting
+gc.set_threshold(500_000)  # SymPy makes so many objects that the default spends much of the time collecting
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")

@@ -5,7 +5,7 @@ from itertools import islice
 
 from sympy import Expr, default_sort_key
 
-from prml_core.notes.slips import SLIPS, variants
+from prml_core.notes.slips import SLIPS, edits_of, variants
 from prml_core.symbolic.errors import Unsupported
 from prml_core.symbolic.refuter.sieve import Sieve
 from prml_core.symbolic.verdict import check
@@ -25,7 +25,8 @@ def _first_repair(before: Expr, after: Expr) -> tuple[str, Expr, Expr] | None:
     letters = sorted(before.free_symbols | after.free_symbols, key=default_sort_key)
     for suspect, trusted in ((after, before), (before, after)):
         sieve = Sieve(trusted, suspect)
-        candidates = sorted(islice(variants(suspect, letters), MAX_VARIANTS), key=lambda x: SLIPS.index(x[0]))
+        found = islice(variants(edits_of(suspect, letters)), MAX_VARIANTS)
+        candidates = sorted(found, key=lambda x: SLIPS.index(x[0]))
         for slip, mended in islice((x for x in candidates if sieve.passes(x[1])), MAX_CHECKS):
             sides = (before, mended) if suspect is after else (mended, after)
             with suppress(ValueError):

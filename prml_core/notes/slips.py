@@ -1,6 +1,6 @@
 """The usual slips of the pen, as the edits that would undo them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -58,36 +58,42 @@ SLIPS = (
 Edit = tuple[str, Callable[[], Expr]]
 
 
-def variants(expr: Expr, letters: Sequence[Symbol] = (), is_term: bool = True) -> Iterator[tuple[str, Expr]]:
-    """Yield each well-formed expression that is one edit away, with the slip that the edit undoes.
-
-    `letters` may be put in as factors or, if they are integers, for one another as indices.
-    """
-    edits = [*_undoings(expr), *_additions(expr), *(_term_edits(expr, letters) if is_term else ())]
-    if is_term or isinstance(expr, Named | Entry | Member | Probability):
-        wholes = [x for x in letters if x.is_integer]
-        pairs = [(old, new) for old in free_indices(expr) for new in wholes if new != old]
-        edits += [(INDEX, partial(substitute, expr, {old: new})) for old, new in pairs]
+def variants(edits: Iterable[Edit]) -> Iterator[tuple[str, Expr]]:
+    """Carry out each edit that leaves the expression well formed, and yield the slip with the result."""
     for slip, build in edits:
         with suppress(ValueError):
             yield slip, build()
+
+
+def edits_of(expr: Expr, letters: Sequence[Symbol] = (), is_term: bool = True) -> Iterator[Edit]:
+    """Yield each edit of one place in an expression, with the slip that it undoes.
+
+    `letters` may be put in as factors or, if they are integers, for one another as indices.
+    """
+    yield from (*_undoings(expr), *_additions(expr), *(_term_edits(expr, letters) if is_term else ()))
+    if is_term or isinstance(expr, Named | Entry | Member | Probability):
+        wholes = [x for x in letters if x.is_integer]
+        pairs = [(old, new) for old in free_indices(expr) for new in wholes if new != old]
+        yield from ((INDEX, partial(substitute, expr, {old: new})) for old, new in pairs)
     if not isinstance(expr, Node) or isinstance(expr, Named):
         return
-    if isinstance(expr, Blocks | Explicit):
-        yield from _cell_variants(expr, letters)
-    for place, annotation in enumerate(expr._fields.values()):
-        holds_terms = not isinstance(expr, Times | Negative | Transpose)
-        for slip, part in variants(expr.args[place], letters, holds_terms) if annotation is Expr else ():
-            with suppress(ValueError):
-                yield slip, expr.func(*expr.args[:place], part, *expr.args[place + 1 :])
-
-
-def _cell_variants(grid: Blocks | Explicit, letters: Sequence[Symbol]) -> Iterator[tuple[str, Expr]]:
-    for i, row in enumerate(grid.entries):
+    for i, row in enumerate(expr.entries if isinstance(expr, Blocks | Explicit) else ()):
         for j, cell in enumerate(row):
-            for slip, part in variants(cell, letters):
-                with suppress(ValueError):
-                    yield slip, grid.func([*grid.entries[:i], (*row[:j], part, *row[j + 1 :]), *grid.entries[i + 1 :]])
+            yield from ((slip, partial(_with_cell, expr, i, j, build)) for slip, build in edits_of(cell, letters))
+    holds_terms = not isinstance(expr, Times | Negative | Transpose)
+    for place, annotation in enumerate(expr._fields.values()):
+        for slip, build in edits_of(expr.args[place], letters, holds_terms) if annotation is Expr else ():
+            yield slip, partial(_with_argument, expr, place, build)
+
+
+def _with_argument(expr: Expr, place: int, build: Callable[[], Expr]) -> Expr:
+    return expr.func(*expr.args[:place], build(), *expr.args[place + 1 :])
+
+
+def _with_cell(grid: Blocks | Explicit, i: int, j: int, build: Callable[[], Expr]) -> Expr:
+    rows = list(map(list, grid.entries))
+    rows[i][j] = build()
+    return grid.func(rows)
 
 
 def _undoings(expr: Expr) -> list[Edit]:

@@ -56,7 +56,7 @@ def serve() -> None:
     with redirect_stdout(sys.stderr):
         warm_up()
     gc.freeze()
-    gc.set_threshold(50_000)  # SymPy makes so many objects that the default spends a tenth of the time collecting
+    gc.set_threshold(500_000)  # SymPy makes so many objects that the default spends much of the time collecting
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that a kernel which has ended leaves no process behind
     for line in sys.stdin:
         if not os.fork():

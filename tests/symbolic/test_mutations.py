@@ -15,15 +15,13 @@ from tests.symbolic.mutations import mutants
 def test_no_false_mutant_of_a_step_is_proved(path):
     steps, tried = steps_of(path), 0
     for label, before, after in steps:
-        candidates = [
+        candidates = (
             x
-            for x in mutants(after)
+            for x in mutants(after, Random(0))
             if shape(x) == shape(after) and isinstance(x, Equation) == isinstance(after, Equation)
-        ]
-        Random(0).shuffle(candidates)
-        for mutant in islice(
-            (x for x in candidates[:8] if refutes(before, x)), 3 if label.startswith(MAIN_DERIVATIONS) else 1
-        ):
+        )
+        false = (x for x in islice(candidates, 8) if refutes(before, x))
+        for mutant in islice(false, 3 if label.startswith(MAIN_DERIVATIONS) else 1):
             tried += 1
             assert not proves(before, mutant), f"in ({label}), {before} is not {mutant}"
     assert tried > len(steps) / 2

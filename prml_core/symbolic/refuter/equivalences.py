@@ -39,7 +39,7 @@ class Equivalence:
         self.shared = self.excluded = False  # whether a solution of one has solved the other, or left it undefined
 
     def separate(self, point: Point) -> Counterexample | None:
-        gaps(self.sides, point)  # both must be defined
+        gaps(reversed(self.sides), point)  # both must be defined, and a new line is the likelier not to be
         if not all(side.is_certain(point) for side in self.sides):
             return None
         if found := self._compare(point):

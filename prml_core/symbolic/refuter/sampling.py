@@ -76,10 +76,10 @@ class Sampler:
                 self._trial(integers, NARROW if small and sizes else WIDE, generic=not small) for integers in picked
             )
 
-    def large_trial(self, large: Symbol | None) -> Trial:
-        """Keep every size at 2 or more, and the one that is named above 5."""
+    def large_trial(self, large: Symbol | None, *, hopeful: bool = True) -> Trial:
+        """Keep every size at 2 or more, and the one that is named above 5. Unless `hopeful`, try each size once."""
         has_sizes, is_possible = bool(size_symbols(self.claim)), False
-        for turn in range(ROUNDS_AT_A_LARGE_SIZE if has_sizes else ROUNDS_WITHOUT_SIZES):
+        for turn in range((ROUNDS_AT_A_LARGE_SIZE if hopeful else 1) if has_sizes else ROUNDS_WITHOUT_SIZES):
             for choices in filter(None, map(self._choices, large_sizes(self.claim, large))):
                 for point in self._trial(self.random.choice(choices), WIDE, generic=True, hasty=turn == 0):
                     is_possible = True

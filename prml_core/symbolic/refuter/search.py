@@ -56,7 +56,8 @@ def refute(
             defined = True
     for size in size_symbols(sampler.claim) or ([] if defined else [None]):
         try:
-            if counterexample := _first_defined(search.separate, sampler.large_trial(size)):
+            trial = sampler.large_trial(size, hopeful=defined or bool(given))
+            if counterexample := _first_defined(search.separate, trial):
                 return counterexample
         except Undefined:
             paths = " and few enough paths" if sampler.claim.has(Chain) else ""
