@@ -1,7 +1,7 @@
 """Values for the variables of an expression."""
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Self, TypeVar
@@ -34,7 +34,7 @@ class Assignment:
     reach: float = math.inf  # the largest size that an exponent may have
     level: int = 0  # how many derivatives and integrals enclose this point
     width: int = 1  # what an entry costs here, in steps of the budget
-    memo: dict[Hashable, Any] = field(default_factory=dict)
+    memo: dict[Any, Any] = field(default_factory=dict)
     moves: tuple[tuple[Mark, dict], ...] = ()  # each leaf that was moved, the latest first, with a memo of its own
     running: Mapping[Mark, Any] = field(default_factory=dict)  # the indices and paths that enclosing sums have set
 
@@ -77,7 +77,7 @@ class Assignment:
     def moved(self, leaf: Expr, array: Any) -> Self:
         return self.but(arrays={**self.arrays, leaf: array}, moves=((hash(leaf), {}), *self.moves))
 
-    def memo_for(self, variables: frozenset[Mark]) -> dict[Hashable, Any]:
+    def memo_for(self, variables: frozenset[Mark]) -> dict[Any, Any]:
         """Return where a value is kept: with the latest move that changes it, so that it outlives the others."""
         for leaf, memo in self.moves:
             if leaf in variables:
