@@ -31,6 +31,7 @@ def installed(command):
 
 def _run(arguments, folder, environment, logs):
     gc.freeze()  # or every walk through the heap would copy what was loaded
+    gc.set_threshold(500_000)  # as in the tests' own process
     for stream, log in zip((sys.stdout, sys.stderr), logs, strict=True):
         os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT), stream.fileno())
         stream.reconfigure(encoding="utf-8")

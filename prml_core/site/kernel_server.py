@@ -53,10 +53,10 @@ def run_kernel(arguments: list[str], environment: dict[str, str], folder: str) -
 
 
 def serve() -> None:
+    gc.set_threshold(500_000)  # SymPy makes so many objects that the default spends much of the time collecting
     with redirect_stdout(sys.stderr):
         warm_up()
     gc.freeze()
-    gc.set_threshold(500_000)  # SymPy makes so many objects that the default spends much of the time collecting
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that a kernel which has ended leaves no process behind
     for line in sys.stdin:
         if not os.fork():

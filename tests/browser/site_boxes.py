@@ -63,7 +63,8 @@ def boxes_of(path):
 def solutions(exercise, path):
     """Yield texts that may solve an exercise: its number, or each chain that ends in its form.
 
-    A chain is taken from the exercise's start, if it runs through that. Otherwise it must be on the same page.
+    A chain is taken from the exercise's start, if it runs through that. Otherwise it must be on the same page, and is
+    taken from each of its lines in turn.
     """
     marker = exercise.marker
     if not isinstance(marker, Lines):
@@ -77,7 +78,8 @@ def solutions(exercise, path):
             if is_near and marker.form.is_reached(lines[-1], marker.start):
                 signs = ["=", *(row.split()[0] for row in chain.text.splitlines())]
                 rows = [f"{sign} {typed(written_out(x, marker))}" for sign, x in zip(signs, lines, strict=True)]
-                yield "\n".join(rows[lines.index(marker.start) + 1 :] if must_start else rows)
+                firsts = [lines.index(marker.start) + 1] if must_start else range(len(rows))
+                yield from ("\n".join(rows[first:]) for first in firsts)
 
 
 def written_out(expr, marker):

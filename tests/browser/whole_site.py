@@ -78,7 +78,7 @@ def test_every_result_has_its_address_and_every_equation_its_name():
 
 def test_the_sidebar_opens_only_the_part_that_is_being_read(page):
     page.goto((SITE / "book/hmm/scaling.html").as_uri())
-    expect(page.locator(".bd-links details[open] summary")).to_have_text(["Hidden Markov models (13.2)"])
+    expect(page.locator(".bd-links details[open] summary")).to_have_text(["Hidden Markov models (13.1, 13.2)"])
 
 
 def test_index_gives_the_derivation_the_function_and_the_test(page):

@@ -84,9 +84,9 @@ class Context:
         return cls(senses, [x for x in everything if isinstance(x, Chain | Distribution | Law)], outer)
 
     def candidates(self, tree: Tree) -> Iterator[tuple[Sense, dict[int, Tree]]]:
-        """Yield each sense that fits, with what fills its slots. Bold and plain fall back on each other."""
+        """Yield each sense that fits, with what fills its slots: μ₀ before μₙ at 0. Bold and plain may fall back."""
         own = self._by_head.get(_head(tree), [])
-        for sense in sorted(own, key=lambda sense: (font(sense.pattern) != font(tree), bool(sense.indices))):
+        for sense in sorted(own, key=lambda sense: (font(sense.pattern) != font(tree), bool(sense.shown))):
             if (slots := slots_of(sense.pattern, tree)) is not None:
                 yield sense, slots
         if self.outer:

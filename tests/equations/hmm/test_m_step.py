@@ -17,11 +17,23 @@ X = rng.normal(size=(N, D))
 MODEL = hmm.HMM(
     rng.dirichlet(np.ones(K)), rng.dirichlet(np.ones(K), K), hmm.Gaussian(rng.normal(size=(K, D)), [2 * np.eye(D)] * K)
 )
-POSTERIOR = MODEL.smooth(X)
-UPDATED = hmm.m_step(MODEL, X, POSTERIOR)
-PATHS = {chain.posterior: softmax(log_joint_of_paths(MODEL, X))}
 
 each_state = pytest.mark.parametrize("state", range(K))
+
+
+@pytest.fixture
+def posterior():
+    return MODEL.smooth(X)
+
+
+@pytest.fixture
+def updated(posterior):
+    return hmm.m_step(MODEL, X, posterior)
+
+
+@pytest.fixture
+def paths():
+    return {chain.posterior: softmax(log_joint_of_paths(MODEL, X))}
 
 
 def parameters(model):
@@ -46,25 +58,25 @@ def test_likelihood():
 
 
 @each_state
-def test_initial_probabilities(state):
+def test_initial_probabilities(state, paths, updated):
     """PRML (13.18)."""
-    assert_solves(chain.pi_update, PATHS | parameters(UPDATED) | {k: state + 1, chain.lambda_pi: 0}, UPDATED.pi[state])
+    assert_solves(chain.pi_update, paths | parameters(updated) | {k: state + 1, chain.lambda_pi: 0}, updated.pi[state])
 
 
 @pytest.mark.parametrize(("row", "col"), [(0, 0), (0, 2), (2, 1)])
-def test_transitions(row, col):
+def test_transitions(row, col, paths, updated):
     """PRML (13.19)."""
-    point = PATHS | parameters(UPDATED) | {j: row + 1, k: col + 1, chain.lambda_j: 0}
-    assert_solves(chain.A_update, point, UPDATED.A[row, col])
+    point = paths | parameters(updated) | {j: row + 1, k: col + 1, chain.lambda_j: 0}
+    assert_solves(chain.A_update, point, updated.A[row, col])
 
 
 @each_state
-def test_gaussian(state):
+def test_gaussian(state, posterior, updated):
     """PRML (13.20), (13.21)."""
-    mean, covariance = UPDATED.emission.means[state], UPDATED.emission.covariances[state]
+    mean, covariance = updated.emission.means[state], updated.emission.covariances[state]
     point = {
         emissions.X: X,
-        emissions.weights: POSTERIOR.gamma[:, state],
+        emissions.weights: posterior.gamma[:, state],
         emissions.mu: mean,
         emissions.Sigma: covariance,
     }
@@ -73,12 +85,12 @@ def test_gaussian(state):
 
 
 @each_state
-def test_categorical(state):
+def test_categorical(state, posterior):
     """PRML (13.22), (13.23)."""
     symbols, n = np.array([1, 0, 1, 1]), chain.n
-    fitted = hmm.Categorical(np.full((K, D), 1 / D)).reestimate(symbols[:, None], POSTERIOR.gamma)
+    fitted = hmm.Categorical(np.full((K, D), 1 / D)).reestimate(symbols[:, None], posterior.gamma)
     update = emissions.categorical_update.rhs.right
-    point = {emissions.weights: POSTERIOR.gamma[:, state], emissions.D: D, chain.N: N}
+    point = {emissions.weights: posterior.gamma[:, state], emissions.D: D, chain.N: N}
     for symbol in range(D):
         on_every_sequence = evaluate(update, point | {i: symbol + 1}, over=[emissions.letters[t + 1] for t in range(N)])
         np.testing.assert_allclose(on_every_sequence[tuple(symbols)], fitted.probabilities[state, symbol])

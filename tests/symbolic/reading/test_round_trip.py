@@ -69,3 +69,9 @@ def test_a_gaussian_of_plain_sympy_reads_back_as_itself():
 def test_a_typed_gamma_density_is_the_pages():
     start, a, b = normal_gamma.gam(normal_gamma.a_0, normal_gamma.b_0), normal_gamma.a_N, normal_gamma.b_N
     assert read_answer([start, r"\mathrm{Gam}(\beta \mid a_N, b_N)"], [a, b])[1] == normal_gamma.gam(a, b)
+
+
+def test_a_name_of_its_own_comes_before_a_notation_that_could_spell_it():
+    n, mu_0 = symbols("n", integer=True), symbols("mu_0", real=True)
+    mean = notation(r"\mu_{#1}", mu_0 + n, n, indices=(n,))
+    assert read_answer([mean, r"\mu_0", r"\mu_1"]) == [mean, mu_0, mean(1)]
